@@ -1,0 +1,1 @@
+"""A cycle-accurate NES 6502 emulator."""

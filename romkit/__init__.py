@@ -1,0 +1,1 @@
+"""A 6502 toolchain for NES cartridges."""

@@ -1,0 +1,5 @@
+"""The root of the errors that users see."""
+
+
+class Error(Exception):
+    """The base of every error that a user can cause. Its text names the cause and the place."""
