@@ -1,0 +1,241 @@
+"""Cartridge images in the iNES and NES 2.0 formats."""
+
+import io
+from dataclasses import dataclass
+from enum import Enum
+from pathlib import Path
+
+from romkit.errors import Error
+from romkit.files import read_bytes
+
+KIB = 1024
+MAGIC = b"NES\x1a"
+HEADER_SIZE = 16
+TRAINER_SIZE = 512
+PRG_BANK = 16 * KIB
+CHR_BANK = 8 * KIB
+MAX_FILE_SIZE = 16 * KIB * KIB
+
+_DISK_MAPPER = 20
+_OTHER_FORMATS = {
+    (b"FDS\x1a", b"\x01*NINTENDO-HVC*"): "a Famicom Disk System image, and only cartridges run",
+    (b"NESM\x1a", b"NSFE"): "an NSF music file, not a cartridge",
+    (b"UNIF",): "a UNIF image; only iNES and NES 2.0 are read",
+}
+_RUNNABLE_MAPPERS = range(5)
+MAPPER_NAMES = {
+    0: "NROM",
+    1: "MMC1",
+    2: "UxROM",
+    3: "CNROM",
+    4: "MMC3",
+    5: "MMC5",
+    7: "AxROM",
+    9: "MMC2",
+    10: "MMC4",
+    11: "Color Dreams",
+    13: "CPROM",
+    16: "Bandai FCG",
+    18: "Jaleco SS 88006",
+    19: "Namco 163",
+    _DISK_MAPPER: "Famicom Disk System",
+    21: "VRC4",
+    22: "VRC2",
+    23: "VRC2/VRC4",
+    24: "VRC6",
+    25: "VRC2/VRC4",
+    26: "VRC6",
+    28: "Action 53",
+    30: "UNROM 512",
+    34: "BNROM/NINA-001",
+    64: "RAMBO-1",
+    66: "GxROM",
+    68: "Sunsoft-4",
+    69: "Sunsoft FME-7",
+    71: "Camerica",
+    73: "VRC3",
+    75: "VRC1",
+    79: "NINA-03/06",
+    85: "VRC7",
+    111: "GTROM",
+    118: "TxSROM",
+    119: "TQROM",
+    206: "DxROM",
+}
+
+
+class Mirroring(Enum):
+    """How the name tables share memory. The values are the header's bits."""
+
+    HORIZONTAL = 0
+    VERTICAL = 1
+    FOUR_SCREEN = 8
+
+
+class Timing(Enum):
+    """The consoles that a ROM was made for."""
+
+    NTSC = 0
+    PAL = 1
+    MULTI_REGION = 2
+    DENDY = 3
+
+
+@dataclass(frozen=True)
+class Rom:
+    """A cartridge. Sizes are in bytes, and RAM sizes include what the battery keeps."""
+
+    prg: bytes
+    chr: bytes = b""
+    mapper: int = 0
+    submapper: int = 0
+    mirroring: Mirroring = Mirroring.HORIZONTAL
+    battery: bool = False
+    prg_ram_size: int = 8 * KIB
+    chr_ram_size: int = 0
+    trainer: bytes = b""
+    timing: Timing = Timing.NTSC
+    nes2: bool = False
+
+    def to_bytes(self) -> bytes:
+        """The `.nes` file, with a clean header."""
+        prg_size = _size_field(len(self.prg), PRG_BANK, self.nes2)
+        chr_size = _size_field(len(self.chr), CHR_BANK, self.nes2)
+        flags = self.mirroring.value | self.battery << 1 | bool(self.trainer) << 2
+        header = [prg_size & 0xFF, chr_size & 0xFF, self.mapper << 4 & 0xF0 | flags]
+        if self.nes2:
+            header += [
+                self.mapper & 0xF0 | 0x08,
+                self.submapper << 4 | self.mapper >> 8,
+                chr_size >> 8 << 4 | prg_size >> 8,
+                _ram_field(self.prg_ram_size) << 4 * self.battery,
+                _ram_field(self.chr_ram_size),
+                self.timing.value,
+            ]
+        else:
+            header += [self.mapper & 0xF0, 0, self.timing is Timing.PAL]
+        return (MAGIC + bytes(header)).ljust(HEADER_SIZE, b"\0") + b"".join(
+            (self.trainer, self.prg, self.chr)
+        )
+
+
+def _rom_size(field: int, bank: int) -> int:
+    if field >> 8 == 0xF:  # NES 2.0's notation for odd sizes
+        return (2 * (field & 3) + 1) << (field >> 2 & 0x3F)
+    return field * bank
+
+
+def _size_field(size: int, bank: int, nes2: bool) -> int:
+    for field in range(0x1000 if nes2 else 0x100):
+        if _rom_size(field, bank) == size:
+            return field
+    raise Error(f"the header has no way to state a ROM of {size:,} bytes")
+
+
+def _ram_size(field: int) -> int:
+    return sum(64 << shift for shift in (field & 0xF, field >> 4) if shift)
+
+
+def _ram_field(size: int) -> int:
+    return min(max((size - 1).bit_length() - 6, 1), 15) if size else 0
+
+
+def is_ines(data: bytes) -> bool:
+    return data.startswith(MAGIC)
+
+
+def parse(data: bytes, name: str = "the ROM") -> Rom:
+    """The cartridge in a `.nes` file's bytes. Errors call it `name`."""
+    if not is_ines(data):
+        raise Error(f"{name} is {_describe_other(data)}")
+    if len(data) < HEADER_SIZE:
+        raise Error(f"{name} is cut short: it ends inside its {HEADER_SIZE}-byte header")
+    header = data[:HEADER_SIZE]
+    nes2 = header[7] & 0x0C == 0x08
+    if not nes2 and (header[7] & 0x0C or any(header[12:])):
+        header = header[:7].ljust(HEADER_SIZE, b"\0")  # old tools signed their name here
+    high = header[9] if nes2 else 0
+    prg_size = _rom_size((high & 0xF) << 8 | header[4], PRG_BANK)
+    chr_size = _rom_size(high >> 4 << 8 | header[5], CHR_BANK)
+    prg_start = HEADER_SIZE + (TRAINER_SIZE if header[6] & 4 else 0)
+    chr_start = prg_start + prg_size
+    end = chr_start + chr_size
+    if not prg_size:
+        raise Error(f"{name} has no program: its header gives 0 banks of PRG ROM")
+    if len(data) < end:
+        raise Error(f"{name} is cut short: its header needs {end:,} bytes and it has {len(data):,}")
+    return Rom(
+        prg=data[prg_start:chr_start],
+        chr=data[chr_start:end],
+        mapper=header[6] >> 4 | header[7] & 0xF0 | ((header[8] & 0xF) << 8 if nes2 else 0),
+        submapper=header[8] >> 4 if nes2 else 0,
+        mirroring=Mirroring(header[6] & 8 or header[6] & 1),
+        battery=bool(header[6] & 2),
+        prg_ram_size=_ram_size(header[10]) if nes2 else 8 * KIB,
+        chr_ram_size=_ram_size(header[11]) if nes2 else 0 if chr_size else 8 * KIB,
+        trainer=data[HEADER_SIZE:prg_start],
+        timing=Timing(header[12] & 3 if nes2 else header[9] & 1),
+        nes2=nes2,
+    )
+
+
+def _describe_other(data: bytes) -> str:
+    for signatures, description in _OTHER_FORMATS.items():
+        if data.startswith(signatures):
+            return description
+    return "not an NES ROM: it has no iNES header" if data else "empty"
+
+
+def read(path: str | Path) -> Rom:
+    """The cartridge in a `.nes` file, or in a `.zip` that holds one."""
+    data = read_bytes(path, MAX_FILE_SIZE)
+    return parse(_unzip(data, path) if data.startswith(b"PK") else data, str(path))
+
+
+def _unzip(data: bytes, path: str | Path) -> bytes:
+    import zipfile
+
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            names = [
+                name
+                for name in archive.namelist()
+                if name.lower().endswith((".nes", ".fds")) and not name.startswith("__MACOSX/")
+            ]
+            if len(names) == 1:
+                with archive.open(names[0]) as member:
+                    rom = member.read(MAX_FILE_SIZE + 1)
+    except Exception as error:  # each decompressor has exceptions of its own
+        raise Error(f"cannot unpack {path}: {error}") from None
+    if len(names) != 1:
+        raise Error(f"{path} must hold exactly one .nes file, and it holds {len(names)}")
+    if len(rom) > MAX_FILE_SIZE:
+        raise Error(f"{names[0]} in {path} is larger than the limit of {MAX_FILE_SIZE:,} bytes")
+    return rom
+
+
+def describe_mapper(mapper: int) -> str:
+    return f"{mapper} ({MAPPER_NAMES[mapper]})" if mapper in MAPPER_NAMES else str(mapper)
+
+
+def describe_size(size: int) -> str:
+    return f"{size} bytes" if size % KIB else f"{size // KIB} KiB"
+
+
+def why_unsupported(rom: Rom) -> str | None:
+    """Why the emulator cannot run this cartridge, or None if it can."""
+    if rom.mapper == _DISK_MAPPER:
+        return "it is a Famicom Disk System image (mapper 20), and only cartridges run"
+    if rom.mapper not in _RUNNABLE_MAPPERS:
+        runnable = ", ".join(map(describe_mapper, _RUNNABLE_MAPPERS))
+        return f"it needs mapper {describe_mapper(rom.mapper)}; those that run are {runnable}"
+    if rom.timing in (Timing.PAL, Timing.DENDY):
+        return f"it is made for {rom.timing.name} consoles only, and the emulator is NTSC"
+    for part, size, limit in (
+        ("PRG ROM", len(rom.prg), 1024 * KIB),
+        ("CHR ROM", len(rom.chr), 256 * KIB),
+        ("CHR RAM", rom.chr_ram_size, 32 * KIB),
+    ):
+        if size > limit:
+            return f"it has {describe_size(size)} of {part}; the limit is {describe_size(limit)}"
+    return None
