@@ -80,6 +80,10 @@ class Timing(Enum):
     MULTI_REGION = 2
     DENDY = 3
 
+    @property
+    def label(self) -> str:
+        return ("NTSC", "PAL", "NTSC and PAL", "Dendy")[self.value]
+
 
 @dataclass(frozen=True)
 class Rom:
@@ -230,7 +234,7 @@ def why_unsupported(rom: Rom) -> str | None:
         runnable = ", ".join(map(describe_mapper, _RUNNABLE_MAPPERS))
         return f"it needs mapper {describe_mapper(rom.mapper)}; those that run are {runnable}"
     if rom.timing in (Timing.PAL, Timing.DENDY):
-        return f"it is made for {rom.timing.name} consoles only, and the emulator is NTSC"
+        return f"it is made for {rom.timing.label} consoles only, and the emulator is NTSC"
     for part, size, limit in (
         ("PRG ROM", len(rom.prg), 1024 * KIB),
         ("CHR ROM", len(rom.chr), 256 * KIB),

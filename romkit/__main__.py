@@ -1,0 +1,3 @@
+from romkit.cli import main
+
+main()

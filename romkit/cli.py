@@ -1,0 +1,103 @@
+"""The `romkit` command."""
+
+import re
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from romkit import ines
+from romkit.assembler.assembly import assemble
+from romkit.commandline import run
+from romkit.errors import Error
+from romkit.expressions import ASM6_NAME, ExpressionError, parse_number
+from romkit.files import write_whole
+
+app = typer.Typer(
+    name="romkit",
+    help="A 6502 toolchain for NES cartridges.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _define(text: str) -> tuple[str, int]:
+    name, has_value, value = text.partition("=")
+    if not re.fullmatch(ASM6_NAME, name):
+        raise typer.BadParameter(f"{name!r} is not a name", param_hint="-D")
+    try:
+        return name, parse_number(value) if has_value else 1
+    except ExpressionError as error:
+        raise typer.BadParameter(str(error), param_hint="-D") from None
+
+
+@app.command()
+def asm(
+    source: Annotated[Path, typer.Argument(help="The main source file.")],
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="Where to write. By default, beside the source: .nes for a ROM, otherwise .bin.",
+        ),
+    ] = None,
+    define: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--define",
+            "-D",
+            "-d",
+            metavar="NAME[=VALUE]",
+            help="Define a name, as 1 unless a value is given. Can be repeated.",
+        ),
+    ] = None,
+    quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Print only errors.")] = False,
+) -> None:
+    """Assemble source in asm6's syntax."""
+    assembly = assemble(source, defines=dict(map(_define, define or ())))
+    if not assembly.data:
+        raise Error(f"{source} gives no bytes, so there is nothing to write")
+    output = output or source.with_suffix(".nes" if ines.is_ines(assembly.data) else ".bin")
+    if output.exists() and any(map(output.samefile, assembly.files)):
+        raise Error(f"{output} is one of the source's own files; choose another with -o")
+    write_whole(output, assembly.data)
+    if not quiet:
+        size = len(assembly.data)
+        print(f"Wrote {output} ({size:,} byte{'s' * (size > 1)})")
+
+
+@app.command()
+def info(rom: Annotated[Path, typer.Argument(help="A .nes file, or a .zip with one.")]) -> None:
+    """Say what a ROM's header holds and whether the emulator can run it."""
+    for heading, text in _describe(ines.read(rom)).items():
+        print(f"{heading:<11}{text}")
+
+
+def _describe(rom: ines.Rom) -> dict[str, str]:
+    sizes = {
+        "PRG ROM": len(rom.prg),
+        "CHR ROM": len(rom.chr),
+        "PRG RAM": rom.prg_ram_size,
+        "CHR RAM": rom.chr_ram_size,
+        "Trainer": len(rom.trainer),
+    }
+    submapper = f", submapper {rom.submapper}" if rom.submapper else ""
+    obstacle = ines.why_unsupported(rom)
+    return {
+        "Format": "NES 2.0" if rom.nes2 else "iNES",
+        "Mapper": ines.describe_mapper(rom.mapper) + submapper,
+        **{part: ines.describe_size(size) if size else "none" for part, size in sizes.items()},
+        "Mirroring": rom.mirroring.name.lower().replace("_", "-"),
+        "Battery": "yes" if rom.battery else "no",
+        "Timing": rom.timing.label,
+        "Runs": f"no: {obstacle}" if obstacle else "yes",
+    }
+
+
+def main() -> None:
+    run(app)
