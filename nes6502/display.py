@@ -88,7 +88,7 @@ def _shown_palette(video: Video, mask: int = 0) -> NDArray[np.uint8]:
     """RGB for each of the 32 entries. Every transparent one shows the backdrop."""
     numbers = video.palette & (0x30 if mask & _GREYSCALE else 0x3F)
     numbers[::4] = numbers[0]
-    return colours(mask >> 5)[numbers]
+    return colours(mask >> 5).take(numbers, axis=0)
 
 
 def _tiles(video: Video) -> NDArray[np.uint8]:
