@@ -1,0 +1,26 @@
+"""Plays a machine in a window."""
+
+from functools import partial
+
+from nes6502.machine import Machine, game_of
+from nes6502.ui.layout import first_size
+from nes6502.ui.player import Player
+from nes6502.ui.window import open_window, run
+
+__all__ = ["Player", "play"]
+
+
+def play(machine: Machine, player: Player | None = None) -> None:
+    """Opens the window and returns when it is closed.
+
+    Raises `NoDisplayError`, with the machine untouched, where no window can be opened.
+    """
+    size = partial(first_size, has_caption=player is not None)
+    with open_window(f"{game_of(machine).title} - nes6502", size) as window:
+        from nes6502.ui.play_view import PlayView  # It needs OpenGL's libraries.
+
+        view = PlayView(window, machine, player)
+        try:
+            run(window, view.tick)
+        finally:
+            view.close()

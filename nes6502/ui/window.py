@@ -1,0 +1,73 @@
+"""Opens a window and runs its event loop. Import what needs OpenGL only once one is open."""
+
+import contextlib
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import pyglet
+
+from nes6502.ui import NoDisplayError
+
+pyglet.options.shadow_window = False  # It would need a display on import.
+pyglet.options.debug_gl = False
+pyglet.options.dpi_scaling = "scaled"  # Ask for a size in points, and draw in real pixels.
+
+_SHORTEST_WAIT = 0.001
+
+
+@contextlib.contextmanager
+def open_window(title: str, size: Callable[[int, int], tuple[int, int]]) -> Iterator[Any]:
+    """A resizable pyglet window with an OpenGL 3.3 core context, closed on the way out.
+
+    `size` picks the window's size given the screen's, both in points.
+    """
+    # A missing library, display or driver each raise something different on each platform.
+    try:
+        screen = pyglet.display.get_display().get_default_screen()
+    except Exception as error:
+        raise NoDisplayError("there is no display to open a window on") from error
+    density = 1 if pyglet.compat_platform == "darwin" else screen.get_scale()
+    width, height = size(int(screen.width / density), int(screen.height / density))
+    try:
+        window = pyglet.window.Window(width, height, title, resizable=True)
+    except Exception as error:
+        cause = str(error).strip().partition("\n")[0] or type(error).__name__
+        raise NoDisplayError(f"the display has no usable OpenGL 3.3 ({cause})") from error
+
+    def on_deactivate() -> None:
+        # On X11, pyglet would take the next press of a key released elsewhere for auto-repeat.
+        getattr(window, "pressed_keys", set()).clear()
+
+    window.push_handlers(on_deactivate)
+    try:
+        yield window
+    finally:
+        window.close()
+
+
+def run(window: Any, tick: Callable[[], float]) -> None:
+    """Handles events and calls `tick` until the window is asked to close.
+
+    `tick` returns the seconds from its own start to its next call. What it raises comes out here.
+    """
+    failures: list[BaseException] = []
+
+    def on_time(_elapsed: float) -> None:
+        try:
+            pyglet.clock.schedule_once(on_time, max(tick(), _SHORTEST_WAIT))
+        except BaseException as failure:  # A native event loop would swallow it.
+            failures.append(failure)
+            pyglet.app.exit()
+
+    def on_close() -> bool:
+        pyglet.app.exit()
+        return True  # The window must outlive whatever still draws on it.
+
+    window.push_handlers(on_close)
+    pyglet.clock.schedule_once(on_time, 0)
+    try:
+        pyglet.app.run(None)
+    finally:
+        pyglet.clock.unschedule(on_time)
+    if failures:
+        raise failures[0]

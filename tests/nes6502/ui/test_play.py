@@ -1,0 +1,165 @@
+"""The real window, on a real X server."""
+
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from desktop import Desktop
+
+import nes6502
+from nes6502.pad import BUTTONS
+from nes6502.ui.layout import fit
+
+# Plays with a player that prints each new state of the pad, and every tenth frame.
+SPY = """
+import nes6502
+from nes6502.ui.play import play
+
+class Spy:
+    speed, caption, pad, frames = 1, "Watching", 0, 0
+
+    def run_frame(self, machine, pad):
+        machine.run_frames(1, hold=pad)
+        self.frames += 1
+        if pad != self.pad:
+            print("pad", pad)
+        if self.frames % 10 == 0:
+            print("frames", self.frames)
+        self.pad = pad
+
+play(nes6502.load("doki"), Spy())
+"""
+
+# Prints the error that ends `play`, and how many windows are left.
+CATCH = """
+import nes6502, pyglet
+from nes6502.ui.play import play
+
+machine = nes6502.load("doki")
+{}
+try:
+    play(machine)
+except nes6502.Error as error:
+    print(type(error).__name__, len(pyglet.app.windows), error)
+"""
+
+
+@pytest.fixture
+def desktop():
+    with Desktop() as desktop:
+        yield desktop
+
+
+def printed(app, word):
+    return [int(line.split()[1]) for line in app.output.splitlines() if line.startswith(word)]
+
+
+def let_frames_pass(app, tens):
+    target = len(printed(app, "frames")) + tens
+    app.wait_for(lambda: len(printed(app, "frames")) >= target, "more frames")
+
+
+def picture_in(app, has_caption=False):
+    """The game's picture, once it is seen to be made of whole, equal squares."""
+    window = app.screenshot()
+    layout = fit(window.shape[1], window.shape[0], has_caption)
+    scale = layout.scale
+    shown = window[layout.top :, layout.left :][: 240 * scale, : 256 * scale]
+    picture = shown[::scale, ::scale]
+    return picture if (picture.repeat(scale, 0).repeat(scale, 1) == shown).all() else None
+
+
+def pictures_of(machine, frames):
+    pictures = []
+    for _ in range(frames):
+        machine.run_frames(1)
+        pictures.append(machine.screen())
+    return np.array(pictures)
+
+
+def test_three_presses_end_a_spin(desktop):
+    # The pixels that say a spin is over: those that no spinning reel, and every result, changes.
+    spinning = pictures_of(nes6502.load("doki"), 64)
+    still = (spinning == spinning[0]).all(axis=(0, 3))
+
+    def shows_a_result():
+        picture = picture_in(app)
+        return picture is not None and (picture != spinning[0])[still].any()
+
+    app = desktop.start("-m", "nes6502", "play").focus()
+    app.wait_for(lambda: picture_in(app) is not None and not shows_a_result(), "a spin")
+    app.tap("space", "x", milliseconds=200)
+    assert not any(shows_a_result() for _ in range(10))
+    app.tap("a")
+    app.wait_for(shows_a_result, "the spin's result")
+    app.tap("Escape")
+    assert app.finish() == 0
+    assert "Traceback" not in app.errors
+
+
+def test_each_press_reaches_the_game_once(desktop):
+    app = desktop.start("-c", SPY).focus()
+    app.tap("space", "space", "space", milliseconds=0)
+    let_frames_pass(app, 2)
+    app.key_down("x")
+    let_frames_pass(app, 7)  # Long enough for the key to repeat.
+    app.key_up("x")
+    expected = [BUTTONS["A"], 0] * 4
+    keys = ["z", "Tab", "Return", "Up", "Down", "Left", "Right"]
+    for key, mask in zip(keys, list(BUTTONS.values())[1:], strict=True):
+        app.wait_for(lambda: len(printed(app, "pad")) >= len(expected), "the last release")
+        app.tap(key)
+        expected += [mask, 0]
+    let_frames_pass(app, 2)
+    app.tap("Escape")
+    assert app.finish() == 0
+    assert printed(app, "pad") == expected
+
+
+def test_a_pause_stops_the_game_and_survives_resizing(desktop):
+    app = desktop.start("-c", SPY).focus()
+    spinning = pictures_of(nes6502.load("doki"), 64)
+
+    def dimmed_picture():
+        picture = picture_in(app, has_caption=True)
+        return picture is not None and any((picture == each // 2).all() for each in spinning)
+
+    app.tap("p")
+    app.wait_for(dimmed_picture, "the paused picture")
+    frames = printed(app, "frames")
+    app.tap("space")
+    for size in [(901, 603), (300, 280)]:
+        app.resize(*size)
+        app.wait_for(dimmed_picture, f"whole pixels at {size}")
+    assert printed(app, "frames") == frames
+    app.tap("p")
+    let_frames_pass(app, 2)
+    assert printed(app, "pad") == []
+
+
+def test_a_jam_closes_the_window_and_comes_out_of_play(desktop):
+    app = desktop.start("-c", CATCH.format('machine.mem["ProcessSlots"] = 0x02'))
+    assert app.finish() == 0
+    _, windows, message = app.output.split(maxsplit=2)
+    assert windows == "0"
+    assert "7DDE" in message
+
+
+def test_a_display_with_no_opengl_is_an_error():
+    with Desktop(options=["-extension", "GLX"]) as desktop:
+        app = desktop.start("-c", CATCH.format(""))
+        assert app.finish() == 0
+        assert app.output.startswith("NoDisplayError 0 the display has no usable OpenGL")
+        assert "Traceback" not in app.errors
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+def test_no_display_is_an_error():
+    environment = {name: value for name, value in os.environ.items() if name != "DISPLAY"}
+    done = subprocess.run(
+        [sys.executable, "-c", CATCH.format("")], env=environment, capture_output=True, text=True
+    )
+    assert done.stdout.startswith("NoDisplayError 0 there is no display")
+    assert "Traceback" not in done.stderr
