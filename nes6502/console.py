@@ -1,0 +1,287 @@
+"""Python's handle on the core's record: power-on, running, logs and saved states."""
+
+import hashlib
+import warnings
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nes6502.core import apu, ppu, state
+from nes6502.core.engine import serve
+from nes6502.core.evaluator import rom_offset
+from nes6502.core.jit import plain
+from nes6502.core.ports import unmirror
+from nes6502.core.state import MACHINE, NEVER
+from nes6502.display import Video
+from nes6502.errors import NotModelledWarning
+from nes6502.sound import Tone, pulse_tone
+from romkit.errors import Error
+from romkit.ines import Mirroring, Rom
+
+Log: TypeAlias = NDArray[np.void]
+Sink: TypeAlias = Callable[[Log], None]
+
+# Jitted code cannot see Ctrl-C. At the core's slowest this is a fraction of a second.
+_CYCLES_BETWEEN_RETURNS = 1 << 21
+_SLOW_CYCLES_BETWEEN_RETURNS = 1 << 17
+
+# Where each kind of compiled expression lives in the core's program memory.
+UNTIL = range(0x0001, 0x1000)
+SCRATCH = range(0x1000, 0x2000)
+GUARD = range(0x2000, state.PROGRAM_SIZE)
+
+_MIRRORING = {
+    Mirroring.HORIZONTAL: state.HORIZONTAL,
+    Mirroring.VERTICAL: state.VERTICAL,
+    Mirroring.FOUR_SCREEN: state.FOUR_SCREEN,
+}
+_UNMODELLED = {
+    state.SPRITE_ZERO: "waits for a sprite-zero hit, which is not modelled and will never come",
+    state.SCANLINE_IRQ: "enables mapper 4's scanline IRQ, which is not modelled and will never come",
+}
+_OFFSETS = {name: layout[1] for name, layout in (MACHINE.fields or {}).items()}
+# ctypes reads and writes single fields several times as fast as numpy, and gives Python's ints.
+_STRUCTS: dict[str, Any] = {
+    name: np.ctypeslib.as_ctypes_type(MACHINE[name])
+    for name in (*state.CHIPS, "cart", "board", "job")
+}
+_NO_PATCHES: Mapping[int, int] = {}
+
+
+@dataclass(slots=True, unsafe_hash=True, repr=False)
+class State:
+    """A whole machine at one moment. Only `Machine.restore` looks inside."""
+
+    _identity: str
+    _chips: bytes
+    _cartridge_ram: bytes
+    _chr_ram: bytes
+    _patches: Mapping[int, int] = field(hash=False)
+
+
+class Console:
+    """An NES with a cartridge or, without one, a 6502 with 64 KiB of plain RAM."""
+
+    def __init__(self, rom: Rom | None = None, decimal: bool = False) -> None:
+        self.rom = rom
+        self.identity = _identify(rom) if rom else "flat-decimal" if decimal else "flat"
+        block = np.zeros(MACHINE.itemsize, np.uint8)
+        self.record: Any = block.view(MACHINE)[0]
+        self.regs, self.lines, self.ppu, self.apu, self.dmc, self.pads, *rest = (
+            struct.from_buffer(block, _OFFSETS[name]) for name, struct in _STRUCTS.items()
+        )
+        self.cart, self.board, self.job = rest
+        self.memory: memoryview = self.record["memory"].data
+        self.flags: NDArray[np.uint8] = self.record["flags"]
+        self.patches = _NO_PATCHES  # PRG offset to value; replaced on change, so states share it
+        self._step_sinks: list[Sink] = []
+        self._bus_sinks: list[Sink] = []
+
+        # A console's state leaves out the mirrors, the ports and the ROM.
+        self._chips = block.data[: _OFFSETS["memory"] + (0x800 if rom else 0x10000)]
+        self._cartridge_ram = self.memory[0x6000 : 0x8000 if rom and rom.prg_ram_size else 0]
+        self._chr_ram: memoryview = self.record["chr"][: _chr_ram_size(rom)].data
+        self._banks = self.record["cart"]["prg_banks"].view(np.uint8).data
+        self._loaded_banks = self.record["job"]["loaded_banks"].view(np.uint8).data
+        self._power_on(decimal)
+        if rom:
+            self._insert(rom)
+
+    def _power_on(self, decimal: bool) -> None:
+        self.board.flat, self.board.decimal = self.rom is None, decimal
+        self.job.skip_idle, self.job.return_pc = 1, -1
+        self.regs.s, self.regs.irq_disable, self.regs.nz = 0xFD, 1, 2
+        self.ppu.phase_end = ppu.FIRST_VBLANK
+        self.apu.step_at, self.apu.restart_at, self.dmc.bits = NEVER, NEVER, 8
+        self.dmc.clock_at = apu.GET_CYCLE + 1
+        self.apu.irq_inhibit = self.board.flat
+
+    def _insert(self, rom: Rom) -> None:
+        prg = _whole_banks(rom.prg)
+        chr = _whole_banks(rom.chr) if rom.chr else bytes(len(self._chr_ram))
+        self._original_prg = prg
+        self.record["prg"].data[: len(prg)] = prg
+        self.record["chr"].data[: len(chr)] = chr
+        board = self.board
+        board.mapper, board.prg_size, board.chr_size = rom.mapper, len(prg), len(chr)
+        board.chr_is_ram = not rom.chr
+        self.cart.mirroring = _MIRRORING[rom.mirroring]
+        if rom.mapper == 4:
+            self.cart.registers[:] = (0, 2, 4, 5, 6, 7, 0, 1)
+        self.flags[0x800 : 0x6000 if rom.prg_ram_size else 0x8000] = state.PORT | state.BARRIER
+        self.flags[0x7FE:0x800] = state.BARRIER  # their operands lie in a mirror
+        self.flags[0x8000:] = state.ROM
+        self.memory[0x7000 : 0x7000 + len(rom.trainer)] = rom.trainer
+        self._load_banks()
+        self.regs.s = 0
+        self.reset()
+
+    def _load_banks(self) -> None:
+        self.job.loaded_banks[:] = (-1,) * 4
+        serve(self.record, state.REMAP, 0, 0)
+
+    def reset(self) -> None:
+        serve(self.record, state.RESET, 0, 0)
+        self._drain_logs()
+
+    def run(self, stop_cycle: int = NEVER, stop_frame: int = NEVER) -> int:
+        """Runs at least one instruction, and returns the core's reason for stopping."""
+        job, regs = self.job, self.regs
+        # A long condition that is tested after every instruction is slower still.
+        stride = _SLOW_CYCLES_BETWEEN_RETURNS if job.until or job.guard else _CYCLES_BETWEEN_RETURNS
+        while True:
+            pause = min(stop_cycle, regs.cycles + stride)
+            reason = serve(self.record, state.RUN, pause, stop_frame)
+            if job.step_count or job.bus_count:
+                self._drain_logs()
+            if job.unmodelled != job.reported:
+                self._warn_of_unmodelled()
+            if reason in state.FINAL_REASONS:
+                return reason
+            if regs.cycles >= stop_cycle or self.ppu.frame >= stop_frame:
+                return state.DONE
+
+    def _warn_of_unmodelled(self) -> None:
+        new, self.job.reported = self.job.unmodelled & ~self.job.reported, self.job.unmodelled
+        for feature, message in _UNMODELLED.items():
+            if new & feature:
+                text = f"the program near ${self.regs.pc:04X} {message}"
+                warnings.warn(text, NotModelledWarning, stacklevel=4)
+
+    @contextmanager
+    def logging(self, steps: Sink | None = None, bus: Sink | None = None) -> Iterator[None]:
+        """Hands each sink arrays of `state.STEP` or `state.BUS_CYCLE`, in order, as runs go on."""
+        pairs = ((self._step_sinks, steps), (self._bus_sinks, bus))
+        chosen = [(sinks, sink) for sinks, sink in pairs if sink]
+        for sinks, sink in chosen:
+            sinks.append(sink)
+        self.job.log_steps, self.job.log_bus = bool(self._step_sinks), bool(self._bus_sinks)
+        try:
+            yield
+        finally:
+            for sinks, sink in chosen:
+                sinks.remove(sink)
+            self.job.log_steps, self.job.log_bus = bool(self._step_sinks), bool(self._bus_sinks)
+
+    def _drain_logs(self) -> None:
+        job = self.job
+        logs = (
+            (self._step_sinks, "step_log", job.step_count),
+            (self._bus_sinks, "bus_log", job.bus_count),
+        )
+        job.step_count = job.bus_count = 0
+        for sinks, name, count in logs:
+            for sink in sinks if count else ():
+                sink(self.record[name][:count].copy())
+
+    def unmirror(self, address: int) -> int:
+        return plain(unmirror)(self, address)
+
+    def rom_offset(self, address: int) -> int:
+        """Where in PRG ROM the CPU finds `address` with the banks as they stand, or -1."""
+        return int(plain(rom_offset)(self, address))
+
+    def peek(self, address: int) -> int:
+        if self.flags[address] & state.PORT:
+            return serve(self.record, state.PEEK, address, 0)
+        return self.memory[address]
+
+    def poke(self, address: int, values: bytes) -> None:
+        """Stores bytes from `address` on. ROM is patched, and a port acts as if written."""
+        if not self.rom or address + len(values) <= 0x800:
+            self.memory[address : address + len(values)] = values
+            return
+        patches = {}
+        for target, value in enumerate(values, address):
+            target = self.unmirror(target)
+            if (offset := self.rom_offset(target)) >= 0:
+                patches[offset] = value
+            elif target == 0x4014:
+                for source in range(value << 8, value + 1 << 8):
+                    serve(self.record, state.POKE, 0x2004, self.peek(source))
+            elif self.flags[target] & state.PORT:
+                serve(self.record, state.POKE, target, value)
+            else:
+                self.memory[target] = value
+        if patches:
+            patches = {**self.patches, **patches}
+            original = self._original_prg
+            self.patch({at: value for at, value in patches.items() if value != original[at]})
+
+    def patch(self, patches: Mapping[int, int]) -> None:
+        """Makes PRG ROM the cartridge's own, but for these bytes."""
+        prg = self.record["prg"].data
+        for offset in self.patches:
+            prg[offset] = self._original_prg[offset]
+        for offset, value in patches.items():
+            prg[offset] = value
+        self.patches = patches
+        self._load_banks()
+
+    def install(self, place: range, words: list[int]) -> int:
+        """Puts a compiled expression into the core, and returns where it starts."""
+        if len(words) > len(place):
+            raise Error(f"conditions compile to {len(words):,} steps; the limit is {len(place):,}")
+        self.record["program"][place.start : place.start + len(words)] = words
+        return place.start
+
+    def evaluate(self, words: list[int]) -> int:
+        return serve(self.record, state.EVALUATE, self.install(SCRATCH, words), 0)
+
+    def save(self) -> State:
+        return State(
+            self.identity,
+            self._chips.tobytes(),
+            self._cartridge_ram.tobytes(),
+            self._chr_ram.tobytes(),
+            self.patches,
+        )
+
+    def restore(self, saved: State) -> None:
+        if type(saved) is not State:
+            raise Error(f"restore takes what save returned, not {type(saved).__name__}")
+        if saved._identity != self.identity:
+            raise Error("this state was saved from another ROM or another kind of machine")
+        self._chips[:] = saved._chips
+        self._cartridge_ram[:] = saved._cartridge_ram
+        self._chr_ram[:] = saved._chr_ram
+        if saved._patches is not self.patches:
+            self.patch(saved._patches)
+        elif self._banks.tobytes() != self._loaded_banks.tobytes():
+            serve(self.record, state.REMAP, 0, 0)
+
+    def video(self) -> Video:
+        record, ppu = self.record, self.ppu
+        banks = record["chr"].reshape(-1, state.CHR_BANK)
+        return Video(
+            patterns=banks[record["cart"]["chr_banks"] // state.CHR_BANK].ravel(),
+            nametables=record["video_ram"].reshape(4, -1)[state.NAMETABLES[self.cart.mirroring]],
+            palette=record["palette"].copy(),
+            sprites=record["sprites"].copy(),
+            control=ppu.control,
+            mask=ppu.mask,
+            scroll=ppu.scroll,
+            fine_x=ppu.fine_x,
+        )
+
+    def tones(self) -> tuple[Tone, Tone]:
+        return pulse_tone(self.apu.channels[0]), pulse_tone(self.apu.channels[1])
+
+
+def _identify(rom: Rom) -> str:
+    """Names a cartridge by what makes it run as it does, so a cleaned header changes nothing."""
+    board = f"{rom.mapper} {bool(rom.prg_ram_size)} {_chr_ram_size(rom)} {len(rom.prg)} "
+    return hashlib.sha256(board.encode() + rom.prg + rom.chr).hexdigest()
+
+
+def _chr_ram_size(rom: Rom | None) -> int:
+    return max(0x2000, rom.chr_ram_size & -0x2000) if rom and not rom.chr else 0
+
+
+def _whole_banks(data: bytes) -> bytes:
+    """A chip that does not fill its last 8 KiB shows through again."""
+    return np.resize(np.frombuffer(data, np.uint8), -(-len(data) // 0x2000) * 0x2000).tobytes()

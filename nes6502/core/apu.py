@@ -1,0 +1,181 @@
+"""The sound chip's timers: the frame counter, lengths, pulse envelopes and sweeps, and the DMC.
+
+No samples are made here. The counters catch up when a port is touched or an event is due.
+"""
+
+import numpy as np
+
+from nes6502.core.jit import inline, jit
+from nes6502.core.state import NEVER, Record, State
+
+# The frame counter's six steps in each mode, as cycles since the step before.
+_STEP_CYCLES = np.array([[7457, 7456, 7458, 7457, 1, 1], [7457, 7456, 7458, 7458, 7452, 1]])
+_QUARTER_FRAME_STEPS = 0b010111
+_HALF_FRAME_STEPS = 0b010010
+_FIRST_IRQ_STEP = 3
+
+_LENGTHS = np.array([
+    10, 254, 20, 2, 40, 4, 80, 6, 160, 8, 60, 10, 14, 12, 26, 14,
+    12, 16, 24, 18, 48, 20, 96, 22, 192, 24, 72, 26, 16, 28, 32, 30,
+])  # fmt: skip
+_DMC_PERIODS = np.array([
+    428, 380, 340, 320, 286, 254, 226, 214, 190, 160, 142, 128, 106, 84, 72, 54,
+])  # fmt: skip
+_TRIANGLE = 2
+
+# The chip works on pairs of cycles. DMA reads on cycles of this parity and writes on the others.
+GET_CYCLE = 0
+
+
+@inline
+def _clock_pulse(pulse: Record, index: int, half_frame: bool) -> None:
+    if pulse.envelope_start:
+        pulse.envelope_start, pulse.envelope, pulse.envelope_divider = 0, 15, pulse.control & 15
+    elif pulse.envelope_divider:
+        pulse.envelope_divider -= 1
+    else:
+        pulse.envelope_divider = pulse.control & 15
+        if pulse.envelope or pulse.halt:
+            pulse.envelope = pulse.envelope - 1 & 15
+    if not half_frame:
+        return
+    change = pulse.period >> (pulse.sweep & 7)
+    # The first channel subtracts one more than the second.
+    target = pulse.period - change - 1 + index if pulse.sweep & 8 else pulse.period + change
+    sweeping = pulse.sweep & 0x80 and pulse.sweep & 7
+    if sweeping and pulse.sweep_divider == 0 and pulse.period >= 8 and target < 0x800:
+        pulse.period = target
+    if pulse.sweep_divider == 0 or pulse.sweep_reload:
+        pulse.sweep_divider, pulse.sweep_reload = pulse.sweep >> 4 & 7, 0
+    else:
+        pulse.sweep_divider -= 1
+
+
+@jit
+def _clock_channels(s: State, half_frame: bool) -> None:
+    for index in range(4):
+        channel = s.apu.channels[index]
+        if channel.length:
+            if index < _TRIANGLE:
+                _clock_pulse(channel, index, half_frame)
+            if half_frame and not channel.halt:
+                channel.length -= 1
+
+
+@jit
+def catch_up(s: State) -> None:
+    apu, dmc, now = s.apu, s.dmc, s.regs.cycles
+    while min(apu.step_at, apu.restart_at) <= now:
+        if apu.restart_at <= apu.step_at:
+            apu.five_step = apu.restart_five_step
+            apu.step, apu.step_at = 0, apu.restart_at + _STEP_CYCLES[0, 0]
+            apu.restart_at = NEVER
+            quarter = half = apu.five_step
+        else:
+            quarter, half = _QUARTER_FRAME_STEPS >> apu.step & 1, _HALF_FRAME_STEPS >> apu.step & 1
+            if apu.step >= _FIRST_IRQ_STEP and not apu.five_step and not apu.irq_inhibit:
+                apu.frame_irq = 1
+            apu.step = (apu.step + 1) % 6
+            apu.step_at += _STEP_CYCLES[apu.five_step & 1, apu.step]
+        if quarter:
+            _clock_channels(s, half != 0)
+    if dmc.clock_at <= now:
+        period = _DMC_PERIODS[dmc.control & 15]
+        clocks = (now - dmc.clock_at) // period + 1
+        if clocks >= dmc.bits:
+            dmc.buffer_full = 0
+        dmc.bits = (dmc.bits - clocks - 1 & 7) + 1
+        dmc.clock_at += clocks * period
+    s.lines.sample_dma = dmc.remaining != 0 and dmc.buffer_full == 0 and dmc.fetch_from <= now
+
+
+@inline
+def next_event(s: State) -> int:
+    """The earliest cycle on which the chip may pull IRQ low or want a sample."""
+    apu, dmc = s.apu, s.dmc
+    cycle: int = NEVER
+    if not apu.irq_inhibit and not apu.frame_irq:
+        cycle = apu.restart_at if apu.five_step else min(apu.restart_at, apu.step_at)
+    if dmc.remaining and dmc.buffer_full:
+        cycle = min(cycle, dmc.clock_at + (dmc.bits - 1) * _DMC_PERIODS[dmc.control & 15])
+    elif dmc.remaining and not s.lines.sample_dma:
+        cycle = min(cycle, dmc.fetch_from)
+    return cycle
+
+
+@inline
+def _start_sample(dmc: Record) -> None:
+    dmc.address, dmc.remaining = 0xC000 + dmc.start * 64, dmc.size * 16 + 1
+
+
+@jit
+def sample_fetched(s: State) -> None:
+    dmc = s.dmc
+    catch_up(s)
+    dmc.buffer_full = 1
+    dmc.address = dmc.address + 1 & 0xFFFF | 0x8000
+    dmc.remaining -= 1
+    if dmc.remaining == 0 and dmc.control & 0x40:
+        _start_sample(dmc)
+    elif dmc.remaining == 0 and dmc.control & 0x80:
+        dmc.irq = 1
+    s.lines.sample_dma = s.lines.next_event = 0
+
+
+@jit
+def read_status(s: State) -> int:
+    catch_up(s)
+    status: int = (s.dmc.remaining != 0) << 4 | s.apu.frame_irq << 6 | s.dmc.irq << 7
+    for index in range(4):
+        status |= (s.apu.channels[index].length != 0) << index
+    s.apu.frame_irq = s.lines.next_event = 0
+    return status
+
+
+@inline
+def _write_channel(channel: Record, register: int, value: int) -> None:
+    if register & 3 == 0:
+        channel.control = value
+        channel.halt = value >> (7 if register >> 2 == _TRIANGLE else 5) & 1
+    elif register & 3 == 1:
+        channel.sweep, channel.sweep_reload = value, 1
+    elif register & 3 == 2:
+        channel.period = channel.period & 0x700 | value
+    else:
+        channel.period = channel.period & 0xFF | (value & 7) << 8
+        channel.length = _LENGTHS[value >> 3 & 31] * channel.enabled
+        channel.envelope_start = 1
+
+
+@jit
+def write_register(s: State, register: int, value: int) -> None:
+    """A write to $4000 + `register`."""
+    apu, dmc, now = s.apu, s.dmc, s.regs.cycles
+    catch_up(s)
+    if register < 0x10:
+        _write_channel(apu.channels[register >> 2 & 3], register, value)
+        return
+    s.lines.next_event = 0
+    on_get_cycle = now & 1 == GET_CYCLE
+    if register == 0x10:
+        dmc.control = value
+        dmc.irq &= value >> 7
+    elif register == 0x12:
+        dmc.start = value
+    elif register == 0x13:
+        dmc.size = value
+    elif register == 0x15:
+        for index in range(4):
+            channel = apu.channels[index]
+            channel.enabled = value >> index & 1
+            channel.length *= channel.enabled
+        dmc.irq = 0
+        if not value & 0x10:
+            dmc.remaining = 0
+        elif dmc.remaining == 0:
+            _start_sample(dmc)
+            dmc.fetch_from = now + 2 + on_get_cycle
+    elif register == 0x17:
+        apu.restart_five_step, apu.irq_inhibit = value >> 7, value >> 6 & 1
+        apu.frame_irq &= 1 - apu.irq_inhibit
+        apu.restart_at = now + 3 + on_get_cycle

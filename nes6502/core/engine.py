@@ -1,0 +1,130 @@
+"""The run loop, and `serve`, the core's only entry point."""
+
+from numpy import int64
+
+from nes6502.core import apu, bus, cpu, mappers, ports, state
+from nes6502.core.direct import DECODED, LONGEST_INSTRUCTION, coast
+from nes6502.core.evaluator import evaluate, rom_offset
+from nes6502.core.intrinsics import bus_handle
+from nes6502.core.jit import entry_point, inline
+from nes6502.core.operations import get_status, set_status
+from nes6502.core.state import State
+
+_KEEP_GOING = -1
+_LOG_LIMIT = state.LOG_SIZE - state.HITS_SIZE
+
+
+@inline
+def _log_step(s: State, kind: int) -> None:
+    r, entry = s.regs, s.step_log[s.job.step_count & state.LOG_SIZE - 1]
+    s.job.step_count += 1
+    entry.cycle, entry.pc, entry.offset, entry.kind = r.cycles, r.pc, rom_offset(s, r.pc), kind
+    entry.a, entry.x, entry.y, entry.s, entry.p = r.a, r.x, r.y, r.s, get_status(r)
+    for index in range(3):
+        entry.code[index] = s.memory[ports.unmirror(s, r.pc + index & 0xFFFF)]
+
+
+@inline
+def _interrupt_is_due(s: State) -> bool:
+    return bool(s.lines.poll != 0 and s.job.hold_interrupts == 0)
+
+
+@inline
+def _step(s: State, handle: int, reset: bool) -> None:
+    """One instruction or interrupt entry on the bus, with any sprite DMA that it starts."""
+    job = s.job
+    processor = cpu.Cpu(s.regs, s, handle)
+    interrupting = reset or _interrupt_is_due(s)
+    job.instruction = s.regs.pc
+    if job.log_steps and not reset:
+        _log_step(s, int64(state.IRQ if interrupting else state.EXECUTE))
+    if interrupting:
+        cause = cpu.interrupt(processor, reset)
+        if job.log_steps and not reset:
+            s.step_log[job.step_count - 1 & state.LOG_SIZE - 1].kind = cause
+        if job.watch_interrupts:
+            bus.note_hit(s, s.regs.pc, int64(0), cause)
+    else:
+        opcode = cpu.fetch(processor) & 0xFF
+        cpu.execute(processor, DECODED[opcode, 0], DECODED[opcode, 1], DECODED[opcode, 2])
+
+
+@inline
+def _reason_to_stop(s: State, stop_cycle: int, stop_frame: int) -> int:
+    job, r = s.job, s.regs
+    if s.lines.jammed:
+        return state.JAMMED
+    pc = ports.unmirror(s, r.pc)
+    if s.flags[pc] & state.WATCH_EXECUTE and not _interrupt_is_due(s):
+        bus.note_hit(s, pc, int64(s.memory[pc]), int64(state.EXECUTE))
+    for hit in range(job.hit_count):
+        job.hit = hit
+        if evaluate(s, job.guard):
+            return state.HIT
+    job.hit_count = 0
+    if r.pc == job.return_pc and r.s == job.return_s:
+        return state.RETURNED
+    if job.until and evaluate(s, job.until):
+        return state.CONDITION
+    if r.cycles >= stop_cycle or s.ppu.frame >= stop_frame:
+        return state.DONE
+    if max(job.step_count, job.bus_count) >= _LOG_LIMIT:
+        return state.LOG_FULL
+    return state.UNMODELLED if job.unmodelled != job.reported else _KEEP_GOING
+
+
+@inline
+def _can_coast(s: State) -> bool:
+    job, lines = s.job, s.lines
+    interrupt = lines.poll | lines.nmi_pending | lines.irq & ~s.regs.irq_disable
+    each_step_counts = job.until | job.log_steps | job.log_bus
+    return not (interrupt & ~job.hold_interrupts | lines.sample_dma | each_step_counts)
+
+
+@inline
+def _press_reset(s: State) -> None:
+    s.lines.jammed = s.lines.nmi_pending = 0
+    if not s.board.flat:
+        ppu = s.ppu
+        ppu.control = ppu.mask = ppu.scroll = ppu.fine_x = ppu.second_write = ppu.read_buffer = 0
+        apu.write_register(s, int64(0x15), int64(0))
+        apu.write_register(s, int64(0x17), s.apu.restart_five_step << 7 | s.apu.irq_inhibit << 6)
+        s.apu.frame_irq = 0
+
+
+@entry_point
+def serve(s: State, request: int, first: int, second: int) -> int:
+    """Carries out a request. RUN takes the cycle and the frame to stop at, and says why it did."""
+    r = s.regs
+    if request == state.PEEK:
+        return ports.peek(s, first)
+    if request == state.EVALUATE:
+        return evaluate(s, first)
+    if request == state.POKE:
+        ports.write_port(s, first, second)
+        return 0
+    if request == state.REMAP:
+        mappers.remap(s)
+        return 0
+    reset = request == state.RESET
+    if reset:
+        _press_reset(s)
+    s.job.hit_count = 0
+    reason = state.JAMMED if s.lines.jammed else _KEEP_GOING
+    coasting = False
+    while reason == _KEEP_GOING:
+        if coasting:
+            start = r.cycles
+            coast(s, min(first, s.lines.next_event - LONGEST_INSTRUCTION + 1))
+            coasting = False
+            if r.cycles == start:
+                continue
+        else:
+            _step(s, bus_handle(bus.cycle, s), reset)
+            if s.lines.sprite_dma:
+                bus.run_dma(s, r.pc & 0xFFFF)
+            coasting = _can_coast(s)
+        reason = _reason_to_stop(s, first, second)
+    # One spelling of the lazy flags, so that equal machines are equal bytes.
+    set_status(r, get_status(r))
+    return reason

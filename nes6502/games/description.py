@@ -1,0 +1,90 @@
+"""A game's TOML description: what the tools need to know of it, and none of its rules."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from nes6502.pad import button_mask
+from nes6502.presses import parse_presses
+from nes6502.schema import build, read_toml, require_range
+from romkit.errors import Error
+
+FORMAT = 1
+_FOLDER = Path(__file__).parent
+
+Address = int | str
+
+
+@dataclass(frozen=True)
+class Icon:
+    value: int
+    name: str
+    tile: Address | None = None
+    size: list[int] = field(default_factory=lambda: [1, 1])
+    palette: int = 0
+
+    def __post_init__(self) -> None:
+        require_range(self, value=(0, 255), palette=(0, 7))
+        if len(self.size) != 2 or not all(1 <= side <= 16 for side in self.size):
+            raise Error(f"size must be a width and a height of 1 to 16 tiles, not {self.size}")
+
+
+@dataclass(frozen=True)
+class Reels:
+    """Each address holds a byte a reel; `strips` holds `positions` bytes a reel."""
+
+    count: int
+    positions: int
+    state: Address
+    position: Address
+    strips: Address | None = None
+    counter: Address | None = None
+    button: str = "A"
+    payout: Address | None = None
+    icons: list[Icon] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        require_range(self, count=(1, 16), positions=(1, 256))
+
+
+@dataclass(frozen=True)
+class Description:
+    title: str = ""
+    source: str = ""
+    rom: str = ""
+    defines: dict[str, int] = field(default_factory=dict)
+    symbols: dict[str, Address] = field(default_factory=dict)
+    ready: str = ""
+    ready_frames: int = 600
+    ready_presses: str = ""
+    show: list[str] = field(default_factory=list)
+    keys: dict[str, str] = field(default_factory=dict)
+    reels: Reels | None = None
+
+    def __post_init__(self) -> None:
+        require_range(self, ready_frames=(1, 100_000))
+        parse_presses(self.ready_presses)
+        for button in (*self.keys, self.reels.button if self.reels else ""):
+            button_mask(button)
+
+    def expressions(self) -> Iterator[tuple[str, Address | None]]:
+        """Every key that holds an expression, so that a wrong symbol is caught on loading."""
+        yield "ready", self.ready or None
+        yield from (("show", text) for text in self.show)
+        if reels := self.reels:
+            for key in ("state", "position", "strips", "counter", "payout"):
+                yield f"reels.{key}", getattr(reels, key)
+            yield from (("reels.icons.tile", icon.tile) for icon in reels.icons)
+
+
+def read_description(path: Path) -> Description:
+    description = build(Description, read_toml(path, FORMAT), path)
+    if bool(description.source) == bool(description.rom):
+        raise Error(f"{path}: a game description needs one of the keys 'source' and 'rom'")
+    return description
+
+
+def built_in_games() -> dict[str, Path]:
+    """The description of each game in the package, by name."""
+    names = {path.relative_to(_FOLDER).with_suffix(""): path for path in _FOLDER.rglob("*.toml")}
+    return {name.as_posix(): names[name] for name in sorted(names) if not name.suffix}

@@ -1,0 +1,43 @@
+"""Making machines."""
+
+from collections.abc import Iterable
+from os import PathLike
+
+from nes6502.conditions import compile_expression
+from nes6502.errors import TimeLimitError
+from nes6502.games.game import Game, open_game
+from nes6502.machine import Machine, console_of
+from nes6502.memory import as_bytes, checked
+from nes6502.presses import parse_presses
+
+
+def load(source: str | PathLike[str]) -> Machine:
+    """A machine for a built-in game's name, a description (.toml), a ROM (.nes) or source (.asm).
+
+    A game comes back at the end of the first frame in which it is ready to play, a bare ROM just
+    after reset. Source with no iNES header loads flat at its `org`.
+    """
+    return start(open_game(source))
+
+
+def flat(image: bytes | Iterable[int] = b"", at: int = 0, decimal: bool = False) -> Machine:
+    """A 6502 with 64 KiB of plain RAM and no devices, with `image` loaded at `at` and PC there."""
+    origin = checked(at, "at", 0xFFFF)
+    return Machine(Game("flat", image=as_bytes(image), origin=origin, decimal=bool(decimal)))
+
+
+def start(game: Game) -> Machine:
+    """Powers a game on and runs it until its description says that it is ready."""
+    machine, description = Machine(game), game.description
+    if not description.ready:
+        return machine
+    ready = compile_expression(description.ready, game.symbols)
+    presses = parse_presses(description.ready_presses)
+    for frame in range(description.ready_frames):
+        machine.run_frames(1, presses.get(frame, 0))
+        if console_of(machine).evaluate(ready):
+            return machine
+    raise TimeLimitError(
+        f"{game.name} never became ready: {description.ready!r} did not hold at the end of any"
+        f" of its first {description.ready_frames} frames"
+    )

@@ -1,0 +1,221 @@
+"""`Machine`, the facade that users run, step and poke."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nes6502 import display
+from nes6502.conditions import compile_expression
+from nes6502.console import UNTIL, Console, Log, State
+from nes6502.core import state
+from nes6502.core.state import NEVER
+from nes6502.errors import JamError, TimeLimitError
+from nes6502.games.game import Game
+from nes6502.memory import REGISTER_NAMES, Key, Memory, Registers, checked
+from nes6502.pad import button_mask
+from romkit.errors import Error
+
+_CALL_LIMIT = 20_000_000
+# Far more than anyone can wait for, and safe to add to any count in the core.
+_LONGEST_RUN = 1 << 56
+
+
+@dataclass(frozen=True)
+class CallResult:
+    """What a routine took, from its first fetch through its RTS, and the registers it left."""
+
+    cycles: int
+    a: int
+    x: int
+    y: int
+    p: int
+
+
+class Machine:
+    """An emulated machine. `nes6502.load` and `nes6502.flat` make one."""
+
+    __slots__ = ("__weakref__", "_console", "_game", "mem", "regs", "symbols")
+
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self._console = Console(game.rom, game.decimal)
+        self.symbols = dict(game.symbols)
+        self.mem = Memory(self._console, self.symbols)
+        self.regs = Registers(self._console)
+        if not game.rom:
+            self.mem[game.origin] = game.image
+            self.regs.pc = game.origin
+
+    def __repr__(self) -> str:
+        return f"<Machine {self._game.name}, frame {self.frame}, {self.regs}>"
+
+    @property
+    def cycles(self) -> int:
+        """CPU cycles since power-on."""
+        return int(self._console.regs.cycles)
+
+    @property
+    def frame(self) -> int:
+        """Vertical blanks since power-on."""
+        return int(self._console.ppu.frame)
+
+    def reset(self) -> None:
+        """Presses the reset button. RAM keeps what it holds."""
+        self._console.reset()
+
+    def step(self) -> list[tuple[int, int, str]]:
+        """Runs one instruction or interrupt entry, and returns its bus cycles."""
+        logs: list[Log] = []
+        with self._console.logging(bus=logs.append):
+            self._run(0, NEVER)
+        return [
+            (address, value, "write" if kind >= state.WRITE else "read")
+            for _, address, value, kind, _ in logs[0].tolist()
+        ]
+
+    def run(self, cycles: int, hold: str | int = "", hold2: str | int = "") -> None:
+        """Runs whole instructions until at least this many more cycles have passed."""
+        if cycles := checked(cycles, "cycles", _LONGEST_RUN):
+            self._run(self.cycles + cycles, NEVER, hold, hold2)
+
+    def run_frames(self, n: int = 1, hold: str | int = "", hold2: str | int = "") -> None:
+        """Runs `n` frames with these buttons down on the two pads, such as "A" or "A+Start"."""
+        if n := checked(n, "the number of frames", _LONGEST_RUN):
+            self._run(NEVER, self.frame + n, hold, hold2)
+
+    def run_until(
+        self, condition: str, frames: int = 600, hold: str | int = "", hold2: str | int = ""
+    ) -> None:
+        """Runs until the condition holds, testing after every instruction."""
+        console = self._console
+        stop_frame = self.frame + checked(frames, "frames", _LONGEST_RUN)
+        console.job.until = console.install(UNTIL, compile_expression(condition, self.symbols))
+        try:
+            reason = self._run(NEVER, stop_frame, hold, hold2)
+        finally:
+            console.job.until = 0
+        if reason != state.CONDITION:
+            raise TimeLimitError(
+                f"{condition!r} did not hold within {frames} frames; the CPU is at {self._place()}"
+            )
+
+    def call(
+        self,
+        name: Key,
+        a: int | None = None,
+        x: int | None = None,
+        y: int | None = None,
+        *,
+        p: int | None = None,
+        max_cycles: int = _CALL_LIMIT,
+    ) -> CallResult:
+        """Runs one routine with interrupts held off, then puts the registers back."""
+        entry, regs, start = self.mem.address(name), self.regs, self.cycles
+        stop_cycle = start + checked(max_cycles, "max_cycles", _LONGEST_RUN)
+        with self._borrowed_cpu():
+            for register, value in (("a", a), ("x", x), ("y", y), ("p", p)):
+                if value is not None:
+                    setattr(regs, register, value)
+            self._enter(entry)
+            if self._run(stop_cycle, NEVER) != state.RETURNED:
+                raise TimeLimitError(
+                    f"{self._game.describe(entry)} did not return within {max_cycles:,} cycles;"
+                    f" it got to {self._place()}"
+                )
+            return CallResult(self.cycles - start, regs.a, regs.x, regs.y, regs.p)
+
+    @contextmanager
+    def _borrowed_cpu(self) -> Iterator[None]:
+        """Holds interrupts off, and stops runs that come back to where the program stands."""
+        console, regs = self._console, self.regs
+        job, lines, pc = console.job, console.lines, regs.pc
+        saved = [getattr(regs, name) for name in REGISTER_NAMES]
+        jammed, poll = lines.jammed, lines.poll
+        outer_call = job.hold_interrupts, job.return_pc, job.return_s
+        barrier = state.BARRIER & ~int(console.flags[pc])
+        console.flags[pc] |= barrier
+        job.hold_interrupts, job.return_pc, job.return_s = 1, pc, regs.s
+        try:
+            yield
+        finally:
+            console.flags[pc] ^= barrier
+            job.hold_interrupts, job.return_pc, job.return_s = outer_call
+            for name, value in zip(REGISTER_NAMES, saved, strict=True):
+                setattr(regs, name, value)
+            lines.jammed, lines.poll = jammed, lines.nmi_pending | poll & lines.irq
+
+    def _enter(self, entry: int) -> None:
+        """Does what a JSR would, in no time."""
+        console, regs = self._console, self._console.regs
+        back = regs.pc - 1 & 0xFFFF
+        for byte, pushed_by in ((back >> 8, 0), (back & 0xFF, state.CALL)):
+            console.memory[0x100 + regs.s] = byte
+            console.flags[0x100 + regs.s] &= 0xFF ^ state.UNWRITTEN
+            console.record["pushed_by"][regs.s] = pushed_by
+            regs.s = regs.s - 1 & 0xFF
+        self.regs.pc = entry
+
+    def schedule_irq(self, first: int, end: int | None = None) -> None:
+        """Holds IRQ low from cycle `first` up to, not including, `end`; for good without one."""
+        lines = self._console.lines
+        first = checked(first, "first", _LONGEST_RUN)
+        end = NEVER if end is None else checked(end, "end", _LONGEST_RUN, lowest=first)
+        slot = self._free_slot([until <= self.cycles for until in lines.irq_until])
+        lines.irq_from[slot], lines.irq_until[slot] = first, end
+
+    def schedule_nmi(self, cycle: int) -> None:
+        """Gives NMI one edge, on that cycle or at once if it is past."""
+        lines = self._console.lines
+        cycle = checked(cycle, "cycle", _LONGEST_RUN)
+        lines.nmi_by[self._free_slot([not by for by in lines.nmi_by])] = cycle + 1
+
+    def _free_slot(self, free: list[bool]) -> int:
+        if not any(free):
+            raise Error(f"at most {len(free)} interrupts of one kind can wait at a time")
+        self._console.lines.next_event = self._console.lines.next_scheduled = 0
+        return free.index(True)
+
+    def save(self) -> State:
+        """The whole machine, to restore any number of times."""
+        return self._console.save()
+
+    def restore(self, state: State) -> None:
+        """Goes to a state that a machine with the same ROM saved."""
+        self._console.restore(state)
+
+    def screen(self) -> NDArray[np.uint8]:
+        """The picture that video memory holds now, as a (240, 256, 3) RGB array."""
+        return display.draw(self._console.video())
+
+    def _run(
+        self, stop_cycle: int, stop_frame: int, hold: str | int = "", hold2: str | int = ""
+    ) -> int:
+        held = self._console.pads.held
+        held[0], held[1] = button_mask(hold), button_mask(hold2)
+        try:
+            reason = self._console.run(stop_cycle, stop_frame)
+        finally:
+            held[0] = held[1] = 0
+        if reason == state.JAMMED:
+            raise jam_error(self)
+        return reason
+
+    def _place(self) -> str:
+        return self._game.describe(self.regs.pc)
+
+
+def jam_error(machine: Machine) -> JamError:
+    pc = machine.regs.pc
+    return JamError(f"the CPU jammed at {machine._place()}, on opcode ${machine.mem[pc]:02X}", pc)
+
+
+def console_of(machine: Machine) -> Console:
+    """For the project's own tools, which need more than the public interface."""
+    return machine._console
+
+
+def game_of(machine: Machine) -> Game:
+    return machine._game

@@ -1,0 +1,118 @@
+"""`Machine.mem` and `Machine.regs`: looking at the machine and poking it, with checked values."""
+
+import operator
+from collections.abc import Iterable, Mapping
+from typing import Any, SupportsIndex, TypeAlias
+
+from nes6502.conditions import compile_expression
+from nes6502.console import Console
+from nes6502.core.jit import plain
+from nes6502.core.operations import get_status, set_status
+from romkit.errors import Error
+
+Key: TypeAlias = int | str
+
+
+def checked(value: Any, what: str, highest: int | None = None, lowest: int = 0) -> int:
+    """`value` as an int, or an error that calls it `what`."""
+    try:
+        number = operator.index(value)
+    except TypeError:
+        raise Error(f"{what} must be a whole number, not {value!r}") from None
+    if highest is None:
+        if number < lowest:
+            raise Error(f"{what} must be at least {lowest}, not {number}")
+    elif not lowest <= number <= highest:
+        raise Error(f"{what} must be from {lowest} to {highest} (${highest:X}), not {number}")
+    return number
+
+
+def as_bytes(values: SupportsIndex | Iterable[SupportsIndex]) -> bytes:
+    """One byte or a sequence of them."""
+    if isinstance(values, bytes):
+        return values
+    many = isinstance(values, Iterable) and not isinstance(values, str)
+    return bytes(checked(value, "a byte", 0xFF) for value in (values if many else [values]))  # type: ignore[union-attr]
+
+
+class Memory:
+    """The CPU's address space. A key is an address or an expression such as "ReelState+1"."""
+
+    def __init__(self, console: Console, symbols: Mapping[str, int]) -> None:
+        self._console = console
+        self._symbols = symbols
+
+    def address(self, key: Key) -> int:
+        """The address that a key stands for."""
+        if not isinstance(key, str):
+            return checked(key, "an address", 0xFFFF)
+        address = self._symbols.get(key)
+        if address is None:
+            words = compile_expression(key, self._symbols, is_address=True)
+            address = self._console.evaluate(words)
+        return address if 0 <= address <= 0xFFFF else checked(address, f"address {key!r}", 0xFFFF)
+
+    def _span(self, key: Key, count: int) -> range:
+        start = self.address(key)
+        if start + count > 0x10000:
+            raise Error(f"{count} bytes from ${start:04X} run past the end of memory at $FFFF")
+        return range(start, start + count)
+
+    def __getitem__(self, key: Key) -> int:
+        return self._console.peek(self.address(key))
+
+    def __setitem__(self, key: Key, values: SupportsIndex | Iterable[SupportsIndex]) -> None:
+        data = as_bytes(values)
+        self._console.poke(self._span(key, len(data)).start, data)
+
+    def read(self, key: Key, count: int) -> bytes:
+        """`count` bytes from `key` on."""
+        return bytes(map(self._console.peek, self._span(key, checked(count, "count"))))
+
+
+def _register(name: str) -> Any:
+    def get(self: "Registers") -> int:
+        return int(getattr(self._regs, name))
+
+    def set(self: "Registers", value: int) -> None:
+        setattr(self._regs, name, checked(value, f"register {name.upper()}", 0xFF))
+
+    return property(get, set)
+
+
+class Registers:
+    """The CPU's registers. `p` reads with bit 5 set and bit 4 clear, as the chip has neither."""
+
+    __slots__ = ("_lines", "_regs")
+
+    a: int
+    x: int
+    y: int
+    s: int
+    a, x, y, s = map(_register, "axys")
+
+    def __init__(self, console: Console) -> None:
+        self._regs, self._lines = console.regs, console.lines
+
+    @property
+    def pc(self) -> int:
+        return int(self._regs.pc)
+
+    @pc.setter
+    def pc(self, value: int) -> None:
+        self._regs.pc = checked(value, "register PC", 0xFFFF)
+        self._lines.jammed = 0
+
+    @property
+    def p(self) -> int:
+        return plain(get_status)(self._regs)
+
+    @p.setter
+    def p(self, value: int) -> None:
+        plain(set_status)(self._regs, checked(value, "register P", 0xFF))
+
+    def __repr__(self) -> str:
+        return f"PC:{self.pc:04X} A:{self.a:02X} X:{self.x:02X} Y:{self.y:02X} P:{self.p:02X} SP:{self.s:02X}"
+
+
+REGISTER_NAMES = ("pc", "a", "x", "y", "s", "p")
