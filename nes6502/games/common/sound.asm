@@ -23,7 +23,7 @@ OCTAVE_4        = 12            ; middle C's octave
 OCTAVE_5        = 24
 OCTAVE_6        = 36
 
-; For SQ1_VOL and SQ2_VOL: the wave's shape, and "we set the volume and length ourselves".
+; For SQ1_VOL and SQ2_VOL: the wave's shape, and "we set volume and length ourselves".
 TONE_ROUND      = %10110000     ; high for half of each wave
 TONE_REEDY      = %01110000     ; high for a quarter
 LOUDEST         = 11
