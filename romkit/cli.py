@@ -1,5 +1,6 @@
 """The `romkit` command."""
 
+import os
 import re
 from pathlib import Path
 from typing import Annotated
@@ -63,7 +64,7 @@ def asm(
     if not assembly.data:
         raise Error(f"{source} gives no bytes, so there is nothing to write")
     output = output or source.with_suffix(".nes" if ines.is_ines(assembly.data) else ".bin")
-    if output.exists() and any(map(output.samefile, assembly.files)):
+    if os.path.exists(output) and any(map(output.samefile, assembly.files)):  # noqa: PTH110
         raise Error(f"{output} is one of the source's own files; choose another with -o")
     write_whole(output, assembly.data)
     if not quiet:

@@ -1,7 +1,7 @@
 """What the commands share: how errors, Ctrl-C and a closed pipe end a run."""
 
+import contextlib
 import io
-import os
 import sys
 from collections.abc import Callable
 
@@ -28,6 +28,14 @@ def run(app: Callable[[], object]) -> None:
     except OSError as error:
         if not isinstance(error, BrokenPipeError):
             print(f"error: {error}", file=sys.stderr)
-        # Python flushes once more as it exits, and would fail again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _abandon_stuck_output()
         sys.exit(FAILED)
+
+
+def _abandon_stuck_output() -> None:
+    """Python flushes once more as it exits, and would print its own failure."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        with contextlib.suppress(OSError):
+            sys.stdout.close()

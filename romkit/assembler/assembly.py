@@ -71,7 +71,11 @@ def _run_pass(sources: Sources, last: Pass | None, predefined: Mapping[str, int]
         run_source(state)
     except Runaway as runaway:
         # The names below this line were never reached, so none can be called unknown.
-        state.problems = [problem for problem in state.problems if isinstance(problem.cause, str)]
+        state.problems = [
+            problem
+            for problem in state.problems
+            if isinstance(problem.cause, str) and problem.place.line is not state.line
+        ]
         state.report(Fault(str(runaway)))
         raise failure(state) from None
     return state

@@ -2,9 +2,11 @@
 
 import re
 
-from romkit.assembler.state import Condition, Handler, Pass
+from romkit.assembler.state import Condition, Handler, Pass, Runaway
 from romkit.assembler.syntax import Statement, expect_nothing, read_one
 from romkit.expressions import ASM6_NAME
+
+MAX_NESTING = 256
 
 # These look at a name itself, so equates are not put in.
 NAME_TESTS = ("ifdef", "ifndef")
@@ -18,9 +20,9 @@ def _test(state: Pass, statement: Statement, condition: Condition) -> bool | Non
         return None if value is None else value != 0
     if not re.fullmatch(ASM6_NAME, statement.rest):
         raise statement.fault_in_operands(f"{statement.keyword} takes one name")
-    if statement.keyword == "ifndef":
-        condition.guard = statement.rest
-    return state.symbols.is_defined(statement.rest) == (statement.keyword == "ifdef")
+    defined = state.symbols.is_defined(statement.rest)
+    condition.guard = "" if defined else statement.rest
+    return defined == (statement.keyword == "ifdef")
 
 
 def _branch(state: Pass, statement: Statement) -> None:
@@ -28,7 +30,6 @@ def _branch(state: Pass, statement: Statement) -> None:
     condition = _innermost(state, statement)
     settled = condition.settled
     state.skipping = condition.skipping = condition.settled = True
-    condition.guard = ""
     if not settled:
         outcome = _test(state, statement, condition)
         condition.settled = outcome is not False
@@ -45,6 +46,8 @@ def _innermost(state: Pass, statement: Statement) -> Condition:
 
 
 def _if(state: Pass, statement: Statement) -> None:
+    if len(state.conditions) >= MAX_NESTING:
+        raise Runaway(f"ifs can nest at most {MAX_NESTING} deep")
     state.conditions.append(Condition(state.place, settled=state.skipping))
     _branch(state, statement)
 

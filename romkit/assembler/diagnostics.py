@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from romkit.errors import Error
 
+MOST_SUGGESTIONS = 30  # each one compares a name with every other
+_MOST_SHOWN = 500
 _WIDEST_QUOTE = 160
 _LONGEST_CHAIN = 8
 
@@ -83,5 +85,9 @@ class AssemblyError(Error):
         self.line = errors[0].line
 
     def __str__(self) -> str:
-        count = [f"{len(self.errors)} errors"] if len(self.errors) > 1 else []
-        return "\n\n".join([*map(str, self.errors), *count])
+        count = len(self.errors)
+        parts = [str(error) for error in self.errors[:_MOST_SHOWN]]
+        if count > 1:
+            cut = f", of which these are the first {_MOST_SHOWN}" if count > _MOST_SHOWN else ""
+            parts.append(f"{count:,} errors{cut}")
+        return "\n\n".join(parts)

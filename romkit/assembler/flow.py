@@ -3,7 +3,7 @@
 import re
 
 from romkit.assembler import conditionals, data, definitions, header, instructions, layout
-from romkit.assembler.diagnostics import Call
+from romkit.assembler.diagnostics import MOST_SUGGESTIONS, Call
 from romkit.assembler.sources import Line
 from romkit.assembler.state import Handler, Macro, Pass, Runaway
 from romkit.assembler.symbols import NAMELESS_MARKS, Kind
@@ -96,7 +96,14 @@ def _is_misspelt_keyword(state: Pass, statement: Statement) -> bool:
         return False
     if statement.word[:1] == "." or statement.rest[:1] in ("#", "$"):
         return not statement.word
-    return statement.label_start > 0 or not did_you_mean(statement.word, [*KEYWORDS, *state.macros])
+    return statement.label_start > 0 or not _keyword_hint(state, statement.word)
+
+
+def _keyword_hint(state: Pass, word: str) -> str:
+    hints = state.keyword_hints
+    if word not in hints and len(hints) < MOST_SUGGESTIONS:
+        hints[word] = did_you_mean(word, [*KEYWORDS, *state.macros])
+    return hints.get(word, "")
 
 
 def _unknown(state: Pass, statement: Statement, blame_label: bool) -> Fault:
@@ -105,7 +112,7 @@ def _unknown(state: Pass, statement: Statement, blame_label: bool) -> Fault:
         start = statement.label_start if blame_label else statement.word_start
         return Fault("expected an instruction, a directive or a macro", start, len(statement.code))
     kind = "directive" if word[0] == "." else "instruction or macro"
-    hint = did_you_mean(word.removeprefix("."), [*KEYWORDS, *state.macros])
+    hint = _keyword_hint(state, word.removeprefix("."))
     if word[0] == "." and blame_label and not hint:
         hint = f"; a local label needs its colon, as in {word}:"
     fault = statement.fault_in_label if blame_label else statement.fault_in_word

@@ -1,12 +1,10 @@
 """Puts the last pass's problems into words."""
 
-from romkit.assembler.diagnostics import AssemblyError, Diagnostic, describe_place
+from romkit.assembler.diagnostics import MOST_SUGGESTIONS, AssemblyError, Diagnostic, describe_place
 from romkit.assembler.state import Pass, Problem
 from romkit.assembler.symbols import LOCAL_MARKS, NAMELESS_MARKS, Definition, Key, Kind
 from romkit.assembler.syntax import WORD, strip_comment
 from romkit.suggest import did_you_mean
-
-_MOST_SUGGESTIONS = 20  # each one compares a name with every other
 
 
 def failure(state: Pass) -> AssemblyError:
@@ -20,7 +18,7 @@ def failure(state: Pass) -> AssemblyError:
             message = cause
         else:
             if cause not in explained:
-                explained[cause] = _explain(state, *cause, len(explained) < _MOST_SUGGESTIONS)
+                explained[cause] = _explain(state, *cause, len(explained) < MOST_SUGGESTIONS)
             message = explained[cause]
             words = (word for word in WORD.finditer(code, start, end) if word[1] == cause[0])
             start, end = next((word.span() for word in words), (start, end))

@@ -38,7 +38,7 @@ class Condition:
         self.place = place
         self.settled = settled  # no later branch may be taken
         self.skipping = True
-        self.guard = ""  # the name that `ifndef` found missing
+        self.guard = ""  # the name that `ifdef` or `ifndef` found missing
 
 
 class Macro(NamedTuple):
@@ -71,6 +71,7 @@ class Pass:
         self.permissions: set[str] = set()
 
         self.macros: dict[str, Macro] = {}
+        self.keyword_hints: dict[str, str] = {}
         self.conditions: list[Condition] = []
         self.skipping = False
 

@@ -1,0 +1,73 @@
+import subprocess
+import sys
+
+import pytest
+
+from romkit.cli import main
+from romkit.commandline import run
+from romkit.ines import Rom
+
+
+@pytest.fixture
+def romkit(tmp_path, monkeypatch, capsys):
+    """Runs the command in an empty folder, and gives its status, output and errors."""
+    monkeypatch.chdir(tmp_path)
+
+    def command(*arguments):
+        monkeypatch.setattr(sys, "argv", ["romkit", *arguments])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        return ended.value.code, *capsys.readouterr()
+
+    return command
+
+
+def test_asm_with_defines(romkit, tmp_path):
+    (tmp_path / "a.asm").write_text("db ONE, TWO")
+    assert romkit("asm", "a.asm", "-dONE", "-D", "TWO=$20") == (0, "Wrote a.bin (2 bytes)\n", "")
+    assert (tmp_path / "a.bin").read_bytes() == b"\x01\x20"
+    assert romkit("asm", "a.asm", "-D", "TWO=two")[0] == 2
+
+
+@pytest.mark.parametrize(
+    ("source", "output", "message"),
+    [
+        ("lda [b]", "old.bin", "a.asm:1: expected a value but found '['"),
+        ("; nothing", "old.bin", "gives no bytes"),
+        ("incbin old.bin\nnop", "old.bin", "one of the source's own files"),
+        ("nop", ".", "it is a folder"),
+        ("nop", "x" * 300, "cannot write"),
+    ],
+)
+def test_asm_failure_leaves_the_old_output(romkit, tmp_path, source, output, message):
+    (tmp_path / "a.asm").write_text(source)
+    (tmp_path / "old.bin").write_text("old")
+    status, printed, errors = romkit("asm", "a.asm", "-o", output)
+    assert (status, printed) == (1, "")
+    assert message in errors
+    assert (tmp_path / "old.bin").read_text() == "old"
+
+
+def test_info(romkit, tmp_path):
+    (tmp_path / "a.nes").write_bytes(Rom(bytes(32768), mapper=7).to_bytes())
+    status, printed, _ = romkit("info", "a.nes")
+    assert status == 0
+    assert "PRG ROM    32 KiB\n" in printed
+    assert "Runs       no: it needs mapper 7 (AxROM)" in printed
+
+
+@pytest.mark.parametrize(("stop", "status"), [(KeyboardInterrupt, 130), (PermissionError, 1)])
+def test_interruptions_end_without_a_traceback(stop, status, capsys):
+    def app():
+        raise stop
+
+    with pytest.raises(SystemExit) as ended:
+        run(app)
+    assert ended.value.code == status
+
+
+def test_module_runs_without_the_emulator():
+    command = [sys.executable, "-X", "importtime", "-m", "romkit", "--help"]
+    ran = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "asm" in ran.stdout
+    assert "numba" not in ran.stderr and "numpy" not in ran.stderr
