@@ -7,7 +7,7 @@ from romkit.assembler.diagnostics import Call, describe_place, describe_value
 from romkit.assembler.sources import MAX_OUTPUT, Line, Sources
 from romkit.assembler.symbols import Key, Kind, Symbols, Unresolved
 from romkit.assembler.syntax import Fault, Operand, Statement
-from romkit.expressions import ExpressionError, Number, evaluate
+from romkit.expressions import ExpressionError, Name, Number, evaluate
 
 WORD_BITS = 32  # asm6 computes in C's int
 
@@ -94,6 +94,8 @@ class Pass:
         if type(node) is Number and not node.value >> WORD_BITS - 1:
             return node.value
         try:
+            if type(node) is Name:
+                return self.lookup(node.name)
             return evaluate(node, self.lookup, None, WORD_BITS)
         except Unresolved as missing:
             cause = (missing.name, missing.key)
@@ -139,7 +141,8 @@ class Pass:
         size = len(data)
         if size and not self.enum:
             offset = len(self.data)
-            self._make_room(offset + size)
+            if offset + size > MAX_OUTPUT:
+                raise Runaway(f"the output would pass the limit of {MAX_OUTPUT >> 20} MiB")
             self.emitted.append((self.line, self.address, offset, size, is_instruction, self.chain))
             self.data += data
         self.address += size
@@ -148,12 +151,7 @@ class Pass:
         if self.enum:
             self.address += len(pattern) * count
         else:
-            self._make_room(len(self.data) + len(pattern) * count)
             self.emit(pattern * count)
-
-    def _make_room(self, size: int) -> None:
-        if size > MAX_OUTPUT:
-            raise Runaway(f"the output would pass the limit of {MAX_OUTPUT >> 20} MiB")
 
 
 Handler = Callable[[Pass, Statement], None]

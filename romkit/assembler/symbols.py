@@ -110,8 +110,10 @@ class Symbols:
         return any(key in self.values or key in self.equates or key in ahead for key in keys)
 
     def lookup(self, name: str) -> int:
-        if not self._enclosing and (value := self.values.get(name)) is not None:
-            return value
+        if not self._enclosing:  # the usual case: a global, with nothing to hide it
+            value = (self.values if name in self.values else self.previous).get(name)
+            if value is not None:
+                return value
         for key in self._candidates(name):
             table = self.values if key in self.values else self.previous
             if key in table:
@@ -124,9 +126,11 @@ class Symbols:
 
     def _candidates(self, name: str) -> list[Key]:
         if name[0] in NAMELESS_MARKS:
-            back = name[0] == "-"
+            back, counts = name[0] == "-", self._nameless_counts
+            if not self._enclosing:
+                return [(GLOBAL, name, counts.get((GLOBAL, name), 0) - back)]
             return [
-                (scope, name, self._nameless_counts.get((scope, name), 0) - back)
+                (scope, name, counts.get((scope, name), 0) - back)
                 for scope in (self._scope, GLOBAL, *(scope for scope, _ in self._enclosing))
             ]
         if not self._enclosing:

@@ -22,12 +22,11 @@ def test_size_limit(tmp_path):
 
 
 def test_full_disk_leaves_the_old_file_and_no_other(tmp_path, monkeypatch):
-    def fill_up(path, data):
-        path.write_text("half")
+    def fill_up(draft, target):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     (tmp_path / "out").write_text("old")
-    monkeypatch.setattr(Path, "write_bytes", fill_up)
+    monkeypatch.setattr(Path, "replace", fill_up)
     with pytest.raises(Error, match="No space left"):
         write_whole(tmp_path / "out", b"new")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
