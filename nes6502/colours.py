@@ -23,8 +23,8 @@ _DIMMED_HUES = (12, 4, 8)  # Emphasising red, green or blue dims the opposite hu
 _YUV_TO_RGB = np.array([[1, 0, 1.140], [1, -0.395, -0.581], [1, 2.032, 0]])
 
 # The television's knobs, set by eye.
-_SATURATION = 0.85
-_TINT_DEGREES = np.array([0, -2, -4, -6])  # The chip's hues lag more as they get brighter.
+_SATURATION = 0.9
+_TINT_DEGREES = np.array([-6, -12, -8, -8])  # The chip's hues shift with brightness.
 _GAMMA = 0.95
 
 

@@ -93,14 +93,16 @@ def draw_caption(text: str, scale: int) -> NDArray[np.uint8]:
     """One line of text, centred on a strip as wide as the picture."""
     sheet = _Sheet(WIDTH, CAPTION_HEIGHT, scale)
     text = " ".join(_plain(text).split())
-    size = 8 * min(1, (WIDTH - _MARGIN) / max(1, sheet.measure(text, 8)))
+    size = sheet.size_to_fit(text, 8, WIDTH - _MARGIN)
     sheet.text(WIDTH / 2, CAPTION_HEIGHT / 2, text, size, _ACCENT, "mm")
     return sheet.pixels()
 
 
 def _draw_game(sheet: "_Sheet", legend: Legend, zoom: float) -> float:
     """Draws the title and the pad's keys, and returns where they end."""
-    top = sheet.paragraph(_MARGIN, _MARGIN, legend.title, 10 * zoom, _ACCENT) + 9 * zoom
+    title, _, subtitle = legend.title.partition(", ")
+    top = sheet.paragraph(_MARGIN, _MARGIN, title, 12 * zoom, _ACCENT)
+    top = sheet.paragraph(_MARGIN, top, subtitle, 6.5 * zoom, _FAINT) + 11 * zoom
     for label, meaning, note in pad_rows(dict(legend.meanings)):
         sheet.key_cap(top, label, _TEXT, zoom)
         top = sheet.paragraph(_TEXT_LEFT, top, meaning[:1].upper() + meaning[1:], 7 * zoom, _TEXT)
@@ -150,6 +152,12 @@ class _Sheet:
     def measure(self, text: str, size: float) -> float:
         return float(_font(round(self._unit * size)).getlength(text)) / self._unit
 
+    def size_to_fit(self, text: str, size: float, room: float) -> float:
+        # Hinting keeps width from being proportional to size, so each size is measured.
+        while size > 1 and self.measure(text, size) > room:
+            size *= 0.9
+        return size
+
     def text(
         self, x: float, y: float, text: str, size: float, colour: _Colour, anchor: str = "la"
     ) -> None:
@@ -166,7 +174,7 @@ class _Sheet:
             else:
                 lines.append(word)
         for line in lines:
-            self.text(x, y, line, size * min(1, room / max(1, self.measure(line, size))), colour)
+            self.text(x, y, line, self.size_to_fit(line, size, room), colour)
             y += 1.25 * size
         return y
 

@@ -12,7 +12,7 @@ import nes6502
 from nes6502.pad import BUTTONS
 from nes6502.ui.layout import fit
 
-# Plays with a player that prints each new state of the pad, and every tenth frame.
+# Plays with a player that prints each change of the pad or the coins, and every tenth frame.
 SPY = """
 import nes6502
 from nes6502.ui.play import play
@@ -21,12 +21,15 @@ class Spy:
     speed, caption, pad, frames = 1, "Watching", 0, 0
 
     def run_frame(self, machine, pad):
+        coins = machine.mem["Coins"]
         machine.run_frames(1, hold=pad)
         self.frames += 1
         if pad != self.pad:
             print("pad", pad)
         if self.frames % 10 == 0:
             print("frames", self.frames)
+        if machine.mem["Coins"] != coins:
+            print("coins", machine.mem["Coins"])
         self.pad = pad
 
 play(nes6502.load("doki"), Spy())
@@ -107,9 +110,13 @@ def test_each_press_reaches_the_game_once(desktop):
     let_frames_pass(app, 7)  # Long enough for the key to repeat.
     app.key_up("x")
     expected = [BUTTONS["A"], 0] * 4
+
+    def has_caught_up():
+        return len(printed(app, "pad")) >= len(expected)
+
     keys = ["z", "Tab", "Return", "Up", "Down", "Left", "Right"]
     for key, mask in zip(keys, list(BUTTONS.values())[1:], strict=True):
-        app.wait_for(lambda: len(printed(app, "pad")) >= len(expected), "the last release")
+        app.wait_for(has_caught_up, "the last release")
         app.tap(key)
         expected += [mask, 0]
     let_frames_pass(app, 2)
@@ -119,8 +126,8 @@ def test_each_press_reaches_the_game_once(desktop):
 
 
 def test_a_pause_stops_the_game_and_survives_resizing(desktop):
-    app = desktop.start("-c", SPY).focus()
     spinning = pictures_of(nes6502.load("doki"), 64)
+    app = desktop.start("-c", SPY).focus()
 
     def dimmed_picture():
         picture = picture_in(app, has_caption=True)
@@ -137,6 +144,12 @@ def test_a_pause_stops_the_game_and_survives_resizing(desktop):
     app.tap("p")
     let_frames_pass(app, 2)
     assert printed(app, "pad") == []
+
+
+def test_reset_refills_the_purse(desktop):
+    app = desktop.start("-c", SPY).focus()
+    app.tap("r")
+    app.wait_for(lambda: 10 in printed(app, "coins"), "a full purse")
 
 
 def test_a_jam_closes_the_window_and_comes_out_of_play(desktop):
