@@ -70,7 +70,7 @@ def compile_expression(
     variables = _WATCH_VARIABLES if in_watch else _VARIABLES
 
     def name(node: Name, is_address: bool) -> list[int]:
-        variable = variables.get(node.name.lower())
+        variable: list[int] | None = variables.get(node.name.lower())
         if node.name in symbols and (is_address or node.name not in variables):
             return emit(Number(symbols[node.name]), is_address)
         if variable:

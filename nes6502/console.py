@@ -5,7 +5,8 @@ import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from functools import partial
+from typing import Any, NoReturn, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,8 +41,8 @@ _MIRRORING = {
     Mirroring.FOUR_SCREEN: state.FOUR_SCREEN,
 }
 _UNMODELLED = {
-    state.SPRITE_ZERO: "waits for a sprite-zero hit, which is not modelled and will never come",
-    state.SCANLINE_IRQ: "enables mapper 4's scanline IRQ, which is not modelled and will never come",
+    state.SPRITE_ZERO: "waits for a sprite-zero hit, which is not modelled and never comes",
+    state.SCANLINE_IRQ: "enables mapper 4's scanline IRQ, which is not modelled and never comes",
 }
 _OFFSETS = {name: layout[1] for name, layout in (MACHINE.fields or {}).items()}
 # ctypes reads and writes single fields several times as fast as numpy, and gives Python's ints.
@@ -70,6 +71,7 @@ class Console:
         self.rom = rom
         self.identity = _identify(rom) if rom else "flat-decimal" if decimal else "flat"
         block = np.zeros(MACHINE.itemsize, np.uint8)
+        self._serve = partial(serve, block.ctypes.data)
         self.record: Any = block.view(MACHINE)[0]
         self.regs, self.lines, self.ppu, self.apu, self.dmc, self.pads, *rest = (
             struct.from_buffer(block, _OFFSETS[name]) for name, struct in _STRUCTS.items()
@@ -90,6 +92,10 @@ class Console:
         self._power_on(decimal)
         if rom:
             self._insert(rom)
+
+    def __reduce__(self) -> NoReturn:
+        # A copy would share the core's memory with this one.
+        raise Error("a machine cannot be copied or pickled; load another and restore a save()")
 
     def _power_on(self, decimal: bool) -> None:
         self.board.flat, self.board.decimal = self.rom is None, decimal
@@ -122,10 +128,10 @@ class Console:
 
     def _load_banks(self) -> None:
         self.job.loaded_banks[:] = (-1,) * 4
-        serve(self.record, state.REMAP, 0, 0)
+        self._serve(state.REMAP, 0, 0)
 
     def reset(self) -> None:
-        serve(self.record, state.RESET, 0, 0)
+        self._serve(state.RESET, 0, 0)
         self._drain_logs()
 
     def run(self, stop_cycle: int = NEVER, stop_frame: int = NEVER) -> int:
@@ -135,7 +141,7 @@ class Console:
         stride = _SLOW_CYCLES_BETWEEN_RETURNS if job.until or job.guard else _CYCLES_BETWEEN_RETURNS
         while True:
             pause = min(stop_cycle, regs.cycles + stride)
-            reason = serve(self.record, state.RUN, pause, stop_frame)
+            reason = self._serve(state.RUN, pause, stop_frame)
             if job.step_count or job.bus_count:
                 self._drain_logs()
             if job.unmodelled != job.reported:
@@ -187,7 +193,7 @@ class Console:
 
     def peek(self, address: int) -> int:
         if self.flags[address] & state.PORT:
-            return serve(self.record, state.PEEK, address, 0)
+            return self._serve(state.PEEK, address, 0)
         return self.memory[address]
 
     def poke(self, address: int, values: bytes) -> None:
@@ -202,9 +208,9 @@ class Console:
                 patches[offset] = value
             elif target == 0x4014:
                 for source in range(value << 8, value + 1 << 8):
-                    serve(self.record, state.POKE, 0x2004, self.peek(source))
+                    self._serve(state.POKE, 0x2004, self.peek(source))
             elif self.flags[target] & state.PORT:
-                serve(self.record, state.POKE, target, value)
+                self._serve(state.POKE, target, value)
             else:
                 self.memory[target] = value
         if patches:
@@ -230,7 +236,7 @@ class Console:
         return place.start
 
     def evaluate(self, words: list[int]) -> int:
-        return serve(self.record, state.EVALUATE, self.install(SCRATCH, words), 0)
+        return self._serve(state.EVALUATE, self.install(SCRATCH, words), 0)
 
     def save(self) -> State:
         return State(
@@ -252,7 +258,7 @@ class Console:
         if saved._patches is not self.patches:
             self.patch(saved._patches)
         elif self._banks.tobytes() != self._loaded_banks.tobytes():
-            serve(self.record, state.REMAP, 0, 0)
+            self._serve(state.REMAP, 0, 0)
 
     def video(self) -> Video:
         record, ppu = self.record, self.ppu

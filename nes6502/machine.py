@@ -212,6 +212,11 @@ def jam_error(machine: Machine) -> JamError:
     return JamError(f"the CPU jammed at {machine._place()}, on opcode ${machine.mem[pc]:02X}", pc)
 
 
+def evaluate(machine: Machine, expression: str) -> int:
+    """An expression's value as the machine stands."""
+    return machine._console.evaluate(compile_expression(expression, machine.symbols))
+
+
 def console_of(machine: Machine) -> Console:
     """For the project's own tools, which need more than the public interface."""
     return machine._console

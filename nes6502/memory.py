@@ -46,11 +46,11 @@ class Memory:
         """The address that a key stands for."""
         if not isinstance(key, str):
             return checked(key, "an address", 0xFFFF)
-        address = self._symbols.get(key)
-        if address is None:
-            words = compile_expression(key, self._symbols, is_address=True)
-            address = self._console.evaluate(words)
+        address = self._symbols[key] if key in self._symbols else self._evaluate(key)
         return address if 0 <= address <= 0xFFFF else checked(address, f"address {key!r}", 0xFFFF)
+
+    def _evaluate(self, text: str) -> int:
+        return self._console.evaluate(compile_expression(text, self._symbols, is_address=True))
 
     def _span(self, key: Key, count: int) -> range:
         start = self.address(key)
@@ -112,7 +112,10 @@ class Registers:
         plain(set_status)(self._regs, checked(value, "register P", 0xFF))
 
     def __repr__(self) -> str:
-        return f"PC:{self.pc:04X} A:{self.a:02X} X:{self.x:02X} Y:{self.y:02X} P:{self.p:02X} SP:{self.s:02X}"
+        return (
+            f"PC:{self.pc:04X} A:{self.a:02X} X:{self.x:02X} Y:{self.y:02X}"
+            f" P:{self.p:02X} SP:{self.s:02X}"
+        )
 
 
 REGISTER_NAMES = ("pc", "a", "x", "y", "s", "p")

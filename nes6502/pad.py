@@ -17,13 +17,17 @@ BUTTONS = {
 }
 
 
-@lru_cache(maxsize=512)
 def button_mask(buttons: str | int) -> int:
     """The bits for text such as "A+Start". A mask stands for itself."""
-    if not isinstance(buttons, str):
-        if not 0 <= buttons <= 0xFF:
-            raise Error(f"{buttons} is not a set of buttons: a mask is 0 to 255")
+    if isinstance(buttons, str):
+        return _parse(buttons)
+    if isinstance(buttons, int) and 0 <= buttons <= 0xFF:
         return buttons
+    raise Error(f"buttons are text such as 'A+Start', or a mask up to 255, not {buttons!r}")
+
+
+@lru_cache(maxsize=512)
+def _parse(buttons: str) -> int:
     mask = 0
     for name in filter(None, map(str.strip, buttons.split("+"))):
         if name.capitalize() not in BUTTONS:

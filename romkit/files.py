@@ -6,6 +6,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from romkit.errors import Error
 
@@ -52,22 +53,27 @@ def read_bytes(path: str | Path, limit: int) -> bytes:
 
 def write_whole(path: str | Path, data: bytes | str) -> None:
     """Write a file completely, or leave what was there untouched."""
-    content = encode(data) if isinstance(data, str) else data
+    with writing_whole(path) as file:
+        file.write(encode(data) if isinstance(data, str) else data)
+
+
+@contextmanager
+def writing_whole(path: str | Path) -> Iterator[BinaryIO]:
+    """A file to write, which takes the place of `path` only if the block ends well."""
     with _explained("write", path):
         if Path(path).exists() and not Path(path).is_file():
-            Path(path).write_bytes(content)  # a device or a pipe must not be replaced
-        else:
-            _replace(Path(os.path.realpath(path)), content)
-
-
-def _replace(target: Path, content: bytes) -> None:
-    if target.exists() and not os.access(target, os.W_OK):
-        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
-    draft = target.with_name(f".{os.urandom(8).hex()}.tmp")
-    try:
-        draft.write_bytes(content)
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
+            with Path(path).open("wb") as file:  # a device or a pipe must not be replaced
+                yield file
+            return
+        target = Path(os.path.realpath(path))
+        if target.exists() and not os.access(target, os.W_OK):
+            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+        draft = target.with_name(f".{os.urandom(8).hex()}.tmp")
+        try:
+            with draft.open("wb") as file:
+                yield file
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)

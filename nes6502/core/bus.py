@@ -1,10 +1,8 @@
 """One cycle on the bus: the access, the devices' events, the interrupt lines and DMA."""
 
-from numpy import int64
-
 from nes6502.core import apu, ppu, state
 from nes6502.core.intrinsics import copy_bytes
-from nes6502.core.jit import inline, jit
+from nes6502.core.jit import inline, int64, jit
 from nes6502.core.ports import read_port, unmirror, write_port
 from nes6502.core.state import DUMMY_READ, NEVER, READ, WRITE, Record, State
 
@@ -65,7 +63,7 @@ def _observe(s: State, address: int, value: int, kind: int) -> None:
     flags = s.flags[address]
     if kind == READ and flags & state.UNWRITTEN:
         note_hit(s, address, value, int64(state.UNWRITTEN_READ))
-    if kind == READ and flags & state.WATCH_READ or kind == WRITE and flags & state.WATCH_WRITE:
+    if (kind == READ and flags & state.WATCH_READ) or (kind == WRITE and flags & state.WATCH_WRITE):
         note_hit(s, address, value, kind)
     if kind == WRITE and flags & state.UNWRITTEN:
         s.flags[address] = flags ^ state.UNWRITTEN

@@ -7,11 +7,9 @@ soon as it meets anything else, and its caller takes it back and runs it on the 
 
 from typing import NamedTuple
 
-from numpy import int64
-
 from nes6502.core import state
 from nes6502.core.intrinsics import call_bus
-from nes6502.core.jit import inline
+from nes6502.core.jit import inline, int64
 from nes6502.core.operations import (
     Op,
     branch_is_taken,

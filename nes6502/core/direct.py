@@ -1,11 +1,10 @@
 """Running between events, when nothing but the CPU and plain memory is in play."""
 
 import numpy as np
-from numpy import int64
 
 from nes6502.core.cpu import DIRECT, Cpu, execute, fetch
 from nes6502.core.intrinsics import assign, local_copy, switch
-from nes6502.core.jit import inline, jit
+from nes6502.core.jit import inline, int64, jit
 from nes6502.core.operations import Op
 from nes6502.core.state import BARRIER, WATCH_EXECUTE, Record, State
 from romkit.opcodes import OPCODES

@@ -1,15 +1,14 @@
 """The run loop, and `serve`, the core's only entry point."""
 
-from numpy import int64
-
 from nes6502.core import apu, bus, cpu, mappers, ports, state
 from nes6502.core.direct import DECODED, LONGEST_INSTRUCTION, coast
 from nes6502.core.evaluator import evaluate, rom_offset
-from nes6502.core.intrinsics import bus_handle
-from nes6502.core.jit import entry_point, inline
+from nes6502.core.intrinsics import bus_handle, record_at
+from nes6502.core.jit import entry_point, inline, int64
 from nes6502.core.operations import get_status, set_status
 from nes6502.core.state import State
 
+_machine_at = record_at(state.MACHINE)
 _KEEP_GOING = -1
 _LOG_LIMIT = state.LOG_SIZE - state.HITS_SIZE
 
@@ -93,8 +92,12 @@ def _press_reset(s: State) -> None:
 
 
 @entry_point
-def serve(s: State, request: int, first: int, second: int) -> int:
-    """Carries out a request. RUN takes the cycle and the frame to stop at, and says why it did."""
+def serve(address: int, request: int, first: int, second: int) -> int:
+    """Carries out a request on the machine whose record lies at `address`.
+
+    RUN takes the cycle and the frame to stop at, and returns why it stopped.
+    """
+    s = _machine_at(address)
     r = s.regs
     if request == state.PEEK:
         return ports.peek(s, first)

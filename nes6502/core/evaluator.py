@@ -1,10 +1,8 @@
 """Runs compiled expressions against the machine, without disturbing it."""
 
-from numpy import int64
-
 from nes6502.core import state
 from nes6502.core.bytecode import Code
-from nes6502.core.jit import inline, jit
+from nes6502.core.jit import inline, int64, jit
 from nes6502.core.operations import get_status
 from nes6502.core.ports import peek
 from nes6502.core.state import State

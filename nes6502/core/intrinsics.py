@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+import numba
 from numba.core import cgutils, types
 from numba.extending import intrinsic as _intrinsic
 
@@ -40,6 +41,22 @@ def local_copy(_typing: Any, record: Any) -> Any:
         return builder.bitcast(copy, args[0].type)
 
     return record(record), generate
+
+
+def record_at(dtype: Any) -> Callable[[int], Any]:
+    """Builds a function that sees the record at an address.
+
+    numba takes a thousand times as long to accept a record this large as to accept an integer.
+    """
+    record = numba.from_dtype(dtype)
+
+    def view(_typing: Any, _address: Any) -> Any:
+        def generate(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+            return builder.inttoptr(args[0], context.get_value_type(record))
+
+        return record(types.intp), generate
+
+    return intrinsic(view)
 
 
 def _link(context: Any, function: Any, signature: Any) -> Any:

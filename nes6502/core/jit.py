@@ -6,12 +6,16 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 import platformdirs
 
 import nes6502.timing
 import romkit.opcodes
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Widens a byte, and stops numba from compiling a function afresh for each constant argument.
+int64 = cast(Callable[[Any], int], np.int64)
 
 
 def _compile(function: Function, **options: bool) -> Function:

@@ -1,13 +1,13 @@
 """What each operation does to the registers. Nothing here touches the bus."""
 
 from enum import IntEnum
-from typing import Any
+from typing import Any, cast
 
 from nes6502.core.jit import inline, jit
 from nes6502.core.state import Record
 from romkit.opcodes import OPCODES
 
-Op: Any = IntEnum("Op", sorted({opcode.mnemonic.upper() for opcode in OPCODES}))  # type: ignore[misc]
+Op = cast(Any, IntEnum)("Op", sorted({opcode.mnemonic.upper() for opcode in OPCODES}))
 
 # XAA and LAX # mix in a constant that differs from chip to chip. For LAX the NES has $FF: a load.
 _XAA_CONSTANT = 0xEE

@@ -1,10 +1,8 @@
 """The console's memory map, for the addresses that are not plain memory."""
 
-from numpy import int64
-
 from nes6502.core import apu, mappers, ppu
 from nes6502.core.intrinsics import copy_bytes
-from nes6502.core.jit import inline, jit
+from nes6502.core.jit import inline, int64, jit
 from nes6502.core.state import PORT, State
 
 

@@ -1,9 +1,7 @@
 """The video chip without its pixels: the vertical-blank clock and the ports at $2000-$2007."""
 
-from numpy import int64
-
 from nes6502.core import state
-from nes6502.core.jit import inline, jit
+from nes6502.core.jit import inline, int64, jit
 from nes6502.core.state import NAMETABLES, State
 from nes6502.timing import CYCLES_PER_SECOND, DOTS_PER_CYCLE, DOTS_PER_FRAME, DOTS_PER_LINE
 

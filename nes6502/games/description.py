@@ -70,11 +70,17 @@ class Description:
     def expressions(self) -> Iterator[tuple[str, Address | None]]:
         """Every key that holds an expression, so that a wrong symbol is caught on loading."""
         yield "ready", self.ready or None
-        yield from (("show", text) for text in self.show)
+        yield from (("show", part) for text in self.show for part in split_count(text))
         if reels := self.reels:
             for key in ("state", "position", "strips", "counter", "payout"):
                 yield f"reels.{key}", getattr(reels, key)
             yield from (("reels.icons.tile", icon.tile) for icon in reels.icons)
+
+
+def split_count(text: str) -> tuple[str, str | None]:
+    """The two parts of "ReelState:3", which stands for three bytes. The count is optional."""
+    key, colon, count = text.rpartition(":")
+    return (key, count) if colon and "?" not in text else (text, None)
 
 
 def read_description(path: Path) -> Description:

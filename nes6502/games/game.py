@@ -21,13 +21,14 @@ _SOURCE_SUFFIXES = (".asm", ".s", ".a65", ".6502")
 class Game:
     name: str
     path: Path | None = None
+    files: tuple[Path, ...] = ()  # everything that was read to make it
     rom: ines.Rom | None = None  # without one, `image` goes into flat memory at `origin`
     image: bytes = b""
     origin: int = 0
     decimal: bool = False
     symbols: Mapping[str, int] = field(default_factory=dict)
     labels: frozenset[str] = frozenset()  # the symbols that are addresses
-    assembly: "romkit.Assembly | None" = None
+    assembly: romkit.Assembly | None = None
     description: Description = field(default_factory=Description)
 
     @property
@@ -93,7 +94,7 @@ def _runnable(rom: ines.Rom, path: Path) -> ines.Rom:
 
 def _open_rom(path: Path, name: str) -> Game:
     rom = _runnable(ines.read(path), path)
-    return Game(name, path, rom, rom.to_bytes())
+    return Game(name, path, (path,), rom, rom.to_bytes())
 
 
 def _open_source(path: Path, name: str, defines: Mapping[str, int]) -> Game:
@@ -110,6 +111,7 @@ def _open_source(path: Path, name: str, defines: Mapping[str, int]) -> Game:
     return Game(
         name,
         path,
+        assembly.files,
         rom,
         data,
         origin,
@@ -138,7 +140,10 @@ def _open_described(path: Path, name: str) -> Game:
     except Error as error:
         raise Error(f"{path}: {key}: {error}") from None
     labels = game.labels.union(description.symbols)
-    return replace(game, path=path, symbols=symbols, labels=labels, description=description)
+    files = (path, *game.files)
+    return replace(
+        game, path=path, files=files, symbols=symbols, labels=labels, description=description
+    )
 
 
 def _constant(text: str, symbols: Mapping[str, int]) -> int:

@@ -1,0 +1,3 @@
+from nes6502.cli import main
+
+main()

@@ -1,0 +1,69 @@
+"""Whole processes: how long they take to start, and how much memory they hold."""
+
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator
+from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
+
+from nes6502.benchmark.comparison import Comparison, Trial, seconds
+
+_FIRST_FRAME = ("-m", "nes6502", "run", "--frames", "1")
+_ONE_LINER = "import numba; numba.njit(cache=True)(lambda x: x + 1)(1)"
+_PEAK_MEMORY = """
+import nes6502, resource, sys
+nes6502.load("doki").run_frames(int(sys.argv[1]))
+peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+print(peak / 1024 if sys.platform == "darwin" else peak)
+"""
+
+
+def _python(*arguments: str, **environment: str) -> str:
+    command = [sys.executable, *arguments]
+    options = {**os.environ, **environment}
+    return subprocess.run(command, env=options, check=True, capture_output=True, text=True).stdout
+
+
+def warm_start() -> float:
+    """Seconds from the command to the end of its first frame: the yardstick of other parts."""
+    return seconds(lambda: _python(*_FIRST_FRAME))
+
+
+def _one_liner(folder: Path) -> Trial:
+    script = folder / "one_line.py"
+    script.write_text(_ONE_LINER)
+    run = partial(_python, str(script), NUMBA_CACHE_DIR=str(folder))
+    run()
+    return partial(seconds, run)
+
+
+def start(folder: Path) -> Iterator[Comparison]:
+    peer = _one_liner(folder)
+    yield Comparison("warm start", "s", warm_start, "one cached numba line", peer, at_most=1.75)
+
+
+def first_compile(folder: Path) -> Iterator[Comparison]:
+    def cold_start() -> float:
+        shutil.rmtree(folder / "cold", ignore_errors=True)
+        return seconds(lambda: _python(*_FIRST_FRAME, NUMBA_CACHE_DIR=str(folder / "cold")))
+
+    peer = _one_liner(folder)
+    yield Comparison("first compile", "s", cold_start, "one cached numba line", peer, at_most=40)
+
+
+def memory(_: Path) -> Iterator[Comparison]:
+    def after(frames: int) -> Trial:
+        return lambda: float(_python("-c", _PEAK_MEMORY, str(frames))) / 1024
+
+    if find_spec("resource"):  # Windows has none
+        yield Comparison(
+            "memory after 1,000,000 frames",
+            "MiB",
+            after(1_000_000),
+            "after 1,000",
+            after(1000),
+            at_most=1.05,
+        )

@@ -1,0 +1,44 @@
+"""`nes6502 games` and `nes6502 export`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from romkit.errors import Error
+from romkit.files import write_whole
+
+
+def games() -> None:
+    """List the built-in games."""
+    from nes6502.games.description import built_in_games, read_description
+
+    descriptions = built_in_games()
+    width = max(map(len, descriptions)) + 2
+    for name, path in descriptions.items():
+        print(f"{name:{width}}{read_description(path).title}")
+
+
+def export(
+    paths: Annotated[
+        list[str], typer.Argument(metavar="[GAME] FILE.nes", help="The game, and where to write.")
+    ],
+) -> None:
+    """Write a game's ROM, with symbol files for Mesen and FCEUX beside it."""
+    from nes6502.cli.common import DEFAULT_GAME
+    from nes6502.games.game import open_game
+    from romkit.symbol_files import labels_of, symbol_files
+
+    target = Path(paths[-1])
+    if len(paths) > 2 or (len(paths) == 1 and target.suffix.lower() != ".nes"):
+        raise typer.BadParameter("give a game and a file, such as: doki doki.nes")
+    game = open_game(paths[0] if len(paths) == 2 else DEFAULT_GAME)
+    if not game.rom:
+        raise Error(f"{game.path} has no iNES header, so it is not a cartridge; use romkit asm")
+    if target.exists() and any(map(target.samefile, game.files)):
+        raise Error(f"{target} is one of the game's own files; choose another name")
+    labels = labels_of(game.assembly, game.rom) if game.assembly else ()
+    files: dict[Path, bytes | str] = {target: game.image, **symbol_files(target, game.rom, labels)}
+    for path, content in files.items():
+        write_whole(path, content)
+        print(f"Wrote {path}")

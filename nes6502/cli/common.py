@@ -1,0 +1,129 @@
+"""What the commands share: their arguments, opening a machine, and progress."""
+
+import signal
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from romkit.errors import Error
+from romkit.expressions import parse_number
+
+if TYPE_CHECKING:
+    from nes6502.machine import Machine
+
+DEFAULT_GAME = "doki"
+_SECONDS_BEFORE_PROGRESS = 0.5
+
+
+def count(text: str | int) -> int:
+    """A count on the command line, in any of the forms that numbers take."""
+    try:
+        number = parse_number(str(text))
+    except Error as error:
+        raise typer.BadParameter(str(error)) from None
+    if number < 0:
+        raise typer.BadParameter(f"{text} is negative")
+    return number
+
+
+Game = Annotated[
+    str,
+    typer.Argument(
+        metavar="[GAME]",
+        help="A built-in game's name, a description (.toml), a ROM (.nes) or source (.asm).",
+    ),
+]
+Pokes = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--poke",
+        metavar="KEY=VALUES",
+        help="Poke bytes first, such as SlotIcon=6,2,5. Can be repeated.",
+    ),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
+
+
+def say(text: str) -> None:
+    """A remark beside the output."""
+    print(text, file=sys.stderr, flush=True)
+
+
+def load_core() -> None:
+    """Loads the jitted core, with a word if it has to be compiled first."""
+    from numba.core import event
+
+    from nes6502.console import Console
+
+    handler = signal.getsignal(signal.SIGINT)
+
+    class Notice(event.Listener):  # type: ignore[misc]
+        given = False
+
+        def on_start(self, _: Any) -> None:
+            if not self.given:
+                self.given = True
+                say("Compiling the 6502 core. This takes some seconds, on the first run only.")
+                # Python cannot interrupt LLVM, and there is nothing to lose yet.
+                signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+        def on_end(self, _: Any) -> None:
+            pass
+
+    with event.install_listener("numba:compile", Notice()):
+        Console().reset()
+    signal.signal(signal.SIGINT, handler)
+
+
+def open_machine(source: str, pokes: Iterable[str] | None = None) -> "Machine":
+    from nes6502.games.game import open_game
+
+    game = open_game(source)  # before numba, so that a mistake is reported at once
+    load_core()
+    from nes6502.loading import start
+
+    machine = start(game)
+    apply_pokes(machine, pokes)
+    return machine
+
+
+def apply_pokes(machine: "Machine", pokes: Iterable[str] | None) -> None:
+    from nes6502.machine import evaluate
+
+    for poke in pokes or ():
+        key, _, values = poke.rpartition("=")
+        try:
+            if not key.strip() or not values.strip():
+                raise Error("a poke is written as KEY=VALUES, such as SlotIcon=6,2,5")
+            machine.mem[key.strip()] = [evaluate(machine, each) for each in values.split(",")]
+        except Error as error:
+            raise Error(f"--poke {poke}: {error}") from None
+
+
+@contextmanager
+def progress(what: str) -> Iterator[Callable[[int, int], None]]:
+    """Gives `report(done, total)`. A bar appears on a terminal once the work has proved long."""
+    started = time.monotonic()
+    update: Callable[[int, int], None] | None = None
+
+    def show_bar() -> Callable[[int, int], None]:
+        from rich.console import Console
+        from rich.progress import Progress
+
+        bar = stack.enter_context(Progress(console=Console(stderr=True), transient=True))
+        task = bar.add_task(what)
+        return lambda done, total: bar.update(task, completed=done, total=total)
+
+    def report(done: int, total: int) -> None:
+        nonlocal update
+        if not update and time.monotonic() - started > _SECONDS_BEFORE_PROGRESS:
+            update = show_bar() if sys.stderr.isatty() else lambda *_: None
+        if update:
+            update(done, total)
+
+    with ExitStack() as stack:
+        yield report

@@ -1,0 +1,37 @@
+"""A machine's reels, seen through its game's description."""
+
+from nes6502.games.description import Icon
+from nes6502.machine import Machine, game_of
+from romkit.errors import Error
+
+
+class ReelView:
+    """Reads and pokes the bytes that the description's [reels] table names."""
+
+    def __init__(self, machine: Machine) -> None:
+        game = game_of(machine)
+        if not game.description.reels:
+            raise Error(f"{game.name} has no [reels] table in a description, so it has no reels")
+        self.layout = layout = game.description.reels
+        self._mem = machine.mem
+        self._icons = {icon.value: icon for icon in layout.icons}
+        self.state_at = self._mem.address(layout.state)
+        self.position_at = self._mem.address(layout.position)
+
+    def states(self) -> bytes:
+        return self._mem.read(self.state_at, self.layout.count)
+
+    def positions(self) -> bytes:
+        return self._mem.read(self.position_at, self.layout.count)
+
+    def strip(self, reel: int) -> list[Icon]:
+        """A reel's icons by position. Without `strips`, a position is itself an icon's value."""
+        size, strips = self.layout.positions, self.layout.strips
+        values = bytes(range(size))
+        if strips is not None:
+            values = self._mem.read(self._mem.address(strips) + reel * size, size)
+        return [self._icons.get(value) or Icon(value, f"${value:02X}") for value in values]
+
+    def showing(self) -> list[Icon]:
+        size = self.layout.positions
+        return [self.strip(reel)[at % size] for reel, at in enumerate(self.positions())]
