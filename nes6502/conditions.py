@@ -28,7 +28,11 @@ _VARIABLES: dict[str, list[int]] = {
         for name, bit in {"p.c": 0, "p.z": 1, "p.i": 2, "p.d": 3, "p.v": 6, "p.n": 7}.items()
     },
 }
-_WATCH_VARIABLES = _VARIABLES | {"address": [Code.ADDRESS], "value": [Code.VALUE]}
+_WATCH_VARIABLES: dict[str, list[int]] = {
+    **_VARIABLES,
+    "address": [Code.ADDRESS],
+    "value": [Code.VALUE],
+}
 _UNARY = {
     "-": [*constant(-1), Code.MULTIPLY],
     "~": [*constant(-1), Code.XOR],
@@ -70,7 +74,7 @@ def compile_expression(
     variables = _WATCH_VARIABLES if in_watch else _VARIABLES
 
     def name(node: Name, is_address: bool) -> list[int]:
-        variable: list[int] | None = variables.get(node.name.lower())
+        variable = variables.get(node.name.lower())
         if node.name in symbols and (is_address or node.name not in variables):
             return emit(Number(symbols[node.name]), is_address)
         if variable:

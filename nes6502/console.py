@@ -103,7 +103,7 @@ class Console:
         self.regs.s, self.regs.irq_disable, self.regs.nz = 0xFD, 1, 2
         self.ppu.phase_end = ppu.FIRST_VBLANK
         self.apu.step_at, self.apu.restart_at, self.dmc.bits = NEVER, NEVER, 8
-        self.dmc.clock_at = apu.GET_CYCLE + 1
+        self.dmc.clock_at = apu.GET_CYCLE
         self.apu.irq_inhibit = self.board.flat
 
     def _insert(self, rom: Rom) -> None:

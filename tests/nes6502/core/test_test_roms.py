@@ -1,0 +1,60 @@
+"""The test ROMs that emulator authors trust, from christopherpow/nes-test-roms."""
+
+import re
+import tomllib
+from pathlib import Path
+
+import pytest
+from outside import outside
+
+import nes6502
+from nes6502.machine import console_of
+
+SUITES = tomllib.loads(Path(__file__).with_name("test_roms.toml").read_text(encoding="utf-8"))
+SIGNATURE = b"\xde\xb0\x61"
+RUNNING, WANTS_RESET = 0x80, 0x81
+
+
+def roms(kind):
+    names = [f"{folder}/{name}.nes" for folder, names in SUITES[kind].items() for name in names]
+    return pytest.mark.parametrize("name", names)
+
+
+def find(name):
+    return outside("NES_TEST_ROMS", "christopherpow/nes-test-roms") / name
+
+
+@roms("report_in_ram")
+def test_rom_that_reports_in_ram(name):
+    machine = nes6502.load(find(name))
+    for _ in range(400):
+        machine.run_frames(10)
+        if machine.mem.read(0x6001, 3) == SIGNATURE:
+            if machine.mem[0x6000] == WANTS_RESET:
+                machine.run_frames(10)
+                machine.reset()
+            elif machine.mem[0x6000] != RUNNING:
+                break
+    text = machine.mem.read(0x6004, 0x1000).split(b"\0")[0].decode("ascii", "replace")
+    assert (machine.mem.read(0x6001, 3), machine.mem[0x6000]) == (SIGNATURE, 0), text
+
+
+@roms("report_on_screen")
+@pytest.mark.parametrize("hold", ["", "B"])  # B adds the unofficial opcodes to the timing test
+def test_rom_that_reports_on_screen(name, hold):
+    machine = nes6502.load(find(name))
+    machine.run_frames(1200, hold=hold)
+    text = console_of(machine).video().nametables[0, :960].tobytes().decode("ascii", "replace")
+    assert "passed" in text.lower(), " ".join(text.split())
+
+
+def test_nestest_matches_its_log():
+    machine = nes6502.load(find("other/nestest.nes"))
+    machine.regs.pc = 0xC000
+    lines = find("other/nestest.log").read_text().splitlines()
+    assert len(lines) == 8991
+    for line in lines:
+        registers, cycles = re.search(r"(A:.*SP:..).*CYC:(\d+)", line).groups()
+        assert (repr(machine.regs), machine.cycles) == (f"PC:{line[:4]} {registers}", int(cycles))
+        machine.step()
+    assert machine.mem.read(2, 2) == b"\0\0"
