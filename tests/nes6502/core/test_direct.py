@@ -1,0 +1,190 @@
+"""The core's short cuts change nothing: running directly, and skipping idle loops."""
+
+import contextlib
+from dataclasses import replace
+from random import Random
+
+import pytest
+from programs import cartridge, on_console
+
+import nes6502
+from nes6502.games.game import Game
+from nes6502.machine import Machine, console_of
+from romkit.opcodes import OPCODES
+
+pytestmark = pytest.mark.filterwarnings("ignore::nes6502.NotModelledWarning")
+
+RUNNABLE = [each for each in OPCODES if each.mnemonic != "jam"]
+NO_JAMS = bytes(0xEA if each.mnemonic == "jam" else each.code for each in OPCODES)
+PORTS = [*range(0x2000, 0x2008), *range(0x4000, 0x4018), 0x2002, 0x4010, 0x4015, 0x4016]
+EDGES = [0x00FF, 0x01FF, 0x07FE, 0x07FF, 0x0800, 0x1FFF, 0x5FFF, 0x7FFE, 0x7FFF, 0xFFFE, 0xFFFF]
+
+
+def random_code(random, size):
+    code = bytearray()
+    while len(code) < size:
+        opcode = random.choice(RUNNABLE)
+        address = random.choice([random.choice(PORTS + EDGES), random.getrandbits(16), 0x0123])
+        if opcode.mnemonic in ("jmp", "jsr") and address in PORTS and random.random() < 0.9:
+            address |= 0x8000
+        code += bytes([opcode.code, address & 0xFF, address >> 8])[: opcode.size]
+    return bytes(code[:size]).translate(NO_JAMS)
+
+
+CODE = random_code(Random(0), 0x10000)
+
+
+def some_code(random, size):
+    start = random.randrange(len(CODE))
+    return (CODE * 3)[start : start + size]
+
+
+def random_flat(random):
+    return nes6502.flat(some_code(random, 0x10000), decimal=random.random() < 0.5)
+
+
+def random_console(random):
+    rom, _ = cartridge("", mapper=random.randrange(5), prg_ram_size=random.choice([0, 0x2000]))
+    machine = Machine(Game("random", rom=replace(rom, prg=some_code(random, 0x10000))))
+    machine.mem[0] = some_code(random, 0x800)
+    return machine
+
+
+def stir(machine, random):
+    """Moves on from wherever the program has got stuck, and sets interrupts going."""
+    machine.regs.pc = random.choice([random.choice(EDGES), random.getrandbits(16) | 0x8000])
+    machine.regs.p, machine.regs.s = random.randbytes(2)
+    for port in (0x2000, 0x4010, 0x4013, 0x4015, 0x4017):
+        machine.mem[port] = random.getrandbits(8)
+    with contextlib.suppress(nes6502.Error):  # the schedule fills if the program keeps jamming
+        first = machine.cycles + random.randrange(300)
+        machine.schedule_irq(first, first + random.randrange(60))
+        machine.schedule_nmi(machine.cycles + random.randrange(400))
+
+
+def on_the_bus(machine, end, _):
+    # A log needs every cycle, as `step` does, and spares a call for each instruction.
+    with console_of(machine).logging(bus=len):
+        at_once(machine, end, _)
+
+
+def in_steps(machine, end, _):
+    while machine.cycles < end:
+        machine.step()
+
+
+def at_once(machine, end, _):
+    machine.run(cycles=end - machine.cycles)
+
+
+def in_slices(machine, end, random):
+    longest = random.choice([10, 100, 3000]) + (end - machine.cycles) // 100
+    while machine.cycles < end:
+        machine.run(cycles=min(random.randint(1, longest), end - machine.cycles))
+
+
+def without_skipping(machine, end, _):
+    console_of(machine).job.skip_idle = 0
+    try:
+        at_once(machine, end, _)
+    finally:
+        console_of(machine).job.skip_idle = 1
+
+
+def assert_all_ways_agree(machine, cycles, random, reference):
+    start, end, states = machine.save(), machine.cycles + cycles, {}
+    for way in (reference, at_once, in_slices, without_skipping):
+        machine.restore(start)
+        with contextlib.suppress(nes6502.JamError):
+            way(machine, end, random)
+        states[way.__name__] = machine.save()
+    assert [name for name, state in states.items() if state != states[reference.__name__]] == []
+
+
+@pytest.mark.parametrize("make", [random_flat, random_console])
+@pytest.mark.parametrize("seed", range(20))
+def test_random_programs(make, seed):
+    random = Random(seed)
+    machine = make(random)
+    for turn in range(60):
+        stir(machine, random)
+        if turn % 20:
+            assert_all_ways_agree(machine, random.choice([300, 1000, 9000]), random, on_the_bus)
+        else:
+            assert_all_ways_agree(machine, 300, random, in_steps)
+
+
+@pytest.mark.parametrize("make", [random_flat, random_console])
+def test_every_opcode(make):
+    random = Random(1)
+    machine = make(random)
+    for opcode in OPCODES * 4:
+        # The first instruction of a run is on the bus, so a NOP leads.
+        machine.mem[0x0400] = [0xEA, opcode.code, *random.randbytes(2)]
+        regs = machine.regs
+        regs.pc, regs.a, regs.x, regs.y, regs.s, regs.p = 0x0400, *random.randbytes(5)
+        assert_all_ways_agree(machine, 12, random, in_steps)
+
+
+WAITS = [
+    "",
+    "lda $10\nbeq Wait\ndec $10",
+    "lda $10\n- cmp $10\nbeq -",
+    "- bit $2002\nbpl -",
+    "- lda $4015\nand #$40\nbeq -",
+    "lda $4016",
+    "lda $0810\nbeq Wait",
+    "lda $5000",
+    "inc $11",
+    "inx",
+    "ldx #9\n- dex\nbne -",
+    "ldy #0\n- dey\nbne -",
+    "eor #$FF",
+    "rol a",
+    "adc #1",
+    "pha\npla",
+    "php\nplp",
+    "jsr Return",
+    "sta $12",
+    "cli\nsei",
+    "sed\ncld",
+    "ldx #$FF\nlda $0311,x",
+    "lda ($20),y",
+    "lax $10",
+]
+
+
+def waiting_program(random, first):
+    body = "\n".join([first, *random.choices(WAITS, k=random.choice([0, 0, 1, 2]))])
+    ports = {0x2000: [0, 0x80, 0x80], 0x2001: [0, 0x18], 0x4017: [0, 0x40, 0x80]}
+    ports |= {0x4010: [0x0F, 0x4F, 0x8C], 0x4013: [0, 2], 0x4015: [0, 0x1F]}
+    setup = "".join(f"lda #{random.choice(ports[port])}\nsta {port}\n" for port in ports)
+    place = random.choice([0xE100, 0xE1FC, 0xE1FE])
+    return on_console(
+        f"{setup}{random.choice(['cli', 'sei'])}\njmp Wait\nReturn: rts\n"
+        f"org {place}\nWait:\n{body}\njmp Wait",
+        nmi=random.choice(["rti", "inc $10\nrti", "inc $10\nsta $4014\nrti"]),
+        irq="inc $13\nbit $4015\nsta $4015\nrti",
+    )
+
+
+@pytest.mark.parametrize("wait", WAITS)
+def test_wait_loops(wait):
+    random = Random(wait)
+    for _ in range(5):
+        machine = waiting_program(random, wait)
+        machine.schedule_nmi(random.randrange(100_000))
+        for _ in range(3):
+            assert_all_ways_agree(machine, random.randrange(1, 70_000), random, on_the_bus)
+
+
+@pytest.mark.parametrize("game", ["doki", "smb2"])
+def test_games_with_random_presses(game):
+    random = Random(game)
+    skipping, plain = nes6502.load(game), nes6502.load(game)
+    console_of(plain).job.skip_idle = 0
+    for _ in range(200):
+        frames, hold = random.randint(1, 20), random.choice(["", "A", "Start", "A+Left"])
+        for machine in (skipping, plain):
+            machine.run_frames(frames, hold)
+        assert skipping.save() == plain.save()
