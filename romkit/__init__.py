@@ -1,7 +1,21 @@
-"""A 6502 toolchain for NES cartridges."""
+"""A 6502 toolchain for NES cartridges. The names in `__all__` are its public interface."""
 
-from romkit.assembler.assembly import Assembly, assemble
-from romkit.assembler.diagnostics import AssemblyError
+from typing import TYPE_CHECKING
+
 from romkit.errors import Error
+from romkit.lazy import lazy_attributes
 
 __all__ = ["Assembly", "AssemblyError", "Error", "assemble"]
+
+if TYPE_CHECKING:
+    from romkit.assembler.assembly import Assembly, assemble
+    from romkit.assembler.diagnostics import AssemblyError
+else:
+    __getattr__ = lazy_attributes(
+        __name__,
+        {
+            "Assembly": "assembler.assembly",
+            "AssemblyError": "assembler.diagnostics",
+            "assemble": "assembler.assembly",
+        },
+    )

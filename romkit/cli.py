@@ -3,64 +3,53 @@
 import os
 import re
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from romkit import ines
 from romkit.assembler.assembly import assemble
-from romkit.commandline import run
+from romkit.commandline import FILE, SETTINGS, run
 from romkit.errors import Error
 from romkit.expressions import ASM6_NAME, ExpressionError, parse_number
 from romkit.files import write_whole
 
-app = typer.Typer(
-    name="romkit",
-    help="A 6502 toolchain for NES cartridges.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
+
+@click.group("romkit", context_settings=SETTINGS)
+def app() -> None:
+    """A 6502 toolchain for NES cartridges."""
 
 
 def _define(text: str) -> tuple[str, int]:
     name, has_value, value = text.partition("=")
     if not re.fullmatch(ASM6_NAME, name):
-        raise typer.BadParameter(f"{name!r} is not a name", param_hint="-D")
+        raise click.BadParameter(f"{name!r} is not a name", param_hint="-D")
     try:
         return name, parse_number(value) if has_value else 1
     except ExpressionError as error:
-        raise typer.BadParameter(str(error), param_hint="-D") from None
+        raise click.BadParameter(str(error), param_hint="-D") from None
 
 
 @app.command()
-def asm(
-    source: Annotated[Path, typer.Argument(help="The main source file.")],
-    output: Annotated[
-        Path | None,
-        typer.Option(
-            "--output",
-            "-o",
-            metavar="FILE",
-            help="Where to write. By default, beside the source: .nes for a ROM, otherwise .bin.",
-        ),
-    ] = None,
-    define: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--define",
-            "-D",
-            "-d",
-            metavar="NAME[=VALUE]",
-            help="Define a name, as 1 unless a value is given. Can be repeated.",
-        ),
-    ] = None,
-    quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Print only errors.")] = False,
-) -> None:
+@click.argument("source", type=FILE)
+@click.option(
+    "--output",
+    "-o",
+    type=FILE,
+    metavar="FILE",
+    help="Where to write. By default, beside the source: .nes for a ROM, otherwise .bin.",
+)
+@click.option(
+    "--define",
+    "-D",
+    "-d",
+    multiple=True,
+    metavar="NAME[=VALUE]",
+    help="Define a name, as 1 unless a value is given. Can be repeated.",
+)
+@click.option("--quiet", "-q", is_flag=True, help="Print only errors.")
+def asm(source: Path, output: Path | None, define: tuple[str, ...], quiet: bool) -> None:
     """Assemble source in asm6's syntax."""
-    assembly = assemble(source, defines=dict(map(_define, define or ())))
+    assembly = assemble(source, defines=dict(map(_define, define)))
     if not assembly.data:
         raise Error(f"{source} gives no bytes, so there is nothing to write")
     output = output or source.with_suffix(".nes" if ines.is_ines(assembly.data) else ".bin")
@@ -73,7 +62,8 @@ def asm(
 
 
 @app.command()
-def info(rom: Annotated[Path, typer.Argument(help="A .nes file, or a .zip with one.")]) -> None:
+@click.argument("rom", type=FILE)
+def info(rom: Path) -> None:
     """Say what a ROM's header holds and whether the emulator can run it."""
     for heading, text in _describe(ines.read(rom)).items():
         print(f"{heading:<11}{text}")

@@ -1,22 +1,17 @@
 """`nes6502 bench`."""
 
-from typing import Annotated
+import click
 
-import typer
-
-from nes6502.cli.common import count, load_core, progress
+from nes6502.cli.common import load_core, progress
+from romkit.commandline import count
 from romkit.errors import Error
 from romkit.suggest import did_you_mean
 
 
-def bench(
-    parts: Annotated[
-        list[str] | None, typer.Argument(metavar="[PART]...", help="Run only these parts.")
-    ] = None,
-    rounds: Annotated[
-        int, typer.Option(parser=count, metavar="N", help="Runs behind each median.")
-    ] = 5,
-) -> None:
+@click.command()
+@click.argument("parts", nargs=-1, metavar="[PART]...")
+@click.option("--rounds", type=count, default=5, metavar="N", help="Runs behind each median.")
+def bench(parts: tuple[str, ...], rounds: int) -> None:
     """Measure speed beside other emulators, as medians over interleaved runs."""
     from rich.console import Console
     from rich.table import Table
@@ -25,7 +20,7 @@ def bench(
     load_core()
     from nes6502.benchmark import PARTS, measure
 
-    for part in parts or ():
+    for part in parts:
         if part not in PARTS:
             hint = did_you_mean(part, PARTS) or f"; the parts are {', '.join(PARTS)}"
             raise Error(f"the benchmark has no part named {part!r}{hint}")

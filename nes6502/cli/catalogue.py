@@ -1,14 +1,15 @@
 """`nes6502 games` and `nes6502 export`."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
+from nes6502.cli.common import DEFAULT_GAME
 from romkit.errors import Error
 from romkit.files import write_whole
 
 
+@click.command()
 def games() -> None:
     """List the built-in games."""
     from nes6502.games.description import built_in_games, read_description
@@ -19,19 +20,16 @@ def games() -> None:
         print(f"{name:{width}}{read_description(path).title}")
 
 
-def export(
-    paths: Annotated[
-        list[str], typer.Argument(metavar="[GAME] FILE.nes", help="The game, and where to write.")
-    ],
-) -> None:
+@click.command()
+@click.argument("paths", nargs=-1, required=True, metavar="[GAME] FILE.nes")
+def export(paths: tuple[str, ...]) -> None:
     """Write a game's ROM, with symbol files for Mesen and FCEUX beside it."""
-    from nes6502.cli.common import DEFAULT_GAME
     from nes6502.games.game import open_game
     from romkit.symbol_files import labels_of, symbol_files
 
     target = Path(paths[-1])
     if len(paths) > 2 or (len(paths) == 1 and target.suffix.lower() != ".nes"):
-        raise typer.BadParameter("give a game and a file, such as: doki doki.nes")
+        raise click.UsageError("give a game and a file, such as: doki doki.nes")
     game = open_game(paths[0] if len(paths) == 2 else DEFAULT_GAME)
     if not game.rom:
         raise Error(f"{game.path} has no iNES header, so it is not a cartridge; use romkit asm")

@@ -5,12 +5,11 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-import typer
+import click
 
 from romkit.errors import Error
-from romkit.expressions import parse_number
 
 if TYPE_CHECKING:
     from nes6502.machine import Machine
@@ -19,33 +18,18 @@ DEFAULT_GAME = "doki"
 _SECONDS_BEFORE_PROGRESS = 0.5
 
 
-def count(text: str | int) -> int:
-    """A count on the command line, in any of the forms that numbers take."""
-    try:
-        number = parse_number(str(text))
-    except Error as error:
-        raise typer.BadParameter(str(error)) from None
-    if number < 0:
-        raise typer.BadParameter(f"{text} is negative")
-    return number
-
-
-Game = Annotated[
-    str,
-    typer.Argument(
-        metavar="[GAME]",
-        help="A built-in game's name, a description (.toml), a ROM (.nes) or source (.asm).",
-    ),
-]
-Pokes = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--poke",
-        metavar="KEY=VALUES",
-        help="Poke bytes first, such as SlotIcon=6,2,5. Can be repeated.",
-    ),
-]
-Json = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
+game_argument = click.argument("game", default=DEFAULT_GAME)
+GAME_HELP = (
+    "GAME is a built-in game's name, a description (.toml), a ROM (.nes) or source (.asm)."
+    f" It is {DEFAULT_GAME} when left out."
+)
+poke_option = click.option(
+    "--poke",
+    multiple=True,
+    metavar="KEY=VALUES",
+    help="Poke bytes first, such as SlotIcon=6,2,5. Can be repeated.",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print only JSON.")
 
 
 def say(text: str) -> None:
@@ -79,7 +63,7 @@ def load_core() -> None:
     signal.signal(signal.SIGINT, handler)
 
 
-def open_machine(source: str, pokes: Iterable[str] | None = None) -> "Machine":
+def open_machine(source: str, pokes: Iterable[str] = ()) -> "Machine":
     from nes6502.games.game import open_game
 
     game = open_game(source)  # before numba, so that a mistake is reported at once
@@ -91,10 +75,10 @@ def open_machine(source: str, pokes: Iterable[str] | None = None) -> "Machine":
     return machine
 
 
-def apply_pokes(machine: "Machine", pokes: Iterable[str] | None) -> None:
+def apply_pokes(machine: "Machine", pokes: Iterable[str]) -> None:
     from nes6502.machine import evaluate
 
-    for poke in pokes or ():
+    for poke in pokes:
         key, _, values = poke.rpartition("=")
         try:
             if not key.strip() or not values.strip():

@@ -3,7 +3,9 @@
 import random
 from typing import TYPE_CHECKING
 
-from nes6502.cli.common import DEFAULT_GAME, Game, Pokes, open_machine
+import click
+
+from nes6502.cli.common import GAME_HELP, game_argument, open_machine, poke_option
 from nes6502.ui import NoDisplayError
 
 if TYPE_CHECKING:
@@ -13,7 +15,10 @@ _SPINS = 10
 _PATIENCE = 1200  # frames
 
 
-def play(game: Game = DEFAULT_GAME, poke: Pokes = None) -> None:
+@click.command(epilog=GAME_HELP)
+@game_argument
+@poke_option
+def play(game: str, poke: tuple[str, ...]) -> None:
     """Play in a window. With no display, ten spins play themselves in the terminal."""
     machine = open_machine(game, poke)
     from nes6502.ui.play import play as play_in_window

@@ -4,12 +4,20 @@ import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
-from nes6502.cli.common import DEFAULT_GAME, Game, Json, Pokes, count, open_machine, progress
+from nes6502.cli.common import (
+    GAME_HELP,
+    game_argument,
+    json_option,
+    open_machine,
+    poke_option,
+    progress,
+)
 from nes6502.presses import parse_presses
+from romkit.commandline import FILE, count
 from romkit.errors import Error
 from romkit.files import writing_whole
 
@@ -19,30 +27,37 @@ if TYPE_CHECKING:
 _FRAMES_BETWEEN_REPORTS = 500
 
 
+@click.command(epilog=GAME_HELP)
+@game_argument
+@click.option("--frames", type=count, default=60, metavar="N", help="Frames to run.")
+@click.option(
+    "--press",
+    multiple=True,
+    metavar="BUTTON@N,...",
+    help="Hold a button for one frame, after N frames of this run.",
+)
+@poke_option
+@click.option(
+    "--show",
+    multiple=True,
+    metavar="KEY[:COUNT]",
+    help="Print bytes. Can be repeated.",
+)
+@click.option("--screenshot", type=FILE, metavar="FILE.png", help="Save the last frame's picture.")
+@click.option("--trace", type=FILE, metavar="FILE", help="Write a line for each instruction.")
+@json_option
 def run(
-    game: Game = DEFAULT_GAME,
-    frames: Annotated[int, typer.Option(parser=count, metavar="N", help="Frames to run.")] = 60,
-    press: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="BUTTON@N,...", help="Hold a button for one frame, after N frames of this run."
-        ),
-    ] = None,
-    poke: Pokes = None,
-    show: Annotated[
-        list[str] | None,
-        typer.Option(metavar="KEY[:COUNT]", help="Print a byte, or several. Can be repeated."),
-    ] = None,
-    screenshot: Annotated[
-        Path | None, typer.Option(metavar="FILE.png", help="Save the last frame's picture.")
-    ] = None,
-    trace: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write a line for each instruction.")
-    ] = None,
-    as_json: Json = False,
+    game: str,
+    frames: int,
+    press: tuple[str, ...],
+    poke: tuple[str, ...],
+    show: tuple[str, ...],
+    screenshot: Path | None,
+    trace: Path | None,
+    as_json: bool,
 ) -> None:
     """Run with no window and print the state."""
-    presses = parse_presses(press or ())
+    presses = parse_presses(press)
     machine = open_machine(game, poke)
     from nes6502.machine import game_of
 

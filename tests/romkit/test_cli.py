@@ -1,6 +1,7 @@
 import subprocess
 import sys
 
+import click
 import pytest
 
 from romkit.cli import main
@@ -57,7 +58,10 @@ def test_info(romkit, tmp_path):
 
 
 @pytest.mark.parametrize(("stop", "status"), [(KeyboardInterrupt, 130), (PermissionError, 1)])
-def test_interruptions_end_without_a_traceback(stop, status, capsys):
+def test_interruptions_end_without_a_traceback(stop, status, capsys, monkeypatch):
+    monkeypatch.setattr(sys, "argv", ["romkit"])
+
+    @click.command()
     def app():
         raise stop
 

@@ -92,7 +92,7 @@ def test_without_a_display_ten_spins_play_in_the_terminal():
 @pytest.mark.parametrize("arguments", ["nes6502 --help", "nes6502 run --help", "nes6502 games"])
 def test_light_commands_never_import_numba(arguments):
     status, _, imports = python("-X", "importtime", "-m", *arguments.split())
-    assert status == 0 and "typer" in imports and "numba" not in imports
+    assert status == 0 and "click" in imports and "numba" not in imports
 
 
 def test_the_benchmark_prints_ratios(command):
