@@ -100,7 +100,7 @@ class Console:
     def _power_on(self, decimal: bool) -> None:
         self.board.flat, self.board.decimal = self.rom is None, decimal
         self.job.skip_idle, self.job.return_pc = 1, -1
-        self.regs.s, self.regs.irq_disable, self.regs.nz = 0xFD, 1, 2
+        self.regs.s, self.regs.modes, self.regs.nz = 0xFD, state.IRQ_DISABLE, 2
         self.ppu.phase_end = ppu.FIRST_VBLANK
         self.apu.step_at, self.apu.restart_at, self.dmc.bits = NEVER, NEVER, 8
         self.dmc.clock_at = apu.GET_CYCLE

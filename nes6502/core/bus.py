@@ -3,6 +3,7 @@
 from nes6502.core import apu, ppu, state
 from nes6502.core.intrinsics import copy_bytes
 from nes6502.core.jit import inline, int64, jit
+from nes6502.core.operations import wants_interrupt
 from nes6502.core.ports import read_port, unmirror, write_port
 from nes6502.core.state import DUMMY_READ, NEVER, READ, WRITE, Record, State
 
@@ -30,7 +31,7 @@ def _follow_schedule(lines: Record, now: int) -> None:
 def _handle_events(s: State) -> None:
     """Brings every device to the end of this cycle, and finds when that is next needed."""
     lines = s.lines
-    ppu.catch_up(s, int64(ppu.LAST_DOT))
+    ppu.catch_up(s, ppu.LAST_DOT)
     apu.catch_up(s)
     if s.regs.cycles >= lines.next_scheduled:
         _follow_schedule(lines, s.regs.cycles)
@@ -62,7 +63,7 @@ def _observe(s: State, address: int, value: int, kind: int) -> None:
     address = unmirror(s, address)
     flags = s.flags[address]
     if kind == READ and flags & state.UNWRITTEN:
-        note_hit(s, address, value, int64(state.UNWRITTEN_READ))
+        note_hit(s, address, value, state.UNWRITTEN_READ)
     if (kind == READ and flags & state.WATCH_READ) or (kind == WRITE and flags & state.WATCH_WRITE):
         note_hit(s, address, value, kind)
     if kind == WRITE and flags & state.UNWRITTEN:
@@ -105,7 +106,7 @@ def _copy_sprites_at_once(s: State, halted_at: int) -> bool:
         return False
     copy_bytes(s.sprites, 0, s.memory, source, 0xFF)
     r.cycles, s.ppu.oam_address = end - 1, 0xFF
-    _transfer(s, int64(_OAM_DATA), int64(s.memory[source + 0xFF]), int64(WRITE))
+    _transfer(s, _OAM_DATA, int64(s.memory[source + 0xFF]), WRITE)
     return True
 
 
@@ -122,14 +123,14 @@ def run_dma(s: State, halted_at: int) -> None:
         getting = s.regs.cycles & 1 == apu.GET_CYCLE
         # A sample waits out a halt cycle and a dummy cycle, even if sprite DMA fills them.
         sample_wait = sample_wait + 1 if lines.sample_dma else 0
-        address, kind = halted_at, int64(DUMMY_READ)
+        address, kind = halted_at, DUMMY_READ
         sampling = getting and sample_wait > 2
         if sampling:
             address, kind = s.dmc.address & 0xFFFF, READ
             apu.sample_fetched(s)
         elif halted and sprite_cycles and getting != sprite_cycles & 1:
             address = (lines.sprite_page << 8) + (0x200 - sprite_cycles >> 1) & 0xFFFF
-            address, kind = (address, int64(READ)) if getting else (_OAM_DATA, int64(WRITE))
+            address, kind = (address, READ) if getting else (_OAM_DATA, WRITE)
             sprite_cycles -= 1
         value = _transfer(s, address, value, kind)
         halted = True
@@ -138,8 +139,17 @@ def run_dma(s: State, halted_at: int) -> None:
 @jit
 def cycle(s: State, address: int, value: int, kind: int) -> int:
     """One of the CPU's own cycles."""
-    lines = s.lines
+    r, lines = s.regs, s.lines
     if lines.sample_dma and kind < WRITE:
         run_dma(s, address)
-    lines.poll = lines.nmi_pending | lines.irq & ~s.regs.irq_disable
-    return _transfer(s, address, value, kind)
+    lines.poll = wants_interrupt(s)
+    address &= 0xFFFF
+    traps = _WATCHES | state.PORT if kind < WRITE else 0xFF ^ state.BARRIER
+    if s.flags[address] & traps or s.job.log_bus or r.cycles >= lines.next_event:
+        return _transfer(s, address, value, kind)
+    # Most cycles of a port's instruction are plain ones too.
+    if kind >= WRITE:
+        s.memory[address] = value
+    r.bus = int64(s.memory[address])
+    r.cycles += 1
+    return r.bus

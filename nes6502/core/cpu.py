@@ -3,6 +3,9 @@
 On the bus, each cycle is a call that clocks the devices and samples the interrupt lines. Run
 directly, each cycle is a plain memory access and a count; the instruction raises `NeedsBus` as
 soon as it meets anything else, and its caller takes it back and runs it on the bus.
+
+Only an opcode fetch from open bus can see the data bus that the instruction before it left, so a
+direct run hands `bus` on only where it may leap there.
 """
 
 from typing import NamedTuple
@@ -134,7 +137,7 @@ def _use_memory(cpu: Cpu, op: int, mode: int, access: int) -> None:
             _write(cpu, address, value, DUMMY_WRITE)
             value = modify(r, op, value)
             _write(cpu, address, value, WRITE)
-    if has_decimal_form(op) and r.decimal and s.board.decimal:
+    if has_decimal_form(op) and s.board.decimal and r.modes & state.DECIMAL:
         if bus == DIRECT:
             raise NeedsBus
         consume_decimal(s.regs, op, value)
@@ -155,6 +158,7 @@ def _branch(cpu: Cpu, op: int) -> None:
     if (target ^ r.pc) > 0xFF:
         _read(cpu, r.pc & 0xFF00 | target & 0xFF, DUMMY_READ)
         poll |= s.lines.poll
+        s.regs.bus = r.bus
     if bus != DIRECT:
         s.lines.poll = poll
     r.pc = target
@@ -179,7 +183,7 @@ def enter_handler(cpu: Cpu, cause: int) -> int:
 
 @inline
 def _take_vector(cpu: Cpu, vector: int) -> None:
-    cpu.r.irq_disable = 1
+    cpu.r.modes |= state.IRQ_DISABLE
     cpu.r.pc = _read(cpu, vector, READ) | _read(cpu, vector + 1, READ) << 8
     cpu.s.lines.poll = 0  # a handler's first instruction always runs
 
@@ -216,6 +220,7 @@ def _jump(cpu: Cpu, op: int, mode: int) -> None:
         r.pc = _read(cpu, high | low, READ) | _read(cpu, high | low + 1 & 0xFF, READ) << 8
     else:
         r.pc = high | low
+    cpu.s.regs.bus = r.bus
 
 
 @inline
@@ -234,6 +239,8 @@ def _use_stack(cpu: Cpu, op: int, access: int) -> None:
     if op == Op.RTS:
         _read(cpu, r.pc, DUMMY_READ)
         r.pc = r.pc + 1 & 0xFFFF
+    if access == Access.CONTROL:
+        cpu.s.regs.bus = r.bus
 
 
 @inline

@@ -5,7 +5,7 @@ from nes6502.core.direct import DECODED, LONGEST_INSTRUCTION, coast
 from nes6502.core.evaluator import evaluate, rom_offset
 from nes6502.core.intrinsics import bus_handle, record_at
 from nes6502.core.jit import entry_point, inline, int64
-from nes6502.core.operations import get_status, set_status
+from nes6502.core.operations import get_status, set_status, wants_interrupt
 from nes6502.core.state import State
 
 _machine_at = record_at(state.MACHINE)
@@ -36,13 +36,13 @@ def _step(s: State, handle: int, reset: bool) -> None:
     interrupting = reset or _interrupt_is_due(s)
     job.instruction = s.regs.pc
     if job.log_steps and not reset:
-        _log_step(s, int64(state.IRQ if interrupting else state.EXECUTE))
+        _log_step(s, state.IRQ if interrupting else state.EXECUTE)
     if interrupting:
         cause = cpu.interrupt(processor, reset)
         if job.log_steps and not reset:
             s.step_log[job.step_count - 1 & state.LOG_SIZE - 1].kind = cause
         if job.watch_interrupts:
-            bus.note_hit(s, s.regs.pc, int64(0), cause)
+            bus.note_hit(s, s.regs.pc, 0, cause)
     else:
         opcode = cpu.fetch(processor) & 0xFF
         cpu.execute(processor, DECODED[opcode, 0], DECODED[opcode, 1], DECODED[opcode, 2])
@@ -55,7 +55,7 @@ def _reason_to_stop(s: State, stop_cycle: int, stop_frame: int) -> int:
         return state.JAMMED
     pc = ports.unmirror(s, r.pc)
     if s.flags[pc] & state.WATCH_EXECUTE and not _interrupt_is_due(s):
-        bus.note_hit(s, pc, int64(s.memory[pc]), int64(state.EXECUTE))
+        bus.note_hit(s, pc, int64(s.memory[pc]), state.EXECUTE)
     for hit in range(job.hit_count):
         job.hit = hit
         if evaluate(s, job.guard):
@@ -75,7 +75,7 @@ def _reason_to_stop(s: State, stop_cycle: int, stop_frame: int) -> int:
 @inline
 def _can_coast(s: State) -> bool:
     job, lines = s.job, s.lines
-    interrupt = lines.poll | lines.nmi_pending | lines.irq & ~s.regs.irq_disable
+    interrupt = lines.poll | wants_interrupt(s)
     each_step_counts = job.until | job.log_steps | job.log_bus
     return not (interrupt & ~job.hold_interrupts | lines.sample_dma | each_step_counts)
 
@@ -86,8 +86,8 @@ def _press_reset(s: State) -> None:
     if not s.board.flat:
         ppu = s.ppu
         ppu.control = ppu.mask = ppu.scroll = ppu.fine_x = ppu.second_write = ppu.read_buffer = 0
-        apu.write_register(s, int64(0x15), int64(0))
-        apu.write_register(s, int64(0x17), s.apu.restart_five_step << 7 | s.apu.irq_inhibit << 6)
+        apu.write_register(s, 0x15, 0)
+        apu.write_register(s, 0x17, s.apu.restart_five_step << 7 | s.apu.irq_inhibit << 6)
         s.apu.frame_irq = 0
 
 
@@ -128,6 +128,9 @@ def serve(address: int, request: int, first: int, second: int) -> int:
                 bus.run_dma(s, r.pc & 0xFFFF)
             coasting = _can_coast(s)
         reason = _reason_to_stop(s, first, second)
-    # One spelling of the lazy flags, so that equal machines are equal bytes.
+    # One spelling of the lazy flags and of a data bus that nobody can see, so that equal machines
+    # are equal bytes.
+    if r.pc < 0x2000 or not s.flags[r.pc & 0xFFFF] & state.PORT:
+        r.bus = 0
     set_status(r, get_status(r))
     return reason

@@ -1,6 +1,6 @@
 """The few things that the core needs and numba's Python cannot say, written as LLVM code."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 
 import numba
@@ -8,39 +8,6 @@ from numba.core import cgutils, types
 from numba.extending import intrinsic as _intrinsic
 
 intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = _intrinsic
-
-
-def _copy_words(context: Any, builder: Any, record: Any, target: Any, source: Any) -> None:
-    # Word by word, not as bytes, so that LLVM can give each field a register.
-    words = context.get_value_type(types.int64).as_pointer()
-    target, source = builder.bitcast(target, words), builder.bitcast(source, words)
-    for index in range(record.size // 8):
-        value = builder.load(cgutils.gep_inbounds(builder, source, index))
-        builder.store(value, cgutils.gep_inbounds(builder, target, index))
-
-
-@intrinsic
-def assign(_typing: Any, target: Any, source: Any) -> Any:
-    """Copies one record of 64-bit fields over another."""
-
-    def generate(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        _copy_words(context, builder, target, *args)
-        return context.get_dummy_value()
-
-    return types.void(target, source), generate
-
-
-@intrinsic
-def local_copy(_typing: Any, record: Any) -> Any:
-    """A copy of a record that lives as long as the calling function, in the host's registers."""
-
-    def generate(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        word = context.get_value_type(types.int64)
-        copy = cgutils.alloca_once(builder, word, size=record.size // 8)
-        _copy_words(context, builder, record, copy, args[0])
-        return builder.bitcast(copy, args[0].type)
-
-    return record(record), generate
 
 
 def record_at(dtype: Any) -> Callable[[int], Any]:
@@ -59,7 +26,7 @@ def record_at(dtype: Any) -> Callable[[int], Any]:
     return intrinsic(view)
 
 
-def _link(context: Any, function: Any, signature: Any) -> Any:
+def link(context: Any, function: Any, signature: Any) -> Any:
     compiled = function.get_compile_result(signature)
     context.add_linking_libs([compiled.library])
     return compiled.fndesc
@@ -78,7 +45,7 @@ def bus_handle(_typing: Any, function: Any, state: Any) -> Any:
     """
 
     def generate(context: Any, builder: Any, _signature: Any, _args: Any) -> Any:
-        descriptor = _link(context, function.dispatcher, _bus_signature(state))
+        descriptor = link(context, function.dispatcher, _bus_signature(state))
         declared = context.declare_function(builder.module, descriptor)
         return builder.ptrtoint(declared, context.get_value_type(types.intp))
 
@@ -101,42 +68,6 @@ def call_bus(_typing: Any, _handle: Any, state: Any, _address: Any, _value: Any,
         return value
 
     return types.int64(types.intp, *bus.args), generate
-
-
-def switch(function: Any, cases: Mapping[int, tuple[int, ...]]) -> Callable[..., Any]:
-    """Builds `attempt(subject, key)`, one jump to `function(subject, *cases[key])`.
-
-    Each case has its arguments as constants, so an inlined function shrinks to that case's work.
-    The attempt is false where there is no such case or the function raises.
-    """
-
-    def attempt(_typing: Any, subject: Any, _key: Any) -> Any:
-        def generate(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-            arity = len(next(iter(cases.values())))
-            signature = types.void(subject, *[types.int64] * arity)
-            descriptor = _link(context, function, signature)
-            finished = cgutils.alloca_once(builder, cgutils.bool_t)
-            success, failure, end = (builder.append_basic_block() for _ in range(3))
-            jump = builder.switch(args[1], failure)
-            for key, constants in cases.items():
-                block = builder.append_basic_block()
-                jump.add_case(key, block)
-                builder.position_at_end(block)
-                values = [context.get_constant(types.int64, int(each)) for each in constants]
-                status, _ = context.call_internal_no_propagate(
-                    builder, descriptor, signature, [args[0], *values]
-                )
-                builder.cbranch(status.is_error, failure, success).set_weights([1, 10_000])
-            for block, outcome in ((success, cgutils.true_bit), (failure, cgutils.false_bit)):
-                builder.position_at_end(block)
-                builder.store(outcome, finished)
-                builder.branch(end)
-            builder.position_at_end(end)
-            return builder.load(finished)
-
-        return types.boolean(subject, types.int64), generate
-
-    return intrinsic(attempt)
 
 
 @intrinsic

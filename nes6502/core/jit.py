@@ -8,13 +8,14 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 import platformdirs
+from numba.core.types.misc import unliteral
 
 import nes6502.timing
 import romkit.opcodes
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# Widens a byte, and stops numba from compiling a function afresh for each constant argument.
+# Widens a byte, since numba's arithmetic on unsigned types stays unsigned.
 int64 = cast(Callable[[Any], int], np.int64)
 
 
@@ -23,7 +24,11 @@ def _compile(function: Function, **options: bool) -> Function:
     decorator = numba.njit(
         nogil=True, error_model="numpy", _nrt=False, no_cfunc_wrapper=True, **options
     )
-    return cast(Function, decorator(function))
+    dispatcher = decorator(function)
+    # numba would compile the function afresh for each constant that it is called with.
+    typed_call = dispatcher.get_call_template
+    dispatcher.get_call_template = lambda args, kws: typed_call(tuple(map(unliteral, args)), kws)
+    return cast(Function, dispatcher)
 
 
 def jit(function: Function) -> Function:

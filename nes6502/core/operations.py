@@ -4,7 +4,7 @@ from enum import IntEnum
 from typing import Any, cast
 
 from nes6502.core.jit import inline, jit
-from nes6502.core.state import Record
+from nes6502.core.state import DECIMAL, IRQ_DISABLE, Record, State
 from romkit.opcodes import OPCODES
 
 Op = cast(Any, IntEnum)("Op", sorted({opcode.mnemonic.upper() for opcode in OPCODES}))
@@ -15,17 +15,21 @@ _XAA_CONSTANT = 0xEE
 
 @inline
 def get_status(r: Record) -> int:
-    flags: int = r.carry | r.irq_disable << 2 | r.decimal << 3 | 0x20 | r.overflow << 6
+    flags: int = r.carry | r.modes | 0x20 | r.overflow << 6
     return flags | ((r.nz & 0xFF) == 0) << 1 | (r.nz | r.nz >> 8) & 0x80
 
 
 @inline
 def set_status(r: Record, p: int) -> None:
     r.carry = p & 1
-    r.irq_disable = p >> 2 & 1
-    r.decimal = p >> 3 & 1
+    r.modes = p & (IRQ_DISABLE | DECIMAL)
     r.overflow = p >> 6 & 1
     r.nz = (p & 0x80) << 8 | ~p & 2
+
+
+@inline
+def wants_interrupt(s: State) -> int:
+    return s.lines.nmi_pending | s.lines.irq & (s.regs.modes & IRQ_DISABLE == 0)
 
 
 @inline
@@ -43,10 +47,10 @@ def operate_on_registers(r: Record, op: int) -> None:
     elif op == Op.DEY: r.y = r.nz = r.y - 1 & 0xFF
     elif op == Op.CLC: r.carry = 0
     elif op == Op.SEC: r.carry = 1
-    elif op == Op.CLI: r.irq_disable = 0
-    elif op == Op.SEI: r.irq_disable = 1
-    elif op == Op.CLD: r.decimal = 0
-    elif op == Op.SED: r.decimal = 1
+    elif op == Op.CLI: r.modes &= DECIMAL
+    elif op == Op.SEI: r.modes |= IRQ_DISABLE
+    elif op == Op.CLD: r.modes &= IRQ_DISABLE
+    elif op == Op.SED: r.modes |= DECIMAL
     elif op == Op.CLV: r.overflow = 0
     # fmt: on
 

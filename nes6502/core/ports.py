@@ -63,6 +63,7 @@ def peek(s: State, address: int) -> int:
     copy_bytes(s.spare, 0, s, 0, len(s.spare))
     polls = s.job.sprite_zero_polls
     s.pads.last_read_at[address & 1] = s.regs.cycles
+    s.regs.bus = address >> 8  # as an absolute read leaves it
     value = read_port(s, address)
     copy_bytes(s, 0, s.spare, 0, len(s.spare))
     s.job.sprite_zero_polls = polls

@@ -67,9 +67,11 @@ def _record(names: str, **others: Any) -> np.dtype[np.void]:
     return np.dtype([*((name, "i8") for name in names.split()), *others.items()], align=True)
 
 
+IRQ_DISABLE, DECIMAL = 0x04, 0x08
 # N and Z are kept lazily: Z is set when `nz` has a low byte of 0, N when bit 7 or 15 is set.
+# `modes` has the I and D flags where P has them.
 # `bus` is the last value on the data bus, which an unanswered read gets back.
-REGISTERS = _record("cycles pc a x y s nz carry overflow irq_disable decimal bus")
+REGISTERS = _record("cycles pc a x y s nz carry overflow modes bus")
 
 # `poll` says whether an interrupt would follow if the current cycle were an instruction's last.
 LINES = _record(
@@ -111,7 +113,7 @@ BOARD = _record("flat decimal mapper prg_size chr_size chr_is_ram")
 # What the caller asks of a run, and the core's working notes. None of it is the machine's state.
 JOB = _record(
     "skip_idle hold_interrupts return_pc return_s until guard watch_interrupts log_steps log_bus"
-    " step_count bus_count hit_count hit instruction wrote unmodelled reported"
+    " step_count bus_count hit_count hit instruction limit wrote unmodelled reported"
     " sprite_zero_polls",
     loaded_banks=("i8", 4),
 )
