@@ -1,0 +1,115 @@
+"""The theme's colours, and the small parts that several panels use.
+
+Text goes through `text` and `tooltip`, so that ImGui never takes it for a format or a label.
+"""
+
+from collections.abc import Callable
+
+from imgui_bundle import ImVec4, imgui
+
+from romkit.errors import Error
+from romkit.expressions import ExpressionError
+
+
+def _colour(rgb: int) -> ImVec4:
+    return ImVec4((rgb >> 16) / 255, (rgb >> 8 & 0xFF) / 255, (rgb & 0xFF) / 255, 1)
+
+
+BACKGROUND = _colour(0x0E0F14)
+PANEL = _colour(0x171922)
+RAISED = _colour(0x252938)
+HOVERED = _colour(0x363C52)
+TEXT = _colour(0xE4E6EE)
+FAINT = _colour(0x8A91A8)
+ACCENT = _colour(0xFFC84A)  # The present moment, and what has just changed.
+RED = _colour(0xFF6B72)  # Breakpoints, errors and writes.
+GREEN = _colour(0x7FD98C)
+BLUE = _colour(0x74B8FF)
+CYAN = _colour(0x6FDCD8)
+PURPLE = _colour(0xC9A0FF)
+ORANGE = _colour(0xFFA66B)
+
+_COLOUR_TEXT = imgui.Col_.text.value
+_TOOLTIP_WIDTH = 30  # In font heights.
+
+
+def faded(colour: ImVec4, alpha: float) -> ImVec4:
+    return ImVec4(colour.x, colour.y, colour.z, alpha)
+
+
+def packed(colour: ImVec4, alpha: float = 1.0) -> int:
+    """A colour as draw lists take it."""
+    return imgui.color_convert_float4_to_u32(colour) & 0xFFFFFF | round(255 * alpha) << 24
+
+
+def text(words: str, colour: ImVec4 | None = None, wrap: bool = False) -> None:
+    if colour is not None:
+        imgui.push_style_color(_COLOUR_TEXT, colour)
+    if wrap:
+        imgui.push_text_wrap_pos(0)
+    imgui.text_unformatted(words)
+    if wrap:
+        imgui.pop_text_wrap_pos()
+    if colour is not None:
+        imgui.pop_style_color()
+
+
+def tooltip(words: str) -> None:
+    """Explains the last item, once the mouse has rested on it."""
+    if imgui.begin_item_tooltip():
+        imgui.push_text_wrap_pos(imgui.get_font_size() * _TOOLTIP_WIDTH)
+        imgui.text_unformatted(words)
+        imgui.pop_text_wrap_pos()
+        imgui.end_tooltip()
+
+
+def expression_input(
+    label: str, typed: str, check: Callable[[str], object], hint: str = ""
+) -> tuple[bool, str]:
+    """A text field. Returns whether Enter was pressed on text that is sound, and the text.
+
+    What `check` raises is underlined in the field and explained under it. Blank text is sound.
+    """
+    flags = imgui.InputTextFlags_.enter_returns_true.value
+    width = imgui.calc_item_width()
+    entered, typed = imgui.input_text_with_hint(label, hint, typed, flags)
+    try:
+        if typed.strip():
+            check(typed)
+    except Error as error:
+        _mark(typed, error, width)
+        if entered:
+            imgui.set_keyboard_focus_here(-1)
+        return False, typed
+    return entered, typed
+
+
+def _mark(typed: str, error: Error, width: float) -> None:
+    start, end = (error.start, error.end) if isinstance(error, ExpressionError) else (0, 0)
+    if not end:
+        start, end = 0, len(typed)
+    corner, bottom = imgui.get_item_rect_min(), imgui.get_item_rect_max().y
+    right_edge = corner.x + width
+    origin = corner.x + imgui.get_style().frame_padding.x
+    if imgui.is_item_active() and (state := _input_state()):
+        origin -= state.scroll.x
+    left = origin + imgui.calc_text_size(typed[:start]).x
+    right = left + imgui.calc_text_size(typed[start:end] or " ").x
+    left, right = (min(max(edge, corner.x), right_edge) for edge in (left, right))
+    canvas = imgui.get_window_draw_list()
+    canvas.add_rect_filled((left, corner.y), (right, bottom), packed(RED, 0.25))
+    canvas.add_rect_filled((left, bottom - 2), (right, bottom), packed(RED))
+    canvas.add_rect(
+        corner, (right_edge, bottom), packed(RED, 0.6), imgui.get_style().frame_rounding
+    )
+    if imgui.is_item_active() or imgui.is_item_hovered():
+        imgui.set_next_window_pos((corner.x, bottom + 2))
+        if imgui.begin_tooltip():
+            imgui.push_text_wrap_pos(imgui.get_font_size() * _TOOLTIP_WIDTH)
+            text(str(error), RED)
+            imgui.pop_text_wrap_pos()
+            imgui.end_tooltip()
+
+
+def _input_state() -> imgui.internal.InputTextState | None:
+    return imgui.internal.get_input_text_state(imgui.get_item_id())
