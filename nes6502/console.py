@@ -50,6 +50,7 @@ _STRUCTS: dict[str, Any] = {
     name: np.ctypeslib.as_ctypes_type(MACHINE[name])
     for name in (*state.CHIPS, "cart", "board", "job")
 }
+_WRITTEN = 0xFF ^ state.UNWRITTEN
 _NO_PATCHES: Mapping[int, int] = {}
 
 
@@ -80,6 +81,7 @@ class Console:
         self.memory: memoryview = self.record["memory"].data
         self.flags: NDArray[np.uint8] = self.record["flags"]
         self.patches = _NO_PATCHES  # PRG offset to value; replaced on change, so states share it
+        self.tracks_unwritten = False
         self._step_sinks: list[Sink] = []
         self._bus_sinks: list[Sink] = []
 
@@ -87,6 +89,7 @@ class Console:
         self._chips = block.data[: _OFFSETS["memory"] + (0x800 if rom else 0x10000)]
         self._cartridge_ram = self.memory[0x6000 : 0x8000 if rom and rom.prg_ram_size else 0]
         self._chr_ram: memoryview = self.record["chr"][: _chr_ram_size(rom)].data
+        self.state_size = len(self._chips) + len(self._cartridge_ram) + len(self._chr_ram)
         self._banks = self.record["cart"]["prg_banks"].view(np.uint8).data
         self._loaded_banks = self.record["job"]["loaded_banks"].view(np.uint8).data
         self._power_on(decimal)
@@ -125,6 +128,7 @@ class Console:
         self._load_banks()
         self.regs.s = 0
         self.reset()
+        self.ppu.frame_ended_at = self.regs.cycles
 
     def _load_banks(self) -> None:
         self.job.loaded_banks[:] = (-1,) * 4
@@ -191,6 +195,12 @@ class Console:
         """Where in PRG ROM the CPU finds `address` with the banks as they stand, or -1."""
         return int(plain(rom_offset)(self, address))
 
+    def ram_address(self, address: int) -> int:
+        """The address without its mirroring, if it is RAM."""
+        if self.flags[self.unmirror(address)] & (state.PORT | state.ROM):
+            raise Error(f"${address:04X} is not RAM")
+        return self.unmirror(address)
+
     def peek(self, address: int) -> int:
         if self.flags[address] & state.PORT:
             return self._serve(state.PEEK, address, 0)
@@ -200,6 +210,8 @@ class Console:
         """Stores bytes from `address` on. ROM is patched, and a port acts as if written."""
         if not self.rom or address + len(values) <= 0x800:
             self.memory[address : address + len(values)] = values
+            if self.tracks_unwritten:
+                self.flags[address : address + len(values)] &= _WRITTEN
             return
         patches = {}
         for target, value in enumerate(values, address):
@@ -213,6 +225,7 @@ class Console:
                 self._serve(state.POKE, target, value)
             else:
                 self.memory[target] = value
+                self.flags[target] &= _WRITTEN
         if patches:
             patches = {**self.patches, **patches}
             original = self._original_prg
@@ -228,7 +241,7 @@ class Console:
         self.patches = patches
         self._load_banks()
 
-    def install(self, place: range, words: list[int]) -> int:
+    def install(self, place: range, words: list[int] | NDArray[np.int64]) -> int:
         """Puts a compiled expression into the core, and returns where it starts."""
         if len(words) > len(place):
             raise Error(f"conditions compile to {len(words):,} steps; the limit is {len(place):,}")

@@ -152,8 +152,7 @@ class Machine:
         console, regs = self._console, self._console.regs
         back = regs.pc - 1 & 0xFFFF
         for byte, pushed_by in ((back >> 8, 0), (back & 0xFF, state.CALL)):
-            console.memory[0x100 + regs.s] = byte
-            console.flags[0x100 + regs.s] &= 0xFF ^ state.UNWRITTEN
+            console.poke(0x100 + regs.s, bytes([byte]))
             console.record["pushed_by"][regs.s] = pushed_by
             regs.s = regs.s - 1 & 0xFF
         self.regs.pc = entry

@@ -68,7 +68,6 @@ def _observe(s: State, address: int, value: int, kind: int) -> None:
         note_hit(s, address, value, kind)
     if kind == WRITE and flags & state.UNWRITTEN:
         s.flags[address] = flags ^ state.UNWRITTEN
-        s.first_write[address] = s.regs.cycles
 
 
 @jit

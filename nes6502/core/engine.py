@@ -58,8 +58,11 @@ def _reason_to_stop(s: State, stop_cycle: int, stop_frame: int) -> int:
         bus.note_hit(s, pc, int64(s.memory[pc]), state.EXECUTE)
     for hit in range(job.hit_count):
         job.hit = hit
-        if evaluate(s, job.guard):
-            return state.HIT
+        if job.guard and evaluate(s, job.guard):
+            if not job.search_before:
+                return state.HIT
+            if r.cycles < job.search_before:
+                job.found = r.cycles
     job.hit_count = 0
     if r.pc == job.return_pc and r.s == job.return_s:
         return state.RETURNED
@@ -126,6 +129,8 @@ def serve(address: int, request: int, first: int, second: int) -> int:
             _step(s, bus_handle(bus.cycle, s), reset)
             if s.lines.sprite_dma:
                 bus.run_dma(s, r.pc & 0xFFFF)
+            if s.ppu.frame != s.ppu.vblanks:
+                s.ppu.frame, s.ppu.frame_ended_at = s.ppu.vblanks, r.cycles
             coasting = _can_coast(s)
         reason = _reason_to_stop(s, first, second)
     # One spelling of the lazy flags and of a data bus that nobody can see, so that equal machines

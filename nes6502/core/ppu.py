@@ -30,7 +30,7 @@ def catch_up(s: State, dot_of_cycle: int) -> None:
             ppu.phase_end += _BLANKING_DOTS
             ppu.vblank = not ppu.suppress_vblank
             ppu.suppress_vblank = 0
-            ppu.frame += 1
+            ppu.vblanks += 1
             if ppu.mask & _RENDERING:
                 ppu.oam_address = 0
         elif ppu.phase == _BLANKING:

@@ -82,8 +82,10 @@ LINES = _record(
     nmi_by=("i8", SCHEDULE_SIZE),  # the cycle after the edge
 )
 
+# `frame` catches up with `vblanks` at the end of an instruction, on cycle `frame_ended_at`.
 PPU = _record(
-    "frame phase phase_end odd_frame vblank suppress_vblank control mask oam_address address"
+    "frame frame_ended_at vblanks"
+    " phase phase_end odd_frame vblank suppress_vblank control mask oam_address address"
     " scroll fine_x second_write read_buffer latch latch_high_at latch_bit5_at latch_low_at"
 )
 
@@ -111,10 +113,11 @@ CART = _record(
 BOARD = _record("flat decimal mapper prg_size chr_size chr_is_ram")
 
 # What the caller asks of a run, and the core's working notes. None of it is the machine's state.
+# With `search_before` set, hits do not stop a run: the last one before that cycle is `found`.
 JOB = _record(
     "skip_idle hold_interrupts return_pc return_s until guard watch_interrupts log_steps log_bus"
     " step_count bus_count hit_count hit instruction limit wrote unmodelled reported"
-    " sprite_zero_polls",
+    " sprite_zero_polls search_before found",
     loaded_banks=("i8", 4),
 )
 
@@ -155,7 +158,6 @@ MACHINE = _record(
     hits=(BUS_CYCLE, HITS_SIZE),
     bus_log=(BUS_CYCLE, LOG_SIZE),
     step_log=(STEP, LOG_SIZE),
-    first_write=("i8", 0x10000),  # the cycle on which an address lost its UNWRITTEN flag
     chr=("u1", CHR_SIZE),
     prg=("u1", PRG_SIZE),
 )

@@ -1,6 +1,6 @@
 """A program, ready to be put into a machine: its bytes, symbols, source and description."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from os import PathLike
@@ -10,6 +10,7 @@ import romkit
 from nes6502.conditions import compile_expression
 from nes6502.games.description import Description, built_in_games, read_description
 from romkit import expressions, ines
+from romkit.assembler.assembly import SourceLine
 from romkit.errors import Error
 from romkit.suggest import did_you_mean
 
@@ -38,6 +39,10 @@ class Game:
     @property
     def keys(self) -> Mapping[str, str]:
         return {button.capitalize(): use for button, use in self.description.keys.items()}
+
+    @property
+    def lines(self) -> Sequence[SourceLine]:
+        return self.assembly.lines if self.assembly else ()
 
     @cached_property
     def names(self) -> Mapping[int, str]:

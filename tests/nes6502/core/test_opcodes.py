@@ -4,6 +4,7 @@ import pytest
 from programs import on_console, on_flat
 
 import nes6502
+from romkit.instructions import cycle_range
 from romkit.opcodes import OPCODES, Access, Mode
 
 N, V, D, I, Z, C = 0x80, 0x40, 0x08, 0x04, 0x02, 0x01  # noqa: E741
@@ -231,3 +232,11 @@ def test_decimal_mode_is_an_option_that_the_nes_lacks():
     for machine in (on_flat(source), on_console(source)):
         binary = machine.call("Sum")
         assert (binary.x, binary.a) == (0x9E, 0xF1)
+
+
+@having(lambda each: each.mnemonic != "jam")
+def test_the_toolchain_counts_the_cycles_that_the_core_takes(opcode):
+    counts = set()
+    for low, index, p in ((0x10, 0, 0x00), (0x10, 0, 0xFF), (0x80, 0xFF, 0x00), (0x80, 0xFF, 0xFF)):
+        counts.add(len(prepared(opcode.code, low, 0x35, x=index, y=index, p=p).step()))
+    assert (min(counts), max(counts)) == cycle_range(opcode.code)

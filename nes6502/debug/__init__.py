@@ -1,0 +1,21 @@
+"""The debugger, with no user interface. The names in `__all__` are public."""
+
+from nes6502.debug.breakpoints import Breakpoint
+from nes6502.debug.call_stack import Call
+from nes6502.debug.debugger import Debugger
+from nes6502.debug.motion import Stop
+from nes6502.debug.profile import Profile, Routine
+from nes6502.debug.questions import BusCycle, Write
+from nes6502.source_map import SourcePlace
+
+__all__ = [
+    "Breakpoint",
+    "BusCycle",
+    "Call",
+    "Debugger",
+    "Profile",
+    "Routine",
+    "SourcePlace",
+    "Stop",
+    "Write",
+]

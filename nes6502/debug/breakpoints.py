@@ -1,0 +1,164 @@
+"""Breakpoints, and what they become when the program changes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from difflib import SequenceMatcher
+
+from nes6502.conditions import compile_expression
+from nes6502.core import state
+from nes6502.machine import Machine, game_of
+from nes6502.memory import Key
+from nes6502.source_map import ROM_IDS, SourceMap, SourcePlace
+from nes6502.watching import Hit, Trap, Watch
+from romkit.errors import Error
+from romkit.suggest import did_you_mean
+
+MAX_BREAKPOINTS = 100
+_KINDS = {
+    "execute": state.EXECUTE,
+    "read": state.READ,
+    "write": state.WRITE,
+    "unwritten": state.UNWRITTEN_READ,
+    "nmi": state.NMI,
+    "irq": state.IRQ,
+    "jam": None,  # a jam always stops a run
+}
+_NEED_ADDRESSES = ("execute", "read", "write")
+
+
+@dataclass(eq=False)
+class Breakpoint:
+    """Made by `Debugger.add_breakpoint`. Only `enabled` is for writing."""
+
+    kind: str
+    condition: str = ""
+    addresses: range = range(0)
+    place: SourcePlace | None = None
+    enabled: bool = True
+    hits: int = 0
+    _keys: tuple[Key, ...] = field(default=(), repr=False)
+    _traps: list[Trap] = field(default_factory=list, repr=False)
+
+    def __str__(self) -> str:
+        keys = (key if isinstance(key, str) else f"${key:04X}" for key in self._keys)
+        where = str(self.place) if self.place else " to ".join(keys)
+        return " ".join(filter(None, (self.kind, where, self.condition and f"if {self.condition}")))
+
+
+class Breakpoints:
+    """A debugger's breakpoints, bound to its machine."""
+
+    def __init__(self, machine: Machine, source: SourceMap) -> None:
+        self.all: list[Breakpoint] = []
+        self._machine, self._source = machine, source
+        self._compiled: tuple[list[tuple[Breakpoint, Trap]], Watch] | None = None
+
+    def make(
+        self, kind: str, where: Key | SourcePlace | None, last: Key | None, condition: str
+    ) -> Breakpoint:
+        if (kind := str(kind).lower()) not in _KINDS:
+            hint = did_you_mean(kind, _KINDS) or f"; the kinds are {', '.join(_KINDS)}"
+            raise Error(f"there is no kind of breakpoint named {kind!r}{hint}")
+        if where is None and kind in _NEED_ADDRESSES:
+            raise Error(f"a breakpoint on {kind} needs an address")
+        if where is not None and kind not in (*_NEED_ADDRESSES, "unwritten"):
+            raise Error(f"a breakpoint on {kind} has no address")
+        if isinstance(where, SourcePlace):
+            breakpoint = Breakpoint("execute", place=where)
+        else:
+            breakpoint = Breakpoint(kind, _keys=tuple(k for k in (where, last) if k is not None))
+        self.bind(breakpoint, condition)
+        return breakpoint
+
+    def add(self, breakpoint: Breakpoint) -> None:
+        if len(self.all) >= MAX_BREAKPOINTS:
+            raise Error(f"there can be at most {MAX_BREAKPOINTS} breakpoints")
+        self.all.append(breakpoint)
+        try:
+            self.watch()
+        except Error:
+            self.all.pop()
+            raise
+
+    def toggle(self, where: Key | SourcePlace) -> Breakpoint | None:
+        new = self.make("execute", where, None, "")
+
+        def is_there(old: Breakpoint) -> bool:
+            if old.place and new.place:
+                return old.place == new.place
+            return old.kind == "execute" and old.addresses == new.addresses
+
+        if any(map(is_there, self.all)):
+            self.all = [each for each in self.all if not is_there(each)]
+            return None
+        self.add(new)
+        return new
+
+    def bind(self, breakpoint: Breakpoint, condition: str) -> None:
+        """Works out a breakpoint's addresses and compiles its condition."""
+        machine, kind, condition = self._machine, _KINDS[breakpoint.kind], condition.strip()
+        words = compile_expression(condition, machine.symbols, in_watch=True) if condition else None
+        if breakpoint.place:
+            codes = self._source.code_at(breakpoint.place)
+            if not codes:
+                raise Error(f"{breakpoint.place} has no instruction")
+            # A line that calls a macro stops once, on its first instruction.
+            codes = [c for c in codes if self._source.places[c.id] == breakpoint.place] or codes[:1]
+            addresses = range(codes[0].address, codes[0].address + 1)
+            traps = [
+                Trap(state.EXECUTE, [address], id - ROM_IDS if id >= ROM_IDS else None, words)
+                for id, address, _ in codes
+            ]
+        else:
+            ends = [machine.mem.address(key) for key in breakpoint._keys]
+            addresses = range(ends[0], ends[-1] + 1) if ends else range(0)
+            if ends and not addresses:
+                raise Error(f"the range ${ends[0]:04X} to ${ends[-1]:04X} runs backwards")
+            traps = [] if kind is None else [Trap(kind, addresses or None, None, words)]
+        breakpoint.condition, breakpoint.addresses, breakpoint._traps = condition, addresses, traps
+
+    def _active(self, extra: Breakpoint | None) -> list[tuple[Breakpoint, Trap]]:
+        chosen = [each for each in (*self.all, extra) if each and each.enabled]
+        return [(each, trap) for each in chosen for trap in each._traps]
+
+    def watch(self, extra: Breakpoint | None = None) -> Watch:
+        active = self._active(extra)
+        if not self._compiled or self._compiled[0] != active:
+            self._compiled = active, Watch(self._machine, [trap for _, trap in active])
+        return self._compiled[1]
+
+    def sprung(self) -> Iterator[tuple[Breakpoint, Hit]]:
+        """What stopped the last run under `watch`."""
+        if self._compiled:
+            active, watch = self._compiled
+            yield from ((active[hit.trap][0], hit) for hit in watch.hits())
+
+    def explain(self, breakpoint: Breakpoint, hit: Hit) -> str:
+        describe = game_of(self._machine).describe
+        address, by = describe(hit.address), describe(hit.pc)
+        return {
+            "execute": f"Reached {address}",
+            "read": f"{by} read ${hit.value:02X} from {address}",
+            "write": f"{by} wrote ${hit.value:02X} to {address}",
+            "unwritten": f"{by} read {address}, which has never been written",
+        }.get(breakpoint.kind, f"{breakpoint.kind.upper()}, taken at {by}")
+
+    def move_to(self, machine: Machine, source: SourceMap) -> None:
+        """Follows the breakpoints into a new build. One that has lost its place is switched off."""
+        before, self._machine, self._source, self._compiled = self._source, machine, source, None
+        for breakpoint in self.all:
+            if place := breakpoint.place:
+                line = _follow(place.line, before.text(place.path), source.text(place.path))
+                breakpoint.place = place._replace(line=line)
+            try:
+                self.bind(breakpoint, breakpoint.condition)
+            except Error:
+                breakpoint.enabled, breakpoint._traps = False, []
+
+
+def _follow(line: int, before: list[str], after: list[str]) -> int:
+    """Where a line has gone in an edited file."""
+    for _, start, end, new_start, new_end in SequenceMatcher(None, before, after).get_opcodes():
+        if start < line <= end:
+            return min(new_start + line - start, max(new_end, new_start + 1))
+    return line

@@ -1,0 +1,128 @@
+"""Running and stepping under breakpoints, in both directions."""
+
+from typing import NamedTuple
+
+from nes6502.conditions import compile_expression
+from nes6502.console import UNTIL
+from nes6502.core import state
+from nes6502.core.state import NEVER
+from nes6502.debug.breakpoints import Breakpoint, Breakpoints
+from nes6502.debug.call_stack import BRK, JSR, call_stack
+from nes6502.debug.history import History
+from nes6502.machine import jam_error
+from romkit.opcodes import OPCODES
+
+# How long a step over, a step out or a run to a place may take.
+PATIENCE = 600  # frames
+_MOST_STEPS_AFTER_A_POP = 5000
+_JUMPS = {each.code for each in OPCODES if each.mnemonic in ("rts", "rti", "jmp")}
+
+
+class Stop(NamedTuple):
+    reason: str  # "done", "breakpoint", "jam" or "limit"
+    message: str = ""
+    breakpoint: Breakpoint | None = None
+
+
+DONE = Stop("done")
+AT_THE_START = Stop("limit", "This is the start of the history")
+
+
+class Motion:
+    def __init__(self, history: History, breakpoints: Breakpoints) -> None:
+        self._history, self._breakpoints = history, breakpoints
+        self._machine = history.machine
+
+    def run(
+        self, cycle: int = NEVER, frame: int = NEVER, target: Breakpoint | None = None
+    ) -> Stop | None:
+        """Why the run stopped, or None if it got to its cycle or frame."""
+        with self._breakpoints.watch(target).armed():
+            reason = self._history.run(cycle, frame)
+        if reason == state.JAMMED:
+            return self.jam()
+        if reason != state.HIT:
+            return DONE if reason == state.CONDITION else None
+        hits = [pair for pair in self._breakpoints.sprung() if pair[0] is not target]
+        for breakpoint in {breakpoint for breakpoint, _ in hits}:
+            breakpoint.hits += 1
+        return Stop("breakpoint", self._breakpoints.explain(*hits[0]), hits[0][0]) if hits else DONE
+
+    def jam(self) -> Stop | None:
+        if not self._history.console.lines.jammed:
+            return None
+        asked = (each for each in self._breakpoints.all if each.kind == "jam" and each.enabled)
+        text = str(jam_error(self._machine))
+        return Stop("jam", text[0].upper() + text[1:], next(asked, None))
+
+    def step(self) -> Stop:
+        return self.run(self._machine.cycles + 1) or DONE
+
+    def run_to(self, target: Breakpoint) -> Stop:
+        stop = self.run(frame=self._machine.frame + PATIENCE, target=target)
+        return stop or Stop("limit", f"It did not get there within {PATIENCE} frames")
+
+    def step_over(self) -> Stop:
+        return self._over() or DONE
+
+    def step_out(self) -> Stop:
+        calls = call_stack(self._machine)
+        if not calls:
+            return Stop("limit", "Nothing called this code, so there is nothing to step out of")
+        return self._leave(calls[0].s) or DONE
+
+    def _next_opcode(self) -> int:
+        return self._machine.mem[self._machine.regs.pc]
+
+    def _over(self) -> Stop | None:
+        """The instruction at PC with all that it calls, after any interrupt that is due."""
+        machine, lines = self._machine, self._history.console.lines
+        deadline = machine.frame + PATIENCE
+        while lines.poll and not lines.jammed:
+            s = machine.regs.s
+            if stop := self.run(machine.cycles + 1) or self._unwind(s, deadline):
+                return stop
+        s, calls = machine.regs.s, self._next_opcode() in (JSR, BRK)
+        return self.run(machine.cycles + 1) or (self._leave(s) if calls else None)
+
+    def _unwind(self, s: int, deadline: int) -> Stop | None:
+        """Runs until the stack is back up to `s`."""
+        console = self._history.console
+        # The second test lets a stack wrap round at the bottom of its page.
+        condition = compile_expression(f"s >= {s} && s < {s + 0xC0}", {})
+        console.job.until = console.install(UNTIL, condition)
+        try:
+            stop = self.run(frame=deadline)
+        finally:
+            console.job.until = 0
+        if stop is None:
+            return Stop("limit", f"It did not return within {PATIENCE} frames")
+        return None if stop is DONE else stop
+
+    def _leave(self, s: int) -> Stop | None:
+        """Runs until the routine that returns to stack pointer `s` has handed control on.
+
+        One that pops its return address, as a jump table does, has done so at its next jump.
+        """
+        machine, console = self._machine, self._history.console
+        deadline = machine.frame + PATIENCE
+        if stop := self._unwind(s, deadline):
+            return stop
+        opcode: int | None = machine.mem[console.job.instruction]
+        for _ in range(_MOST_STEPS_AFTER_A_POP):
+            if opcode in _JUMPS:
+                return None
+            depth, opcode = machine.regs.s, None if console.lines.poll else self._next_opcode()
+            stop = self.run(machine.cycles + 1)
+            if stop := stop or (self._unwind(depth, deadline) if opcode in (None, JSR) else None):
+                return stop
+        return Stop("limit", "It dropped its return address and has not jumped anywhere")
+
+    def run_back(self) -> Stop:
+        history = self._history
+        found = history.last_hit(self._machine.cycles, 0, self._breakpoints.watch())
+        if found is None:
+            return Stop("limit", "No breakpoint was hit before this")
+        history.seek(found)
+        history.step_back()
+        return self.step()

@@ -1,0 +1,78 @@
+"""Where a frame's cycles went, from its log of instructions."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from nes6502.core import state
+from nes6502.debug.call_stack import BRK, JSR, call_stack
+from nes6502.debug.history import History
+from nes6502.machine import game_of
+from nes6502.source_map import ROM_IDS
+
+# After these, RTI, RTS and JMP (), the stack shows which routine the program is in.
+_LEAVING = (0x40, 0x60, 0x6C)
+
+
+@dataclass
+class Routine:
+    entry: int | None  # None for the code that nothing called
+    name: str
+    calls: int = 0
+    own_cycles: int = 0
+    total_cycles: int = 0  # with the routines that it calls, and the interrupts that it suffers
+
+
+class Profile(NamedTuple):
+    cycles: int
+    routines: list[Routine]  # the busiest first
+    ran: dict[int, tuple[int, int]]  # for each instruction's code id, its times and its cycles
+
+
+def profile_frame(history: History) -> Profile:
+    """Replays the frame so far or, on a frame's end, the one that has just ended."""
+    machine = history.machine
+    end, names = machine.cycles, game_of(machine).names
+    with history.excursion():
+        history.seek(frame=machine.frame - (not history.offset))
+        active = [(call.entry, call.s) for call in reversed(call_stack(machine))]
+        steps = history.steps(end)
+    times = np.append(steps["cycle"], end)
+    routines: dict[int | None, Routine] = {}
+
+    def routine(entry: int | None) -> Routine:
+        if entry not in routines:
+            name = "(top level)" if entry is None else names.get(entry, f"${entry:04X}")
+            routines[entry] = Routine(entry, name)
+        return routines[entry]
+
+    def charge(cycles: int) -> None:
+        entries = [None, *(entry for entry, _ in active)]
+        routine(entries[-1]).own_cycles += cycles
+        for entry in set(entries):
+            routine(entry).total_cycles += cycles
+
+    executed, opcodes = steps["kind"] == state.EXECUTE, steps["code"][:, 0]
+    enters = ~executed | (opcodes == JSR) | (opcodes == BRK)
+    since = int(times[0])
+    for turn in np.flatnonzero((enters | np.isin(opcodes, _LEAVING))[:-1]).tolist():
+        after = steps[turn + 1]
+        charge(int(after["cycle"]) - since)
+        since, s = int(after["cycle"]), int(steps["s"][turn] if enters[turn] else after["s"])
+        while active and s >= active[-1][1]:
+            active.pop()
+        if enters[turn]:
+            active.append((int(after["pc"]), s))
+            routine(int(after["pc"])).calls += 1
+    charge(end - since)
+
+    ids = np.where(steps["offset"] < 0, steps["pc"], ROM_IDS + steps["offset"])[executed]
+    distinct, which = np.unique(ids, return_inverse=True)
+    counts = np.bincount(which).tolist()
+    cycles = np.bincount(which, np.diff(times)[executed]).astype(int).tolist()
+    return Profile(
+        end - int(times[0]),
+        sorted(routines.values(), key=lambda each: -each.own_cycles),
+        dict(zip(distinct.tolist(), zip(counts, cycles, strict=True), strict=True)),
+    )

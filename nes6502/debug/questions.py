@@ -1,0 +1,141 @@
+"""Questions about the past, answered by replaying it."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from nes6502.conditions import compile_expression
+from nes6502.console import Log
+from nes6502.core import state
+from nes6502.debug.history import History
+from nes6502.machine import Machine, console_of, game_of
+from nes6502.recording import PadChange, Poke
+from nes6502.tracing import INTERRUPT_NAMES
+from nes6502.watching import Trap, Watch
+from romkit.instructions import instruction_text
+from romkit.opcodes import OPCODES
+
+
+class Write(NamedTuple):
+    address: int
+    value: int
+    frame: int
+    cycle: int
+    pc: int | None  # None for a poke
+    instruction: str
+    moment: int  # the cycle on which the instruction began, for `Debugger.seek`
+
+
+class BusCycle(NamedTuple):
+    cycle: int
+    address: int
+    value: int
+    is_write: bool
+    is_dummy: bool
+    is_fetch: bool
+
+
+def last_write(history: History, address: int) -> Write | None:
+    machine, console = history.machine, history.console
+    address = console.unmirror(address)
+    poke = _last_poke(history, address)
+    watch = Watch(machine, [Trap(state.WRITE, [address])])
+    found = history.last_hit(machine.cycles + 1, poke.cycle if poke else 0, watch)
+    if found is None:
+        return poke
+    with history.excursion():
+        history.seek(found)
+        history.step_back()
+        moment, frame, pc = machine.cycles, machine.frame, machine.regs.pc
+        instruction = disassemble(machine, pc, 0, 1)[0][2]
+        with watch.armed():
+            kind = int(history.steps(moment + 1)["kind"][0])
+        *_, hit = watch.hits()
+    if kind in INTERRUPT_NAMES:
+        instruction = f"({INTERRUPT_NAMES[kind]})"
+    return Write(address, hit.value, frame, hit.cycle, pc, instruction, moment)
+
+
+def _last_poke(history: History, address: int) -> Write | None:
+    console = history.console
+    for frame, offset, action in reversed(history.recording.events[: history.applied]):
+        poked = enumerate(action.values, action.address) if isinstance(action, Poke) else ()
+        if values := [value for at, value in poked if console.unmirror(at) == address]:
+            with history.excursion():
+                history.seek(frame=frame)
+                cycle = console.ppu.frame_ended_at + offset
+            return Write(address, values[-1], frame, cycle, None, "(a poke)", cycle)
+    return None
+
+
+def last_bus_cycles(history: History) -> list[BusCycle]:
+    logs: list[Log] = []
+    with history.excursion():
+        if history.step_back():
+            with history.console.logging(bus=logs.append):
+                history.run(history.machine.cycles + 1)
+    dummies = (state.IDLE_READ, state.DUMMY_READ, state.DUMMY_WRITE)
+    return [
+        BusCycle(cycle, address, value, kind >= state.WRITE, kind in dummies, kind == state.FETCH)
+        for log in logs
+        for cycle, address, value, kind, _ in log.tolist()
+    ]
+
+
+def marks(history: History) -> list[tuple[int, str]]:
+    recording = history.recording
+    presses = [
+        (now.frame, "press")
+        for before, now in pairwise([PadChange(0, 0, 0), *recording.pads])
+        if now.first & ~before.first or now.second & ~before.second
+    ]
+    return sorted({*presses, *((event.frame, "poke") for event in recording.events)})
+
+
+class Sampler:
+    """Expressions' values at the ends of the last frames, replaying only those it has not seen."""
+
+    def __init__(self, history: History) -> None:
+        self._history = history
+        self._expressions: list[str] = []
+        self._compiled: list[list[int]] = []
+        self._rows: dict[int, list[int]] = {}
+
+    def forget(self, first_frame: int) -> None:
+        self._rows = {frame: row for frame, row in self._rows.items() if frame < first_frame}
+
+    def samples(self, expressions: Sequence[str], frames: int) -> list[list[int]]:
+        history, machine = self._history, self._history.machine
+        if list(expressions) != self._expressions:
+            self._compiled = [compile_expression(text, machine.symbols) for text in expressions]
+            self._expressions, self._rows = list(expressions), {}
+        wanted = range(max(machine.frame - frames + 1, history.first_frame), machine.frame + 1)
+        missing = [frame for frame in wanted if frame not in self._rows]
+        if missing and expressions:
+            with history.excursion():
+                for frame in missing:
+                    history.seek(frame=frame)
+                    self._rows[frame] = list(map(history.console.evaluate, self._compiled))
+            self._rows = {frame: self._rows[frame] for frame in wanted}
+        return [[self._rows[frame][at] for frame in wanted] for at in range(len(expressions))]
+
+
+def disassemble(
+    machine: Machine, address: int, before: int, after: int
+) -> list[tuple[int, bytes, str]]:
+    """Instructions around `address`. Those before it are a guess: the longest run that fits."""
+    peek, names = console_of(machine).peek, game_of(machine).names
+
+    def decode(start: int, end: int, count: int) -> tuple[list[tuple[int, bytes, str]], int]:
+        lines: list[tuple[int, bytes, str]] = []
+        while start < end and len(lines) < count:
+            code = bytes(peek(start + at & 0xFFFF) for at in range(OPCODES[peek(start)].size))
+            lines.append((start, code, instruction_text(code, start, names)))
+            start += len(code)
+        return lines, start
+
+    for start in range(max(address - 3 * before, 0), address + 1):
+        earlier, end = decode(start, address, 3 * before)
+        if end == address:
+            break
+    return earlier[max(len(earlier) - before, 0) :] + decode(address, 0x10000, after)[0]

@@ -1,0 +1,71 @@
+"""Which line of source each instruction came from."""
+
+from collections import defaultdict
+from pathlib import Path
+from typing import NamedTuple
+
+from nes6502.machine import Machine, console_of, game_of
+from romkit import ines
+from romkit.errors import Error
+from romkit.files import read_text
+
+# Banks share addresses, so code in ROM is told apart by this plus its offset into PRG ROM.
+ROM_IDS = 0x10000
+
+
+class SourcePlace(NamedTuple):
+    path: Path
+    line: int
+
+    def __str__(self) -> str:
+        return f"{self.path.name}:{self.line}"
+
+
+class Code(NamedTuple):
+    """An instruction. Its id is its address, or in ROM, `ROM_IDS` plus its offset."""
+
+    id: int
+    address: int
+    opcode: int
+
+
+class SourceMap:
+    def __init__(self, machine: Machine) -> None:
+        self._console, game = console_of(machine), game_of(machine)
+        self.places: dict[int, SourcePlace] = {}
+        self.code: dict[SourcePlace, list[Code]] = defaultdict(list)
+        self._texts: dict[Path, list[str]] = {}
+        prg_start = ines.HEADER_SIZE + len(game.rom.trainer) if game.rom else 0
+        for line in game.lines:
+            if not line.is_instruction or line.path is None:
+                continue
+            in_rom = game.rom is not None and line.address >= 0x8000
+            id = ROM_IDS + line.offset - prg_start if in_rom else line.address
+            code = Code(id, line.address, game.image[line.offset])
+            self.places[id] = place = SourcePlace(line.path, line.line)
+            self.code[place].append(code)
+            # A macro's instructions belong to the lines that call it, too.
+            for call in line.chain:
+                if call.kind == "macro" and call.path:
+                    self.code[SourcePlace(call.path, call.line)].append(code)
+        self.files = tuple(dict.fromkeys(place.path for place in self.code))
+
+    def code_id(self, address: int) -> int:
+        """The id of what the CPU finds at `address` with the banks as they stand."""
+        offset = self._console.rom_offset(address)
+        return self._console.unmirror(address) if offset < 0 else ROM_IDS + offset
+
+    def place(self, address: int) -> SourcePlace | None:
+        return self.places.get(self.code_id(address))
+
+    def code_at(self, place: SourcePlace) -> list[Code]:
+        return self.code.get(place, [])
+
+    def text(self, path: Path) -> list[str]:
+        """A file's lines as they were when first asked for; none if it has gone."""
+        if path not in self._texts:
+            try:
+                self._texts[path] = read_text(path).split("\n")
+            except Error:
+                self._texts[path] = []
+        return self._texts[path]
