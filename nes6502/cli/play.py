@@ -1,59 +1,74 @@
 """`nes6502 play`."""
 
 import random
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from nes6502.cli.common import GAME_HELP, game_argument, open_machine, poke_option
+from nes6502.cli import stored
+from nes6502.cli.common import game_argument, poke_option
+from nes6502.cli.run import print_state, run_frames
 from nes6502.ui import NoDisplayError
 
 if TYPE_CHECKING:
-    from nes6502.machine import Machine
+    from nes6502.ui.player import Recorder
 
 _SPINS = 10
 _PATIENCE = 1200  # frames
 
 
-@click.command(epilog=GAME_HELP)
+@click.command(epilog=stored.STORED_GAME_HELP)
 @game_argument
 @poke_option
-def play(game: str, poke: tuple[str, ...]) -> None:
+@stored.state_option
+@stored.replay_option
+@stored.record_option
+def play(
+    game: str, poke: tuple[str, ...], state: Path | None, replay: Path | None, record: Path | None
+) -> None:
     """Play in a window. With no display, ten spins play themselves in the terminal."""
-    machine = open_machine(game, poke)
+    playback, replaying = stored.open_playback(game, state, replay, poke)
     from nes6502.ui.play import play as play_in_window
+    from nes6502.ui.player import Recorder
 
-    try:
-        play_in_window(machine)
-    except NoDisplayError as error:
-        print(f"{str(error)[:1].upper()}{str(error)[1:]}; playing in the terminal instead.")
-        _play_in_terminal(machine)
+    recorder = Recorder(playback)
+    with stored.recorded(playback, record):
+        try:
+            play_in_window(playback.machine, recorder if replaying else None, recorder)
+        except NoDisplayError as error:
+            print(f"{str(error)[:1].upper()}{str(error)[1:]}; playing in the terminal instead.")
+            _play_in_terminal(recorder, replaying)
 
 
-def _play_in_terminal(machine: "Machine") -> None:
-    from nes6502.cli.run import print_state
+def _play_in_terminal(recorder: "Recorder", replaying: bool) -> None:
     from nes6502.machine import game_of
 
+    playback, machine = recorder.playback, recorder.playback.machine
     description = game_of(machine).description
-    if description.reels:
-        _spin_blindly(machine)
+    if replaying:
+        run_frames(playback, playback.recording.last_frame - machine.frame)
+    elif description.reels:
+        _spin_blindly(recorder)
     else:
-        machine.run_frames(_PATIENCE)
+        run_frames(playback, _PATIENCE)
     print_state(machine, description.show)
 
 
-def _spin_blindly(machine: "Machine") -> None:
+def _spin_blindly(recorder: "Recorder") -> None:
     """Presses the button at random moments, and prints each spin as the cartridge settles it."""
+    from nes6502.pad import button_mask
     from nes6502.reels import ReelView
 
+    machine = recorder.playback.machine
     reels = ReelView(machine)
-    payout = reels.layout.payout
+    payout, button = reels.layout.payout, button_mask(reels.layout.button)
 
     def play_while(spinning: bool) -> bool:
         for _ in range(_PATIENCE):
             if any(reels.states()) != spinning:
                 return True
-            machine.run_frames(1, reels.layout.button if random.random() < 0.05 else "")
+            recorder.run_frame(machine, button if random.random() < 0.05 else 0)
         return False
 
     for spin in range(1, _SPINS + 1):
@@ -62,6 +77,6 @@ def _spin_blindly(machine: "Machine") -> None:
         if not any(reels.states()) or not play_while(spinning=True):
             return
         icons = "".join(f"{icon.name:12}" for icon in reels.showing())
-        machine.run_frames(2)
+        run_frames(recorder.playback, 2)
         won = 0 if payout is None else machine.mem[payout] - before
         print(f"spin {spin:2}   {icons}{f'{won:+} {payout}' if won else '-'}")

@@ -1,21 +1,15 @@
 """`nes6502 run`."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from nes6502.cli.common import (
-    GAME_HELP,
-    game_argument,
-    json_option,
-    open_machine,
-    poke_option,
-    progress,
-)
+from nes6502.cli import stored
+from nes6502.cli.common import game_argument, json_option, poke_option, progress
 from nes6502.presses import parse_presses
 from romkit.commandline import FILE, count
 from romkit.errors import Error
@@ -23,13 +17,21 @@ from romkit.files import writing_whole
 
 if TYPE_CHECKING:
     from nes6502.machine import Machine
+    from nes6502.playback import Playback
+    from nes6502.recording import Recording
 
+_DEFAULT_FRAMES = 60
 _FRAMES_BETWEEN_REPORTS = 500
 
 
-@click.command(epilog=GAME_HELP)
+@click.command(epilog=stored.STORED_GAME_HELP)
 @game_argument
-@click.option("--frames", type=count, default=60, metavar="N", help="Frames to run.")
+@click.option(
+    "--frames",
+    type=count,
+    metavar="N",
+    help=f"Frames to run: {_DEFAULT_FRAMES}, or all of a replay.",
+)
 @click.option(
     "--press",
     multiple=True,
@@ -45,28 +47,47 @@ _FRAMES_BETWEEN_REPORTS = 500
 )
 @click.option("--screenshot", type=FILE, metavar="FILE.png", help="Save the last frame's picture.")
 @click.option("--trace", type=FILE, metavar="FILE", help="Write a line for each instruction.")
+@stored.state_option
+@stored.replay_option
+@click.option("--save-state", type=FILE, metavar="FILE", help="Write a save state at the end.")
+@stored.record_option
 @json_option
 def run(
     game: str,
-    frames: int,
+    frames: int | None,
     press: tuple[str, ...],
     poke: tuple[str, ...],
     show: tuple[str, ...],
     screenshot: Path | None,
     trace: Path | None,
+    state: Path | None,
+    replay: Path | None,
+    save_state: Path | None,
+    record: Path | None,
     as_json: bool,
 ) -> None:
     """Run with no window and print the state."""
     presses = parse_presses(press)
-    machine = open_machine(game, poke)
+    playback, replaying = stored.open_playback(game, state, replay, poke)
     from nes6502.machine import game_of
 
+    machine, recording = playback.machine, playback.recording
+    if frames is None:
+        frames = recording.last_frame - machine.frame if replaying else _DEFAULT_FRAMES
+    _add_presses(recording, {machine.frame + at: buttons for at, buttons in presses.items()})
     keys = show or ([] if as_json else game_of(machine).description.show)
     _shown(machine, keys)  # a mistyped key should not cost a long run
+    if save_state:
+        stored.check_writable(save_state)
     with ExitStack() as stack:
+        stack.enter_context(stored.recorded(playback, record))
         if trace:
             stack.enter_context(_tracing(machine, trace))
-        _play(machine, frames, presses, stack.enter_context(progress("Running")))
+        run_frames(playback, frames)
+    if save_state:
+        from nes6502.storage.states import write_state
+
+        write_state(save_state, machine)
     if screenshot:
         from nes6502.pictures import save_png
 
@@ -74,19 +95,31 @@ def run(
     (_print_json if as_json else print_state)(machine, keys)
 
 
-def _play(
-    machine: "Machine", frames: int, presses: Mapping[int, int], report: Callable[[int, int], None]
-) -> None:
-    done = 0
-    for frame in [*sorted(at for at in presses if at < frames), frames]:
-        while done < frame:
-            stretch = min(frame - done, _FRAMES_BETWEEN_REPORTS)
-            machine.run_frames(stretch)
-            done += stretch
+def _add_presses(recording: "Recording", presses: Mapping[int, int]) -> None:
+    """Holds buttons on single frames, beside those that the recording holds."""
+    from nes6502.recording import PadChange
+
+    frames = {*presses, *(frame + 1 for frame in presses), *(pad.frame for pad in recording.pads)}
+    pads, before = [], (0, 0)
+    for frame in sorted(frames):
+        first, second = recording.held(frame)
+        if (held := (first | presses.get(frame, 0), second)) != before:
+            pads.append(PadChange(frame, *held))
+            before = held
+    recording.pads = pads
+
+
+def run_frames(playback: "Playback", frames: int) -> None:
+    from nes6502.core.state import JAMMED
+    from nes6502.machine import jam_error
+
+    machine, first = playback.machine, playback.machine.frame
+    with progress("Running") as report:
+        while (done := machine.frame - first) < frames:
             report(done, frames)
-        if frame < frames:
-            machine.run_frames(1, presses[frame])
-            done += 1
+            stretch = min(frames - done, _FRAMES_BETWEEN_REPORTS)
+            if playback.run(stop_frame=machine.frame + stretch) == JAMMED:
+                raise jam_error(machine)
 
 
 @contextmanager

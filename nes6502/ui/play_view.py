@@ -13,15 +13,18 @@ from nes6502.ui.layout import fit
 from nes6502.ui.legend import BACKGROUND, Legend, draw_caption, draw_legend
 from nes6502.ui.live_pad import LivePad
 from nes6502.ui.picture import Picture, begin_drawing
-from nes6502.ui.player import Player
+from nes6502.ui.player import Player, Recorder
 from nes6502.ui.speaker import Speaker
 
 
 class PlayView:
     """Joins a machine to an open window. The methods named `on_…` are pyglet's events."""
 
-    def __init__(self, window: Any, machine: Machine, player: Player | None) -> None:
+    def __init__(
+        self, window: Any, machine: Machine, player: Player | None, recorder: Recorder | None
+    ) -> None:
         self._window, self._machine, self._player = window, machine, player
+        self._recorder = recorder
         self._console = console_of(machine)
         self._game = game_of(machine)
         self._paused = False
@@ -63,7 +66,7 @@ class PlayView:
                 self._pad.forget_taps()
                 self._speaker.hush()
             case keys.RESET:
-                self._machine.reset()
+                (self._recorder or self._machine).reset()
             case keys.MUTE:
                 self._speaker.muted = not self._speaker.muted
             case keys.QUIT:
@@ -101,10 +104,10 @@ class PlayView:
 
     def _run_frame(self) -> None:
         pad = self._pad.next_frame()
-        if self._player is None:
-            self._machine.run_frames(1, hold=pad)
+        if player := self._player or self._recorder:
+            player.run_frame(self._machine, pad)
         else:
-            self._player.run_frame(self._machine, pad)
+            self._machine.run_frames(1, hold=pad)
         self._speaker.play(self._console.tones())
 
     def _describe(self) -> Legend:

@@ -1,8 +1,11 @@
-"""The hook through which other code plays in the window."""
+"""The hook through which other code plays in the window, and the player that records."""
 
 from typing import Protocol
 
-from nes6502.machine import Machine
+from nes6502.core.state import JAMMED
+from nes6502.machine import Machine, jam_error
+from nes6502.playback import Playback
+from nes6502.recording import Reset
 
 
 class Player(Protocol):
@@ -18,3 +21,34 @@ class Player(Protocol):
 
     def run_frame(self, machine: Machine, pad: int) -> None:
         """Runs one frame. `pad` is the mask of the buttons that the person has down."""
+
+
+class Recorder:
+    """A player that plays a recording to its end, and then adds the person's input to it."""
+
+    speed = 1.0
+
+    def __init__(self, playback: Playback) -> None:
+        self.playback = playback
+
+    @property
+    def caption(self) -> str:
+        frame, last = self.playback.machine.frame, self.playback.recording.last_frame
+        return f"Replay: frame {frame} of {last}" if frame < last else "The pad is yours"
+
+    def run_frame(self, machine: Machine, pad: int) -> None:
+        if machine.frame >= self.playback.recording.last_frame:
+            self._take_over()
+            self.playback.recording.hold(machine.frame, 1, (pad, 0))
+        if self.playback.run(stop_frame=machine.frame + 1) == JAMMED:
+            raise jam_error(machine)
+
+    def reset(self) -> None:
+        """Presses the reset button, which also ends a replay."""
+        self._take_over()
+        self.playback.act(Reset())
+
+    def _take_over(self) -> None:
+        playback = self.playback
+        playback.recording.last_frame = playback.machine.frame
+        del playback.recording.events[playback.applied :]

@@ -1,0 +1,174 @@
+"""What the commands share to start from GAME, `--state` or `--replay`, and to `--record`."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+import click
+
+from nes6502.cli.common import GAME_HELP, load_core
+from nes6502.presses import parse_presses
+from romkit.commandline import FILE
+from romkit.errors import Error
+from romkit.files import writing_whole
+
+if TYPE_CHECKING:
+    from nes6502.games.game import Game
+    from nes6502.playback import Playback
+
+_STORED_SUFFIXES = (".state", ".recording", ".json")
+
+STORED_GAME_HELP = f"{GAME_HELP} A .state or .recording file can stand in for it."
+state_option = click.option("--state", type=FILE, metavar="FILE", help="Start from a save state.")
+replay_option = click.option(
+    "--replay", type=FILE, metavar="FILE", help="Play a recording or an FCEUX movie (.fm2)."
+)
+record_option = click.option(
+    "--record", type=FILE, metavar="FILE", help="Write the input to a recording."
+)
+
+
+class Opened(NamedTuple):
+    """A machine at the start of a replay, in a saved state, or else where `load` leaves it.
+
+    Either way its recording leads there, and has no buttons down after `last_frame`.
+    """
+
+    playback: "Playback"
+    replaying: bool
+
+
+def open_playback(
+    source: str, state: Path | None, replay: Path | None, pokes: Iterable[str] = ()
+) -> Opened:
+    """For a command's GAME, `--state`, `--replay` and `--poke`."""
+    game, state, replay = _find_game(source, state, replay)
+    load_core()
+    playback = _from_file(game, state, replay) or _when_ready(game)
+    playback.recording.hold(playback.recording.last_frame, 0, (0, 0))
+    playback.apply_due_events()
+    for poke in pokes:
+        _poke(playback, poke)
+    return Opened(playback, replay is not None)
+
+
+def _find_game(
+    source: str, state: Path | None, replay: Path | None
+) -> tuple["Game", Path | None, Path | None]:
+    """Needs no numba, so that a mistake is reported at once."""
+    from nes6502.games.game import open_game
+
+    suffix = Path(source).suffix.lower()
+    if suffix == ".fm2":
+        raise Error(f"a movie does not say where its game is; give GAME --replay {source}")
+    in_place = Path(source) if suffix in _STORED_SUFFIXES else None
+    files = [file for file in (in_place, state, replay) if file]
+    if len(files) > 1:
+        raise click.UsageError("give one save state or one recording: each says where to start")
+    if not files or files[0].suffix.lower() == ".fm2" or not (in_place or _game_was_left_out()):
+        return open_game(source), state, replay
+    from nes6502.storage.documents import RECORDING, STATE, noted_game, read_document
+
+    document = read_document(files[0], STATE if state else RECORDING if replay else None)
+    is_state = document["format"].raw == STATE
+    return noted_game(document), files[0] if is_state else None, None if is_state else files[0]
+
+
+def _game_was_left_out() -> bool:
+    context = click.get_current_context(silent=True)
+    return bool(
+        context and context.get_parameter_source("game") == click.core.ParameterSource.DEFAULT
+    )
+
+
+def _from_file(game: "Game", state: Path | None, replay: Path | None) -> "Playback | None":
+    from nes6502.machine import Machine
+    from nes6502.playback import Playback
+    from nes6502.recording import Recording
+
+    if replay:
+        from nes6502.storage.recordings import read_recording
+
+        recording = read_recording(replay, game)
+    elif state:
+        from nes6502.storage.states import read_state
+
+        recording = Recording(read_state(state, game))
+    else:
+        return None
+    machine = Machine(game)
+    if recording.start:
+        machine.restore(recording.start)
+    recording.last_frame = max(recording.last_frame, machine.frame)
+    return Playback(machine, recording)
+
+
+def _when_ready(game: "Game") -> "Playback":
+    """Its recording starts from power-on, so that it still plays once the game has been edited."""
+    from nes6502.loading import start
+    from nes6502.playback import Playback
+    from nes6502.recording import Recording
+
+    machine = start(game)
+    recording = Recording(last_frame=machine.frame)
+    for frame, buttons in sorted(parse_presses(game.description.ready_presses).items()):
+        recording.hold(frame, 1, (buttons, 0))
+    return Playback(machine, recording)
+
+
+def _poke(playback: "Playback", text: str) -> None:
+    from nes6502.machine import evaluate
+    from nes6502.memory import as_bytes
+    from nes6502.recording import Event, Poke
+
+    machine = playback.machine
+    key, _, values = map(str.strip, text.rpartition("="))
+    try:
+        if not key or not values:
+            raise Error("a poke is written as KEY=VALUES, such as SlotIcon=6,2,5")
+        data = as_bytes([evaluate(machine, each) for each in values.split(",")])
+        machine.mem.read(key, len(data))  # refuses bytes past the end of memory
+        event = Event(machine.frame, playback.offset, Poke(machine.mem.address(key), data))
+    except Error as error:
+        raise Error(f"--poke {text}: {error}") from None
+    playback.recording.events.insert(playback.applied, event)
+    playback.apply_due_events()
+
+
+@contextmanager
+def recorded(playback: "Playback", path: Path | None) -> Iterator[None]:
+    """Writes what was played in the block, also if a jam or Ctrl-C ends it."""
+    if not path:
+        yield
+        return
+    from nes6502.errors import JamError
+    from nes6502.machine import game_of
+    from nes6502.storage.recordings import refuse_movie_name, write_recording
+
+    def write(last_frame: int) -> None:
+        recording = playback.recording
+        recording.last_frame = last_frame
+        recording.hold(last_frame, 0, (0, 0))
+        del recording.events[playback.applied :]
+        write_recording(path, game_of(playback.machine), recording)
+
+    refuse_movie_name(path)
+    check_writable(path)
+    try:
+        yield
+    except (JamError, KeyboardInterrupt):
+        write(playback.machine.frame + 1)
+        raise
+    write(playback.machine.frame)
+
+
+class _Abandoned(Exception):
+    pass
+
+
+def check_writable(path: Path) -> None:
+    """A mistyped folder should not cost a long run. What is there stays untouched."""
+    if not path.is_fifo():
+        with suppress(_Abandoned), writing_whole(path):
+            raise _Abandoned

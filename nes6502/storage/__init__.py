@@ -1,0 +1,1 @@
+"""Save states and recordings as files."""

@@ -1,0 +1,187 @@
+"""Reads FCEUX's `.fm2` movies, with text or binary input logs, as recordings."""
+
+import base64
+import codecs
+import hashlib
+import re
+import warnings
+from collections.abc import Iterable, Iterator
+from functools import cache
+from io import BytesIO
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from nes6502.games.game import Game
+from nes6502.recording import Event, PadChange, Recording, Reset
+from nes6502.storage.documents import FilePath, OtherRomWarning
+from romkit.errors import Error
+from romkit.files import MAX_TEXT_SIZE, read_bytes
+
+MOST_FRAMES = 2_000_000
+
+_RESET, _POWER = 1, 2
+_GAMEPAD, _ZAPPER = 1, 2
+_REFUSED_FLAGS = {
+    "palflag": "PAL timing",
+    "fds": "the Famicom Disk System",
+    "fourscore": "the Four Score adapter",
+    "port2": "a device in the Famicom's expansion port",
+}
+_REFUSED_DATA = {"savestate": "an FCEUX savestate", "saveram": "saved cartridge RAM"}
+_REFUSED_COMMANDS = {
+    _POWER: "a power cycle in mid-movie",
+    0x0C: "the Famicom Disk System",
+    0x70: "the Vs. System's coins",
+}
+# FCEUX shows a program no vertical blank for this many frames after power-on or a reset.
+_DEAD_FRAMES = 2
+# The cycles that a vertical blank lasts, rounded up. A reset waits for its end, so that, as in
+# FCEUX, the program does not find the flag already set.
+_VBLANK_CYCLES = 2280
+
+_TEXT_LINE = re.compile(rb"\|[ \t]*(\d{1,3})\|([^|]{8}|)\|([^|]{8}|)\|")
+
+
+class _Input(NamedTuple):
+    """One of FCEUX's frames."""
+
+    commands: int
+    first: int
+    second: int
+
+
+def is_movie(path: FilePath) -> bool:
+    return Path(path).suffix.lower() == ".fm2"
+
+
+def read_movie(path: Path, game: Game) -> Recording:
+    data = read_bytes(path, MAX_TEXT_SIZE).removeprefix(codecs.BOM_UTF8)
+    if not data.strip():
+        raise Error(f"{path} is empty")
+    if not re.match(rb"\s*version\s", data, re.IGNORECASE):
+        raise Error(f"{path} is not an FCEUX movie, which starts with 'version 3'")
+    if not (bar := re.search(rb"[\r\n][ \t]*\|", data)):
+        raise Error(f"{path} is cut short: it has no input log")
+    head, log = data[: bar.end() - 1], data[bar.end() - 1 :]
+    header = _Header(path, head)
+    pads = header.check_devices()
+    if header.number("binary"):
+        inputs = _binary_log(path, log[1:], pads)
+    else:
+        inputs = _text_log(path, log, pads, len(head.splitlines()) + head.endswith((b"\r", b"\n")))
+    length = header.number("length", -1)
+    recording, count = _align(path, inputs if length < 0 else islice(inputs, length))
+    if count < length:
+        raise Error(f"{path} is cut short: it has {count:,} of its {length:,} frames")
+    if not header.is_for(game):
+        complaint = f"{path} was made on another ROM than {game.name}; it may play differently"
+        warnings.warn(complaint, OtherRomWarning, stacklevel=3)
+    return recording
+
+
+class _Header:
+    def __init__(self, path: Path, head: bytes) -> None:
+        self._path = path
+        pairs = re.finditer(r"(\w+)[ \t]*([^\r\n]*)", head.decode("latin-1"))
+        self._values = {pair[1].lower(): pair[2].strip() for pair in pairs}
+
+    def number(self, key: str, default: int = 0) -> int:
+        text = self._values.get(key, str(default))
+        if not re.fullmatch(r"-?[0-9]{1,10}", text):
+            raise Error(f"{self._path}: {key} must be a number, not {text[:40]!r}")
+        return int(text)
+
+    def check_devices(self) -> list[bool]:
+        """Refuses what the console lacks, and says which of the two ports have a pad."""
+        if (version := self.number("version")) != 3:
+            raise Error(f"{self._path} is a movie of version {version}; only version 3 is read")
+        for key, feature in _REFUSED_FLAGS.items():
+            if self.number(key):
+                raise _unsupported(self._path, feature)
+        for key, start in _REFUSED_DATA.items():
+            if self._values.get(key):
+                raise Error(f"{self._path} starts from {start}; only movies from power-on play")
+        devices = [self.number(port, _GAMEPAD) for port in ("port0", "port1")]
+        for device in devices:
+            if device not in (0, _GAMEPAD):
+                name = "the Zapper" if device == _ZAPPER else f"FCEUX's input device {device}"
+                raise _unsupported(self._path, name)
+        return [device == _GAMEPAD for device in devices]
+
+    def is_for(self, game: Game) -> bool:
+        """True too where the movie does not say."""
+        rom, noted = game.rom, self._values.get("romchecksum")
+        digest = hashlib.md5(rom.prg + rom.chr if rom else b"", usedforsecurity=False).digest()
+        in_base64 = f"base64:{base64.b64encode(digest).decode()}"
+        return not noted or noted == in_base64 or noted.lower().removeprefix("0x") == digest.hex()
+
+
+def _unsupported(where: Path | str, feature: str) -> Error:
+    return Error(f"{where} uses {feature}, which nes6502 does not support")
+
+
+@cache
+def _buttons(fceux_bits: int) -> int:
+    """FCEUX has A in bit 0 and Right in bit 7."""
+    return int(f"{fceux_bits:08b}"[::-1], 2)
+
+
+def _text_buttons(field: bytes) -> int:
+    """The columns are RLDUTSBA. Any mark but a dot or a space is a press."""
+    return sum(1 << bit for bit, mark in enumerate(field) if mark not in b". ")
+
+
+def _text_log(path: Path, log: bytes, pads: list[bool], first_line: int) -> Iterator[_Input]:
+    for number, line in enumerate(BytesIO(log), first_line):
+        if not (line := line.lstrip()).startswith(b"|"):
+            continue  # a blank line, or a comment that was spliced in
+        if not (found := _TEXT_LINE.match(line)):
+            if not line.endswith(b"\n"):
+                raise Error(f"{path} is cut short, in line {number}")
+            raise Error(f"{path}:{number}: a frame is written like |0|RLDUTSBA|........||")
+        first, second = _text_buttons(found[2]) * pads[0], _text_buttons(found[3]) * pads[1]
+        yield _Input(int(found[1]), first, second)
+
+
+def _binary_log(path: Path, log: bytes, pads: list[bool]) -> Iterator[_Input]:
+    size = 1 + sum(pads)
+    for at in range(0, len(log), size):
+        if at + size > len(log):
+            raise Error(f"{path} is cut short, in frame {at // size:,}")
+        first, second = log[at + pads[0]] * pads[0], log[at + size - 1] * pads[1]
+        yield _Input(log[at], _buttons(first), _buttons(second))
+
+
+def _align(path: Path, inputs: Iterable[_Input]) -> tuple[Recording, int]:
+    """Gives each of FCEUX's frames to ours that starts with the same vertical blank.
+
+    Also returns how many of them there were.
+    """
+    recording, frame, dead, count = Recording(), 0, _DEAD_FRAMES, 0
+    held: dict[int, tuple[int, int]] = {}
+    for count, (commands, first, second) in enumerate(inputs, 1):
+        if count > MOST_FRAMES:
+            raise Error(f"{path} is longer than the limit of {MOST_FRAMES:,} frames")
+        if commands and count > 1:  # on the first frame the console is fresh anyway
+            _check_commands(f"{path}, at frame {count - 1:,},", commands)
+        frame += not dead
+        if commands & _RESET:
+            if not dead:
+                recording.events.append(Event(frame, _VBLANK_CYCLES, Reset()))
+            dead = _DEAD_FRAMES
+        dead = max(0, dead - 1)
+        held[frame] = first, second
+    recording.last_frame = frame + bool(count)
+    held[recording.last_frame] = before = 0, 0
+    for frame, buttons in held.items():
+        if buttons != before:
+            recording.pads.append(PadChange(frame, *buttons))
+            before = buttons
+    return recording, count
+
+
+def _check_commands(where: str, commands: int) -> None:
+    for bits, feature in _REFUSED_COMMANDS.items():
+        if commands & bits:
+            raise _unsupported(where, feature)
