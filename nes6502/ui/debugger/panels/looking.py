@@ -1,0 +1,102 @@
+"""What the panels that show data share: caching, names for addresses, and text that fits."""
+
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+from imgui_bundle import imgui
+
+from nes6502.debug import Debugger
+from nes6502.machine import console_of, game_of
+from nes6502.ui.debugger.widgets import text
+
+T = TypeVar("T")
+
+_LONGEST_VARIABLE = 32  # Further than this from a label, a byte is probably not part of it.
+_PORTS = {
+    0x2000: "PPUCTRL",
+    0x2001: "PPUMASK",
+    0x2002: "PPUSTATUS",
+    0x2003: "OAMADDR",
+    0x2004: "OAMDATA",
+    0x2005: "PPUSCROLL",
+    0x2006: "PPUADDR",
+    0x2007: "PPUDATA",
+    0x4014: "OAMDMA",
+    0x4015: "SND_CHN",
+    0x4016: "JOY1",
+    0x4017: "JOY2",
+}
+
+
+class Latest(Generic[T]):
+    """Calls a function again only when its arguments, or the `key`, differ from last time."""
+
+    def __init__(self, make: Callable[..., T]) -> None:
+        self._make = make
+        self._kept: tuple[object, T] | None = None
+
+    def __call__(self, *arguments: object, key: object = None) -> T:
+        if self._kept is None or self._kept[0] != (key, arguments):
+            self._kept = (key, arguments), self._make(*arguments)
+        return self._kept[1]
+
+
+def version(debugger: Debugger) -> object:
+    """Equal for as long as everything that can be seen of the machine is."""
+    return debugger.machine, debugger.revision
+
+
+def label_near(debugger: Debugger, address: int) -> str:
+    """An expression for the address, such as "ReelState+1", or "" if no label is near."""
+    names = game_of(debugger.machine).names
+    for distance in range(_LONGEST_VARIABLE):
+        if name := names.get(address - distance):
+            return f"{name}+{distance}" if distance else name
+    return ""
+
+
+def name_of(debugger: Debugger, address: int) -> str:
+    """What a person would call the address, or ""."""
+    game = game_of(debugger.machine)
+    home = console_of(debugger.machine).unmirror(address)
+    if name := game.names.get(address) or game.names.get(home):
+        return name
+    if game.rom and home in _PORTS:
+        return _PORTS[home]
+    if home >> 8 == 1:
+        return "stack"
+    return label_near(debugger, address) or label_near(debugger, home)
+
+
+def character_width() -> float:
+    """The font is monospaced. One character alone would be rounded up."""
+    return imgui.calc_text_size("0" * 64).x / 64
+
+
+def fitted(words: str, characters: float) -> str:
+    room = int(characters)
+    return words if len(words) <= room else (words[: max(0, room - 2)] + "..")[: max(0, room)]
+
+
+def hover_note(words: str) -> None:
+    """A tooltip for a part of something drawn, which follows the mouse without delay."""
+    if imgui.begin_tooltip():
+        text(words)
+        imgui.end_tooltip()
+
+
+def canvas_area(name: str, width: float, height: float) -> tuple[float, float] | None:
+    """Takes room for a drawing. Returns where in it the mouse is, if it is."""
+    corner = imgui.get_cursor_screen_pos()
+    imgui.invisible_button(name, (max(width, 1), max(height, 1)))
+    if not imgui.is_item_hovered():
+        return None
+    mouse = imgui.get_mouse_pos()
+    return mouse.x - corner.x, mouse.y - corner.y
+
+
+def visible_rows(top: float, pitch: float, count: int) -> range:
+    """Which of the rows that start at this height on the screen can be seen."""
+    above = imgui.get_window_pos().y - top
+    below = above + imgui.get_window_height()
+    return range(max(0, int(above // pitch)), min(count, int(below // pitch) + 1))

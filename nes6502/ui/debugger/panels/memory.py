@@ -1,0 +1,139 @@
+"""Memory in hex, and what can be asked of one byte or done to it."""
+
+from imgui_bundle import imgui
+
+from nes6502.debug import Breakpoint
+from nes6502.machine import console_of, game_of
+from nes6502.ui.debugger import widgets
+from nes6502.ui.debugger.panels.hex_grid import HexGrid
+from nes6502.ui.debugger.panels.looking import character_width, fitted, name_of
+from nes6502.ui.debugger.panels.watches import byte_expression, watch
+from nes6502.ui.debugger.session import Session
+from nes6502.ui.debugger.widgets import expression_input, faded, text, tooltip
+
+_QUESTION = "Who wrote this byte?"
+
+
+class MemoryPanel:
+    title = "Memory"
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._grid = HexGrid(session)
+        self._typed = ""
+        self._answer = ""
+        self._answered: tuple[int, int] | None = None  # The address and cycle that it holds for.
+        self._asked_at: int | None = None
+        self._footer_height = 0.0
+        machine = session.debugger.machine
+        if reels := game_of(machine).description.reels:
+            session.attempt(lambda: self._grid.go_to(machine.mem.address(reels.state)))
+
+    def draw(self) -> None:
+        session, grid = self._session, self._grid
+        if session.memory_request is not None:
+            grid.go_to(session.memory_request)
+            session.memory_request = None
+        self._header()
+        room = imgui.get_content_region_avail().y
+        footer = self._footer_height or imgui.get_frame_height_with_spacing()
+        if grid.draw(max(room - footer, imgui.get_frame_height())):
+            imgui.open_popup("byte")
+        top = imgui.get_cursor_pos_y()
+        self._footer()
+        self._footer_height = imgui.get_cursor_pos_y() - top
+        if imgui.begin_popup("byte"):
+            self._menu()
+            imgui.end_popup()
+
+    def _header(self) -> None:
+        debugger, letter = self._session.debugger, character_width()
+        mem = debugger.machine.mem
+        imgui.set_next_item_width(min(imgui.get_content_region_avail().x * 0.36, 24 * letter))
+        entered, self._typed = expression_input("##go", self._typed, mem.address, "Go to")
+        if entered and self._typed.strip():
+            self._grid.go_to(mem.address(self._typed), focus=True)
+        address = self._grid.chosen
+        imgui.same_line()
+        value = f" = {mem[address]}"
+        room = imgui.get_content_region_avail().x / letter - len(value)
+        text(fitted(f"${address:04X} {name_of(debugger, address)}".strip(), room) + value)
+
+    def _footer(self) -> None:
+        session, address = self._session, self._grid.chosen
+        if self._answered == (address, session.debugger.cycles):
+            text(self._answer, widgets.ACCENT, wrap=True)
+        else:
+            self._asked_at = None
+        imgui.push_style_color(imgui.Col_.button.value, faded(widgets.ACCENT, 0.85))
+        imgui.push_style_color(imgui.Col_.button_hovered.value, widgets.ACCENT)
+        imgui.push_style_color(imgui.Col_.button_active.value, widgets.ORANGE)
+        imgui.push_style_color(imgui.Col_.text.value, widgets.BACKGROUND)
+        asked = imgui.button(_QUESTION)
+        imgui.pop_style_color(4)
+        tooltip("Goes back in time to the instruction that last wrote the chosen byte.")
+        if asked:
+            session.attempt(self._find_writer)
+        if (asked_at := self._asked_at) is not None:
+            imgui.same_line()
+            if imgui.button("Return"):
+                session.attempt(lambda: session.debugger.seek(cycle=asked_at))
+            tooltip("Goes to the moment at which you asked.")
+        imgui.same_line()
+        if imgui.button("More"):
+            imgui.open_popup("byte")
+        tooltip("Freeze, break or watch. To change a byte, click it and type two hex digits.")
+
+    def _menu(self) -> None:
+        session, address = self._session, self._grid.chosen
+        debugger = session.debugger
+        text(f"${address:04X} {name_of(debugger, address)}", widgets.FAINT)
+        imgui.separator()
+        if imgui.menu_item_simple(_QUESTION):
+            session.attempt(self._find_writer)
+        frozen = console_of(debugger.machine).unmirror(address) in debugger.frozen
+        if imgui.menu_item_simple("Freeze", "", frozen):
+            session.attempt(lambda: (debugger.unfreeze if frozen else debugger.freeze)(address))
+        for kind in ("read", "write"):
+            if imgui.menu_item_simple(f"Break on {kind}", "", bool(self._breakpoint(kind))):
+                self._toggle_breakpoint(kind)
+        if imgui.menu_item_simple("Watch"):
+            expression = byte_expression(debugger, address)
+            watch(session, expression)
+            session.say(f"Watching {expression}")
+        if imgui.menu_item_simple("Show as code"):
+            session.show_code(address)
+
+    def _breakpoint(self, kind: str) -> Breakpoint | None:
+        only = range(self._grid.chosen, self._grid.chosen + 1)
+        points = self._session.debugger.breakpoints
+        return next((each for each in points if (each.kind, each.addresses) == (kind, only)), None)
+
+    def _toggle_breakpoint(self, kind: str) -> None:
+        debugger = self._session.debugger
+        if point := self._breakpoint(kind):
+            debugger.remove_breakpoint(point)
+        else:
+            self._session.attempt(lambda: debugger.add_breakpoint(kind, self._grid.chosen))
+
+    def _find_writer(self) -> None:
+        session, address = self._session, self._grid.chosen
+        debugger = session.debugger
+        session.pause()
+        name = name_of(debugger, address) or f"${address:04X}"
+        if write := debugger.last_write(address):
+            if self._asked_at is None:
+                self._asked_at = debugger.cycles
+            debugger.seek(cycle=write.moment)
+            writer = "A poke"
+            if write.pc is not None:
+                writer = f"{write.instruction} at {game_of(debugger.machine).describe(write.pc)}"
+                session.show_code(write.pc)
+            self._answer = (
+                f"{writer} wrote {write.value} to {name}"
+                f" in frame {write.frame:,}, cycle {write.cycle:,}."
+            )
+        else:
+            self._answer = f"Nothing wrote {name} before this moment."
+        self._answered = address, debugger.cycles
+        session.say(self._answer)

@@ -1,0 +1,197 @@
+"""Expressions, each with its value and a plot of it over the last frames."""
+
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from imgui_bundle import imgui
+from numpy.typing import NDArray
+
+from nes6502.debug import Debugger
+from nes6502.games.description import split_count
+from nes6502.machine import game_of
+from nes6502.ui.debugger import widgets
+from nes6502.ui.debugger.panels.looking import (
+    Latest,
+    canvas_area,
+    character_width,
+    fitted,
+    hover_note,
+    label_near,
+    version,
+    visible_rows,
+)
+from nes6502.ui.debugger.session import Session
+from nes6502.ui.debugger.widgets import expression_input, packed, text
+from romkit.errors import Error
+
+_FRAMES = 120
+_MOST_OF_ONE_KEY = 16
+_TEXT, _FAINT, _RED = packed(widgets.TEXT), packed(widgets.FAINT), packed(widgets.RED)
+_ACCENT, _STRIPE = packed(widgets.ACCENT), packed(widgets.RAISED, 0.45)
+
+_watched: WeakKeyDictionary[Session, list[str]] = WeakKeyDictionary()
+
+
+def watched(session: Session) -> list[str]:
+    """The session's expressions. They start as the bytes that the description shows."""
+    if session not in _watched:
+        expressions = _watched[session] = []
+        debugger = session.debugger
+        for shown in game_of(debugger.machine).description.show:
+            key, count = split_count(shown)
+            try:
+                size = min(debugger.evaluate(count or "1"), _MOST_OF_ONE_KEY)
+            except Error:
+                size = 1
+            base = key if key.isidentifier() else f"({key})"
+            expressions += [f"[{base}+{at}]" if at else f"[{key}]" for at in range(size)]
+    return _watched[session]
+
+
+def watch(session: Session, expression: str) -> None:
+    if expression not in watched(session):
+        watched(session).append(expression)
+
+
+def byte_expression(debugger: Debugger, address: int) -> str:
+    label = label_near(debugger, address)
+    return f"[{label if label.partition('+')[0].isidentifier() else f'${address:04X}'}]"
+
+
+@dataclass(frozen=True)
+class _Reading:
+    value: int
+    past: list[int]
+    plot: NDArray[np.float32]
+    lowest: float
+    highest: float
+
+
+class WatchesPanel:
+    title = "Watches"
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._typed = ""
+        self._count = len(watched(session))
+        self._readings = Latest(self._read)
+        self._faults = Latest(self._check)
+
+    def draw(self) -> None:
+        session = self._session
+        imgui.set_next_item_width(imgui.get_content_region_avail().x)
+        hint = "Add a watch, such as [$10] or x"
+        entered, self._typed = expression_input("##add", self._typed, session.debugger.check, hint)
+        if entered and (expression := self._typed.strip()):
+            # A label's own value never changes, so its byte is what was meant.
+            is_label = expression in game_of(session.debugger.machine).labels
+            watch(session, f"[{expression}]" if is_label else expression)
+            self._typed = ""
+            imgui.set_keyboard_focus_here(-1)
+        if not watched(session):
+            words = "A watch plots an expression: [address] is a byte and {address} a word."
+            text(words, widgets.FAINT, wrap=True)
+            return
+        if imgui.begin_child("watches"):
+            self._rows(watched(session))
+        imgui.end_child()
+
+    def _check(self, expressions: list[str]) -> dict[str, str]:
+        """What is wrong with each expression that a reload has broken."""
+        faults = {}
+        for expression in expressions:
+            try:
+                self._session.debugger.check(expression)
+            except Error as error:
+                faults[expression] = str(error)
+        return faults
+
+    def _read(self, expressions: list[str]) -> dict[str, _Reading | str]:
+        debugger = self._session.debugger
+        readings: dict[str, _Reading | str] = {**self._faults(expressions, key=debugger.machine)}
+        sound = [expression for expression in expressions if expression not in readings]
+        try:
+            for expression, past in zip(sound, debugger.samples(sound, _FRAMES), strict=True):
+                value = debugger.evaluate(expression)
+                values = past or [value]
+                plot = np.array(values[:1] * (_FRAMES - len(values)) + values, np.float32)
+                low, high = min(values), max(values)
+                margin = (high - low) * 0.08 or 1
+                readings[expression] = _Reading(value, past, plot, low - margin, high + margin)
+        except Error as error:
+            return {each: readings.get(each, str(error)) for each in expressions}
+        return readings
+
+    def _rows(self, expressions: list[str]) -> None:
+        session, letter = self._session, character_width()
+        corner, width = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail().x
+        line, room = imgui.get_text_line_height(), imgui.get_window_height()
+        pitch = int(min(max(room / len(expressions), line + 2 * session.scale), 2 * line))
+        left, top, inset = corner.x, corner.y, (pitch - line) // 2
+        if len(expressions) > self._count:
+            imgui.set_scroll_y(pitch * len(expressions))
+        self._count = len(expressions)
+        readings = self._readings(list(expressions), key=version(session.debugger))
+        names = min(max(map(len, expressions)), int(width / letter * 0.45))
+        values = (each.value for each in readings.values() if isinstance(each, _Reading))
+        digits = max(3, len(str(max(values, key=abs, default=0))))
+        plot_left, plot_right = (names + digits + 2) * letter, width - 2 * letter
+        plot_width = max(plot_right - plot_left, 1)
+
+        mouse = canvas_area("rows", width, pitch * len(expressions))
+        clicked = imgui.is_item_clicked()
+        pointed = min(int(mouse[1] // pitch), len(expressions) - 1) if mouse else None
+        canvas = imgui.get_window_draw_list()
+        imgui.push_style_color(imgui.Col_.frame_bg.value, 0)
+        imgui.push_style_color(imgui.Col_.plot_lines.value, widgets.CYAN)
+        imgui.push_style_var(imgui.StyleVar_.frame_padding.value, (0, 2))
+        imgui.push_style_var(imgui.StyleVar_.frame_border_size.value, 0)
+        for row in visible_rows(top, pitch, len(expressions)):
+            y, reading = top + row * pitch, readings[expressions[row]]
+            if row % 2 == 0:
+                canvas.add_rect_filled((left, y), (left + width, y + pitch), _STRIPE)
+            canvas.add_text((left, y + inset), _TEXT, fitted(expressions[row], names))
+            after_name = left + (names + 1) * letter, y + inset
+            if row == pointed:
+                canvas.add_text((left + width - 1.5 * letter, y + inset), _RED, "×")
+            if isinstance(reading, str):
+                canvas.add_text(after_name, _RED, fitted(reading, plot_right / letter - names - 1))
+                continue
+            canvas.add_text(after_name, _ACCENT, f"{reading.value:>{digits}}")
+            imgui.set_cursor_screen_pos((left + plot_left, y))
+            limits = reading.lowest, reading.highest
+            imgui.plot_lines(f"##{row}", reading.plot, 0, None, *limits, (plot_width, pitch))
+        imgui.pop_style_var(2)
+        imgui.pop_style_color(2)
+
+        if not mouse or pointed is None:
+            return
+        expression = expressions[pointed]
+        reading = readings[expression]
+        if mouse[0] >= plot_right:
+            hover_note("Remove this watch")
+            if clicked:
+                expressions.remove(expression)
+        elif isinstance(reading, str):
+            hover_note(f"{expression}\n{reading}")
+        elif mouse[0] >= plot_left and reading.past:
+            x = left + mouse[0]
+            canvas.add_line((x, top), (x, top + pitch * len(expressions)), _FAINT)
+            ago = round((plot_right - mouse[0]) / plot_width * (_FRAMES - 1))
+            self._use_plot(expression, reading.past, min(ago, len(reading.past) - 1), clicked)
+        else:
+            value = reading.value
+            other_bases = f"  ${value:02X}  %{value:08b}" if 0 <= value <= 0xFFFF else ""
+            hover_note(f"{expression}\n{value}{other_bases}")
+
+    def _use_plot(self, expression: str, past: list[int], ago: int, clicked: bool) -> None:
+        session = self._session
+        frame = session.debugger.frame - ago
+        hover_note(
+            f"{expression} was {past[-1 - ago]} at frame {frame:,}.\n"
+            f"The plot spans {min(past)} to {max(past)}. Click to go there."
+        )
+        if clicked:
+            session.pause()
+            session.attempt(lambda: session.debugger.seek(frame=frame))
