@@ -5,7 +5,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from nes6502.benchmark import emulation, startup
+from nes6502.benchmark import debugging, emulation, startup
 from nes6502.benchmark.comparison import Comparison, Row, Trial
 
 # A part sets its comparisons up in a scratch folder.
@@ -16,6 +16,8 @@ PARTS: dict[str, Callable[[Path], Iterable[Comparison]]] = {
     "start": startup.start,
     "compile": startup.first_compile,
     "memory": startup.memory,
+    "history": debugging.history,
+    "breakpoints": debugging.breakpoints,
 }
 
 

@@ -4,6 +4,8 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
+from nes6502.timing import FRAMES_PER_SECOND
+
 Trial: TypeAlias = Callable[[], float]
 
 
@@ -32,6 +34,11 @@ class Row(NamedTuple):
         met = (at_least or 0) <= ratio <= (at_most or ratio)
         verdict = ("met" if met else "MISSED") if target else ""
         return measure, ours, f"{peer}: {_figure(self.theirs)}", _figure(ratio), target, verdict
+
+
+def displayed_frame() -> float:
+    """In milliseconds: the yardstick of anything that a person waits for in a window."""
+    return 1000 / FRAMES_PER_SECOND
 
 
 def _figure(value: float) -> str:

@@ -21,11 +21,15 @@ _ORIGIN = 0x8000
 _CYCLES = 100_000_000
 
 
+def build_workload(name: str, folder: Path) -> Path:
+    source, path = Path(__file__).parent / "programs" / "frame.asm", folder / f"{name}.nes"
+    path.write_bytes(romkit.assemble(source, defines={"WORKLOAD": _WORKLOADS.index(name)}).data)
+    return path
+
+
 def cycles(folder: Path) -> Iterator[Comparison]:
-    source = Path(__file__).parent / "programs" / "frame.asm"
-    for number, name in enumerate(_WORKLOADS):
-        path = folder / f"{name}.nes"
-        path.write_bytes(romkit.assemble(source, defines={"WORKLOAD": number}).data)
+    for name in _WORKLOADS:
+        path = build_workload(name, folder)
         program = ines.read(path).prg[:0x1000]
         on_flat = partial(_megahertz, flat(program, _ORIGIN))
         on_console = partial(_megahertz, load(path))

@@ -55,11 +55,10 @@ def _clock_pulse(pulse: Record, index: int, half_frame: bool) -> None:
 def _clock_channels(s: State, half_frame: bool) -> None:
     for index in range(4):
         channel = s.apu.channels[index]
-        if channel.length:
-            if index < _TRIANGLE:
-                _clock_pulse(channel, index, half_frame)
-            if half_frame and not channel.halt:
-                channel.length -= 1
+        if index < _TRIANGLE and (channel.length or channel.sweep & 0x80):
+            _clock_pulse(channel, index, half_frame)
+        if half_frame and channel.length and not channel.halt:
+            channel.length -= 1
 
 
 @jit
@@ -153,7 +152,13 @@ def write_register(s: State, register: int, value: int) -> None:
     apu, dmc, now = s.apu, s.dmc, s.regs.cycles
     catch_up(s)
     if register < 0x10:
-        _write_channel(apu.channels[register >> 2 & 3], register, value)
+        channel = apu.channels[register >> 2 & 3]
+        length, counting = channel.length, channel.length != 0 and channel.halt == 0
+        _write_channel(channel, register, value)
+        if apu.step_at == now + 1 < apu.restart_at and _HALF_FRAME_STEPS >> apu.step & 1:
+            # The clock that shows on the next cycle came before this write, and wins over a reload.
+            length = length - 1 if counting else channel.length
+            channel.length = length + (length != 0 and channel.halt == 0)
         return
     s.lines.next_event = 0
     on_get_cycle = now & 1 == GET_CYCLE

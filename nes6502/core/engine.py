@@ -91,6 +91,7 @@ def _press_reset(s: State) -> None:
         ppu.control = ppu.mask = ppu.scroll = ppu.fine_x = ppu.second_write = ppu.read_buffer = 0
         apu.write_register(s, 0x15, 0)
         apu.write_register(s, 0x17, s.apu.restart_five_step << 7 | s.apu.irq_inhibit << 6)
+        s.apu.restart_at -= 4  # as if written ten or eleven cycles before the first instruction
         s.apu.frame_irq = 0
 
 

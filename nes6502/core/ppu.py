@@ -18,6 +18,7 @@ LAST_DOT = 2
 
 _RENDERING = 0x18
 _LATCH_FADES_AFTER = int(0.6 * CYCLES_PER_SECOND)
+_POLLS_OF_A_LOOP = 100  # in one frame
 _POLLS_OF_A_STUCK_PROGRAM = 10_000
 
 
@@ -31,6 +32,8 @@ def catch_up(s: State, dot_of_cycle: int) -> None:
             ppu.vblank = not ppu.suppress_vblank
             ppu.suppress_vblank = 0
             ppu.vblanks += 1
+            if s.job.sprite_zero_polls < _POLLS_OF_A_LOOP:
+                s.job.sprite_zero_polls = 0
             if ppu.mask & _RENDERING:
                 ppu.oam_address = 0
         elif ppu.phase == _BLANKING:
@@ -95,8 +98,11 @@ def _tests_sprite_zero(s: State) -> bool:
     """Whether the code after a read of $2002 looks at bit 6, in one of the usual ways."""
     pc = s.regs.pc
     opcode, operand = s.memory[pc & 0xFFFF], s.memory[pc + 1 & 0xFFFF]
-    is_bvc, is_beq, is_and, is_asl = opcode == 0x50, opcode == 0xF0, opcode == 0x29, opcode == 0x0A
-    return bool(is_bvc | is_asl | is_and & (operand == 0x40) | is_beq & (s.regs.a == 0x40))
+    branches_on_v = opcode & 0xDF == 0x50
+    masks = (opcode == 0x29) & (operand == 0x40) | (opcode & 0xDF == 0xD0) & (s.regs.a == 0x40)
+    # ASL or ROL, then another or a branch on N. A branch on carry would be testing bit 7.
+    shifts = (opcode & 0xDF == 0x0A) & ((operand & 0xDF == 0x0A) | (operand & 0xDF == 0x10))
+    return bool(branches_on_v | masks | shifts)
 
 
 @jit
@@ -112,7 +118,7 @@ def read_port(s: State, port: int) -> int:
             ppu.suppress_vblank = 1
         s.lines.nmi_line = 0
         job = s.job
-        job.sprite_zero_polls = job.sprite_zero_polls + 1 if _tests_sprite_zero(s) else 0
+        job.sprite_zero_polls += _tests_sprite_zero(s)
         if job.sprite_zero_polls > _POLLS_OF_A_STUCK_PROGRAM:
             job.unmodelled |= state.SPRITE_ZERO
     elif port == 4:
