@@ -225,7 +225,7 @@ class HexGrid:
                 self._choose(self.chosen + distance)
                 self._scroll = "follow"
         if imgui.is_key_pressed(key.escape) and not self._high_digit:
-            imgui.internal.focus_window(None)
+            imgui.set_window_focus(None)
         elif imgui.is_key_pressed(key.escape) or imgui.is_key_pressed(key.backspace):
             self._high_digit = ""
         elif self._high_digit and imgui.is_key_pressed(key.enter):

@@ -1,0 +1,373 @@
+"""The data panels, driven with a mouse and keys in an ImGui context that has no window."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from imgui_bundle import imgui
+
+import nes6502
+from nes6502 import display
+from nes6502.debug import Debugger
+from nes6502.games.game import open_game
+from nes6502.machine import console_of
+from nes6502.ui.debugger.panels.bus import BusPanel
+from nes6502.ui.debugger.panels.looking import character_width
+from nes6502.ui.debugger.panels.memory import MemoryPanel
+from nes6502.ui.debugger.panels.profile import ProfilePanel
+from nes6502.ui.debugger.panels.reels import ReelsPanel
+from nes6502.ui.debugger.panels.video import VideoPanel, scroll_position
+from nes6502.ui.debugger.panels.watches import WatchesPanel, watch, watched
+from nes6502.ui.debugger.session import Session
+from nes6502.ui.debugger.widgets import ACCENT, packed
+
+PANELS = [ReelsPanel, MemoryPanel, WatchesPanel, BusPanel, ProfilePanel, VideoPanel]
+WIDGETS = ["text_unformatted", "button", "menu_item_simple", "begin_tab_item"]
+WHO = "Who wrote this byte?"
+
+
+class WindowlessSession(Session):
+    def __init__(self, debugger):
+        super().__init__(debugger)
+        self.uploads = {}
+
+    def texture(self, name, pixels=None):
+        if pixels is not None:
+            self.uploads[name] = pixels
+        assert name in self.uploads
+        return imgui.ImTextureRef(1)
+
+
+class Canvas:
+    """A draw list that tells a `Bench` of its text and pictures."""
+
+    def __init__(self, canvas, bench):
+        self._canvas, self._bench = canvas, bench
+
+    def __getattr__(self, name):
+        return getattr(self._canvas, name)
+
+    def add_text(self, place, ink, words):
+        self._bench.shown.append((words, place[0], place[1], ink))
+
+    def add_image(self, _, start, end, *rest):
+        self._bench.pictures.append((start[0], start[1], end[0], end[1]))
+
+
+class Bench:
+    """One panel, with the text and pictures that it last drew and their places."""
+
+    def __init__(self, monkeypatch):
+        self.letter = 0
+        draw_list = imgui.get_window_draw_list
+        monkeypatch.setattr(imgui, "get_window_draw_list", lambda: Canvas(draw_list(), self))
+        for name in WIDGETS:
+            monkeypatch.setattr(imgui, name, self._noting(getattr(imgui, name)))
+
+    def _noting(self, widget):
+        def noted(words, *rest):
+            result, corner = widget(words, *rest), imgui.get_item_rect_min()
+            self.shown.append((words, corner.x, corner.y, None))
+            return result
+
+        return noted
+
+    def open(self, panel, source="doki", size=(520, 420)):
+        self.debugger = source if isinstance(source, Debugger) else Debugger(source)
+        self.session = WindowlessSession(self.debugger)
+        self.panel, self.size = panel(self.session), size
+        self.draw()
+        return self.debugger
+
+    def draw(self, frames=3):
+        for _ in range(frames):
+            self.shown, self.pictures = [], []
+            imgui.new_frame()
+            imgui.set_next_window_pos((0, 0))
+            imgui.set_next_window_size(self.size)
+            imgui.begin("panel", flags=imgui.WindowFlags_.no_title_bar.value)
+            self.letter = character_width()
+            self.panel.draw()
+            imgui.end()
+            imgui.render()
+
+    @property
+    def words(self):
+        return [words for words, *_ in self.shown]
+
+    @property
+    def text(self):
+        return "\n".join(self.words)
+
+    def place_of(self, wanted, which=0):
+        return [(x + 3, y + 5) for words, x, y, _ in self.shown if words == wanted][which]
+
+    def place_of_byte(self, address):
+        x, y = self.place_of(f"{address & ~7:04X}")
+        return x + (5 + 3 * (address & 7)) * self.letter, y
+
+    def point(self, x, y):
+        imgui.get_io().add_mouse_pos_event(x, y)
+        self.draw()
+
+    def click(self, place, button=0):
+        self.point(*(self.place_of(place) if isinstance(place, str) else place))
+        for down in (True, False):
+            imgui.get_io().add_mouse_button_event(button, down)
+            self.draw()
+
+    def tap(self, key):
+        for down in (True, False):
+            imgui.get_io().add_key_event(key, down)
+            self.draw(2)
+
+    def type(self, words):
+        imgui.get_io().add_input_characters_utf8(words)
+        self.draw()
+
+    def enter(self, words):
+        """Types into the field at the panel's top left."""
+        self.click((30, 15))
+        self.type(words)
+        self.tap(imgui.Key.enter)
+
+
+@pytest.fixture
+def bench(monkeypatch):
+    context = imgui.create_context()
+    io = imgui.get_io()
+    io.set_ini_filename("")
+    io.display_size, io.delta_time = (1280, 800), 1 / 60
+    io.backend_flags |= imgui.BackendFlags_.renderer_has_textures.value
+    yield Bench(monkeypatch)
+    imgui.destroy_context(context)
+
+
+def flat(tmp_path, source, description=None):
+    (tmp_path / "game.asm").write_text(f"  org $8000\n{source}\n")
+    if description is None:
+        return tmp_path / "game.asm"
+    (tmp_path / "game.toml").write_text(f'format = 1\nsource = "game.asm"\n{description}')
+    return tmp_path / "game.toml"
+
+
+def middle(picture):
+    left, top, right, bottom = picture
+    return (left + right) / 2, (top + bottom) / 2
+
+
+@pytest.mark.parametrize("panel", PANELS)
+@pytest.mark.parametrize("kind", ["game", "bare ROM", "flat"])
+def test_a_panel_draws_any_machine_at_any_size_and_changes_nothing(bench, tmp_path, panel, kind):
+    (tmp_path / "bare.nes").write_bytes(open_game("smb2").image)
+    source = {"game": "doki", "bare ROM": tmp_path / "bare.nes", "flat": nes6502.flat()}[kind]
+    debugger = bench.open(panel, source)
+    debugger.step()
+    before = debugger.machine.save()
+    for bench.size in [(40, 40), (150, 90), (1200, 60), (60, 700), (900, 700)]:
+        for share in (0.1, 0.5, 0.9):
+            bench.point(bench.size[0] * share, bench.size[1] * share)
+    assert bench.shown
+    assert debugger.machine.save() == before
+
+
+def test_a_click_stops_and_starts_a_reel(bench):
+    mem = bench.open(ReelsPanel).machine.mem
+    bench.click(bench.place_of("1 spinning", 1))
+    assert list(mem.read("ReelState", 3)) == [1, 0, 1]
+    bench.click("0 stopped")
+    assert list(mem.read("ReelState", 3)) == [1, 1, 1]
+
+
+def test_a_click_on_an_icon_turns_its_reel_there(bench):
+    mem = bench.open(ReelsPanel).machine.mem
+    assert len(bench.pictures) == 24
+    bench.click(middle(bench.pictures[2 * 8 + 5]))
+    assert list(mem.read("SlotIcon", 3)) == [0, 0, 5]
+    assert "5 cherry" in bench.words
+
+
+def test_the_icons_come_from_video_memory(bench):
+    machine = bench.open(ReelsPanel).machine
+    tiles = machine.symbols["StarTile"] + np.arange(16).reshape(4, 4)
+    expected = display.tile_block(console_of(machine).video(), tiles, 1)
+    assert np.array_equal(bench.session.uploads["reel icons"][:, 32:64], expected)
+
+
+def test_long_reels_without_tiles_or_counters_wrap(bench, tmp_path):
+    reels = "[reels]\ncount = 2\npositions = 60\nstate = 16\nposition = 32"
+    debugger = bench.open(ReelsPanel, flat(tmp_path, "Loop: jmp Loop", reels), (400, 420))
+    assert bench.place_of("3B", 1)[1] > bench.place_of("00", 1)[1]
+    bench.click(bench.place_of("3B", 1))
+    assert list(debugger.machine.mem.read(32, 2)) == [0, 59]
+
+
+def test_a_program_without_reels_is_told_how_to_get_them(bench):
+    bench.open(ReelsPanel, nes6502.flat())
+    assert "[reels]" in bench.text
+
+
+def test_memory_is_edited_from_the_keyboard(bench):
+    mem = bench.open(MemoryPanel).machine.mem
+    bench.enter("Lives")
+    bench.type("2a")
+    bench.type("zF0")
+    assert list(mem.read("Lives", 2)) == [0x2A, 0xF0]
+    bench.tap(imgui.Key.up_arrow)
+    bench.type("9")
+    bench.tap(imgui.Key.escape)
+    bench.type("7")
+    bench.tap(imgui.Key.enter)
+    assert mem["Lives+2-8"] == 7
+
+
+def test_a_mistyped_address_is_explained(bench):
+    bench.open(MemoryPanel)
+    bench.enter("Livs")
+    assert "unknown symbol 'Livs'" in bench.text
+
+
+def test_changed_bytes_are_lit_even_if_they_were_out_of_view(bench):
+    debugger = bench.open(MemoryPanel)
+    debugger.poke("Lives", 0x5C)
+    bench.draw()
+    bench.session.show_memory(debugger.machine.symbols["Lives"])
+    bench.draw()
+    assert [words for words, *_, ink in bench.shown if ink == packed(ACCENT)] == ["5C"]
+    assert "Lives" in bench.words
+    assert bench.session.memory_request is None
+
+
+def test_the_last_byte_of_memory_can_be_reached(bench):
+    mem = bench.open(MemoryPanel, nes6502.flat()).machine.mem
+    bench.enter("$FFFF")
+    bench.type("1234")
+    assert mem[0xFFFF] == 0x34
+    assert "FFF8" in bench.words
+
+
+def test_who_wrote_this_byte_goes_to_the_writer_and_back(bench):
+    debugger = bench.open(MemoryPanel)
+    debugger.run_frames(5)
+    frame = debugger.frame
+    debugger.press("A")
+    debugger.run_frames(20)
+    asked_at = debugger.cycles
+    bench.click(bench.place_of_byte(0x29))
+    bench.click(WHO)
+    assert debugger.machine.regs.pc == bench.session.code_request == 0x7DD6
+    assert debugger.frame == frame
+    assert "CheckStopReels" in bench.text
+    assert f"frame {frame}" in bench.text
+    bench.click("Return")
+    assert debugger.cycles == asked_at
+
+
+def test_a_byte_that_nothing_wrote_says_so(bench):
+    bench.open(MemoryPanel, nes6502.flat())
+    bench.click(WHO)
+    assert "Nothing wrote $0000" in bench.text
+
+
+def test_a_bytes_menu_freezes_breaks_and_watches(bench):
+    debugger = bench.open(MemoryPanel)
+    watched(bench.session).clear()
+
+    def choose(item):
+        bench.click(bench.place_of_byte(0x2D), button=1)
+        bench.click(item)
+
+    for item in ("Freeze", "Break on write", "Watch"):
+        choose(item)
+    assert debugger.frozen == {0x2D}
+    assert [(b.kind, b.addresses) for b in debugger.breakpoints] == [("write", range(0x2D, 0x2E))]
+    assert watched(bench.session) == ["[SlotCounter+1]"]
+    choose("Freeze")
+    choose("Break on write")
+    assert not debugger.frozen
+    assert not debugger.breakpoints
+
+
+def test_watches_start_with_what_the_description_shows(bench):
+    bench.open(WatchesPanel)
+    assert bench.words[:4] == ["[ReelState]", "  1", "[ReelState+1]", "  1"]
+    assert bench.words[-4:] == ["[Coins]", "  9", "[Lives]", "  3"]
+
+
+def test_a_watch_is_added_and_removed(bench):
+    bench.open(WatchesPanel, nes6502.flat())
+    bench.enter("%101 + 2")
+    assert bench.words[:2] == ["%101 + 2", "  7"]
+    bench.point(*bench.place_of("%101 + 2"))
+    bench.click("×")
+    assert watched(bench.session) == []
+
+
+def test_a_click_on_a_plot_goes_to_that_frame(bench):
+    debugger = bench.open(WatchesPanel)
+    debugger.run_frames(200)
+    end = debugger.frame
+    bench.click((300, bench.place_of("[SlotIcon]")[1]))
+    assert end - 120 < debugger.frame < end - 30
+
+
+def test_a_reload_that_breaks_one_watch_leaves_the_others(bench, tmp_path):
+    debugger = bench.open(WatchesPanel, flat(tmp_path, "Old: jmp Old"))
+    for expression in ("[Old]", "[$8000]"):
+        watch(bench.session, expression)
+    bench.draw()
+    flat(tmp_path, "Fresh: nop\n  jmp Fresh")
+    debugger.reload()
+    bench.draw()
+    assert "unknown symbol 'Old'" in bench.text
+    assert bench.words[-2:] == ["[$8000]", str(0xEA)]
+
+
+def test_the_bus_marks_dummy_accesses_and_names_addresses(bench):
+    debugger = bench.open(BusPanel)
+    debugger.run_to("ProcessSlots+6")
+    debugger.step()
+    bench.draw()
+    kinds = [words for words in bench.words if words.endswith(("fetch", "read", "write"))]
+    assert kinds == ["fetch", "fetch", "dummy read", "read", "dummy write", "write"]
+    assert bench.words[0].lower() == "dec slotcounter,x"
+    assert bench.words[-2:] == ["$002E $02", "SlotCounter+2"]
+    bench.click("write")
+    assert bench.session.memory_request == 0x2E
+
+
+def test_the_profile_shows_a_routines_cycles_and_its_code(bench):
+    bench.open(ProfilePanel).run_frames(1)
+    bench.draw()
+    assert bench.words[bench.words.index("ProcessSlots") + 1].split() == ["1", "67", "67"]
+    bench.click("ProcessSlots")
+    assert bench.session.code_request == 0x7DDE
+
+
+def test_tiles_are_shown_in_the_chosen_palette(bench):
+    video = console_of(bench.open(VideoPanel).machine).video()
+    left, top, right, bottom = bench.pictures[0]
+    bench.click((left + 2.5 * 4 * imgui.get_font_size(), top - 10))
+    tiles = bench.session.uploads["tiles"]
+    assert np.array_equal(tiles[:, :128], display.pattern_table(video, 0, 2))
+    assert np.array_equal(tiles[:, 128:], display.pattern_table(video, 1, 2))
+    bench.point(right - 2, bottom - 2)
+    assert "Tile $FF\ntable 1\nat $1FF0" in bench.words
+
+
+def test_the_map_and_the_palette_explain_what_the_mouse_is_on(bench):
+    video = console_of(bench.open(VideoPanel).machine).video()
+    bench.click("Map")
+    *_, right, bottom = bench.pictures[0]
+    bench.point(right - 2, bottom - 2)
+    assert f"tile ${video.nametables[3, 0x3BF]:02X} at $2FBF" in bench.text
+    bench.click("Palette")
+    bench.point(*bench.place_of(f"{video.palette[31] & 0x3F:02X}", -1))
+    assert "$3F1F: sprite palette 3, entry 3" in bench.text
+
+
+def test_the_scroll_rectangle_frames_what_the_screen_shows():
+    video = console_of(nes6502.load("smb2")).video()
+    video = replace(video, scroll=3 << 12 | 5 << 5 | 9, fine_x=6, mask=0x0A)
+    x, y = scroll_position(video)
+    assert np.array_equal(display.tile_map(video)[y : y + 240, x : x + 256], display.draw(video))
