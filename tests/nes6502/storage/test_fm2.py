@@ -1,0 +1,98 @@
+import pytest
+from programs import on_console
+from samples import COUNTER, MOVIE, replayed
+
+import nes6502
+from nes6502.machine import game_of
+from nes6502.storage import fm2
+from nes6502.storage.documents import OtherRomWarning
+from nes6502.storage.recordings import read_recording
+
+TEXT = MOVIE.read_bytes()
+HEAD = TEXT[: TEXT.index(b"|")]
+IDLE, A, RESET = (b"|%d|.......%c|........||\n" % pair for pair in ((0, 46), (0, 65), (1, 46)))
+BINARY = HEAD + b"binary 1\n|" + bytes([0, 0, 0, 0, 0, 0, 0, 0x01, 0, 0, 0, 0, 0, 0x09, 0x82])
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content):
+        (tmp_path / "movie.FM2").write_bytes(content)
+        return read_recording(tmp_path / "movie.FM2", COUNTER)
+
+    return read
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_third_line_is_what_the_first_nmi_reads():
+    recording = read_recording(MOVIE, COUNTER)
+    assert recording.pads == [(1, 0x80, 0), (2, 0, 0), (3, 0x90, 0x41), (4, 0, 0)]
+    assert list(replayed(recording).mem.read("Frames", 4)) == [3, 2, 0x90, 0x41]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"\xef\xbb\xbf" + TEXT.replace(b"\n", b" \r\n").rstrip(),
+        TEXT.replace(b"a sample", b"Ren\xe9 | \x83\x5c").replace(b"port0 ", b"PORT0\t") + b"\n\n",
+        TEXT.replace(b".", b" ").replace(b"A|", b"x|"),
+        TEXT.replace(b"|0|", b"|2|", 1),
+        TEXT.replace(b"|0|", b"|1|", 1),
+        TEXT.replace(b"port0", b"length 5\nport0") + A + b"|\xff junk",
+        BINARY,
+        BINARY.replace(b"port0", b"length 5\nport0") + b"\xff",
+    ],
+    ids=["crlf", "comments", "marks", "power", "reset", "length", "binary", "binary length"],
+)
+def test_other_spellings_give_the_same_recording(read, content):
+    assert read(content) == read(TEXT)
+
+
+@pytest.mark.parametrize(
+    "log", [b"|0||........||\n|0||.......A||\n", b"binary 1\n|\0\0\0\1"], ids=["text", "binary"]
+)
+def test_an_empty_port_has_no_buttons(read, log):
+    assert read(HEAD.replace(b"port0 1", b"port0 0") + log).held(0) == (0, 0x80)
+
+
+def test_two_lines_after_a_reset_is_what_the_next_nmi_reads(read):
+    machine = replayed(read(HEAD + IDLE * 5 + RESET + IDLE + A))
+    assert list(machine.mem.read("Boots", 4)) == [2, 1, 1, 0x80]
+
+
+def test_another_roms_movie_gets_a_warning():
+    with pytest.warns(OtherRomWarning, match="another ROM"):
+        read_recording(MOVIE, game_of(on_console()))
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "is empty"),
+        (b"FCM\x1a", "not an FCEUX movie"),
+        (HEAD, "no input log"),
+        (TEXT[:-8], "cut short, in line 17"),
+        (BINARY[:-1], "cut short, in frame 4"),
+        (HEAD + b"length 9\n" + IDLE, "1 of its 9 frames"),
+        (HEAD + b"|0|A|B||\n", ":13: a frame is written like"),
+        (TEXT.replace(b"version 3", b"version 4"), "version 4"),
+        (TEXT.replace(b"palFlag 0", b"palFlag 1"), "PAL"),
+        (TEXT.replace(b"palFlag 0", b"palFlag no"), "must be a number"),
+        (TEXT.replace(b"fourscore 0", b"fourscore 1"), "Four Score"),
+        (TEXT.replace(b"port1 1", b"port1 2"), "Zapper"),
+        (TEXT.replace(b"port2 0", b"port2 3"), "expansion port"),
+        (HEAD + b"FDS 1\n" + IDLE, "Disk System"),
+        (HEAD + b"savestate base64:AAAA\n" + IDLE, "savestate"),
+        (TEXT + b"|2|........|........||\n", "at frame 5, uses a power cycle"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_cannot_play_is_refused_by_name(read, content, cause):
+    with pytest.raises(nes6502.Error, match=cause):
+        read(content)
+
+
+def test_a_movie_past_the_limit_is_refused(read, monkeypatch):
+    monkeypatch.setattr(fm2, "MOST_FRAMES", 4)
+    with pytest.raises(nes6502.Error, match="limit of 4 frames"):
+        read(TEXT)

@@ -1,0 +1,180 @@
+import json
+import random
+import shutil
+from contextlib import suppress
+
+import pytest
+from programs import on_console
+from samples import COUNTER, RECORDING, SOURCE, STATE
+
+import nes6502
+from nes6502.core.state import MACHINE
+from nes6502.machine import Machine, console_of, game_of
+from nes6502.storage.documents import noted_game, read_document
+from nes6502.storage.state_fields import LAYOUT, Field
+from nes6502.storage.states import game_source, read_state, write_state
+
+# Stirs every device: it writes to and reads from whatever port or mapper register $10 points at.
+STIR = """
+- lda $12
+  sta ($10),y
+  lda ($10),y
+  inc $12
+  jmp -
+"""
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "é saved.state"
+
+
+def assert_survives(path, machine):
+    write_state(path, machine)
+    assert read_state(path, game_of(machine)) == machine.save()
+
+
+def test_the_sample_opens_and_runs_on():
+    machine = Machine(COUNTER)
+    machine.restore(read_state(STATE, COUNTER))
+    assert (machine.frame, machine.mem[0xD000], machine.mem[0x6000]) == (4, 0x42, 7)
+    machine.run_frames(3)
+    assert (machine.mem["Frames"], machine.mem["Presses"]) == (6, 3)
+
+
+def places(dtype, prefix):
+    if dtype.subdtype:
+        element, (count,) = dtype.subdtype
+        return [place for at in range(count) for place in places(element, f"{prefix}{at}.")]
+    if dtype.names:
+        return [place for name in dtype.names for place in places(dtype[name], f"{prefix}{name}.")]
+    return [prefix]
+
+
+def listed(layout):
+    for entry in layout.values():
+        yield from [entry.place] if isinstance(entry, Field) else listed(entry)
+
+
+def test_the_file_covers_every_field_that_the_core_saves():
+    status = ("regs.nz", "regs.carry", "regs.overflow", "regs.modes")
+    derived = ("cart.prg_banks", "cart.chr_banks")
+    memories = {"pushed_by", "palette", "sprites", "video_ram"}
+    covered = tuple(f"{place}." for place in (*listed(LAYOUT), *status, *derived))
+    saved = set(MACHINE.names[: MACHINE.names.index("memory")]) - memories
+    fields = [place for name in saved for place in places(MACHINE[name], f"{name}.")]
+    assert [field for field in fields if not field.startswith(covered)] == []
+
+
+@pytest.mark.filterwarnings("ignore::nes6502.errors.NotModelledWarning")
+@pytest.mark.parametrize("mapper", range(5))
+def test_a_state_comes_back_equal_at_any_instruction(path, mapper):
+    board = {"prg_kib": 128 if mapper in (1, 2, 4) else 32, "chr_kib": 32 * (mapper >= 3)}
+    machine, chance = on_console(STIR, mapper=mapper, **board), random.Random(mapper)
+    targets = [*range(0x2000, 0x2008), *range(0x4000, 0x4018), *range(0x6000, 0xFFFF, 0xFFF)]
+    machine.schedule_irq(50_000)
+    machine.schedule_nmi(400_000)
+    for turn in range(120):
+        machine.mem[0x10] = chance.choice(targets).to_bytes(2, "little")
+        machine.mem[chance.randrange(0x8000, 0xC000)] = turn
+        try:
+            machine.run(chance.choice([1, 30, 700, 40_000]), hold=turn, hold2=255 - turn)
+        except nes6502.Error:  # the program switched its own bank out
+            assert_survives(path, machine)
+            machine = on_console(STIR, mapper=mapper, **board)
+        if turn % 3 == 0:
+            assert_survives(path, machine)
+
+
+@pytest.mark.parametrize("decimal", [False, True])
+def test_a_flat_machine_needs_no_game_file(path, decimal):
+    machine = nes6502.flat(b"\xf8\xe6\x10\x4c\x01\xf0", 0xF000, decimal)
+    assert_survives(path, machine)
+    machine.run(100_000)
+    write_state(path, machine)
+    assert game_source(path) is None
+    assert read_state(path, noted_game(read_document(path))) == machine.save()
+
+
+def test_a_state_finds_its_game_after_their_folder_moves(tmp_path):
+    (tmp_path / "old" / "states").mkdir(parents=True)
+    source = shutil.copy(SOURCE, tmp_path / "old")
+    write_state(tmp_path / "old/states/a.state", nes6502.load(source))
+    moved = (tmp_path / "old").rename(tmp_path / "new").resolve()
+    assert game_source(moved / "states/a.state") == str(moved / "counter.asm")
+    write_state(moved / "b.state", nes6502.load("doki"))
+    assert game_source(moved / "b.state") == "doki"
+
+
+def test_a_bom_crlf_and_tabs_change_nothing(path):
+    text = STATE.read_text().replace("  ", "\t").replace("\n", " \r\n")
+    path.write_bytes(text.encode("utf-8-sig"))
+    assert read_state(path, COUNTER) == read_state(STATE, COUNTER)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "is empty"),
+        (b"NES\x1a\xff\x00", "is not a save state"),
+        (b'{"format": []}', "is not a save state"),
+        (RECORDING.read_bytes(), "is a recording, not a save state"),
+        (STATE.read_bytes()[:5000], "is cut short"),
+        (STATE.read_bytes().replace(b'"version":', b'"version"'), ":3: it is not valid JSON"),
+        (b'{"a":' + b"[" * 200_000, "nests too deeply"),
+        (b'{"a":' + b"1" * 9000 + b"}", "too long"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_wrong_file_is_named_for_what_it_is(path, content, cause):
+    path.write_bytes(content)
+    with pytest.raises(nes6502.Error, match=cause):
+        read_state(path, COUNTER)
+
+
+@pytest.mark.parametrize(
+    ("field", "value", "cause"),
+    [
+        ("version", 2, "version 2 of its format, from a newer"),
+        ("game.identity", "0", "another ROM: a different build of counter"),
+        ("cpu", {}, "cpu.pc is missing"),
+        ("cpu.a", 256, "cpu.a must be a whole number from 0 to 255, not 256"),
+        ("cpu.jammed", 1, "true or false"),
+        ("clock.cycles", 1 << 50, "ppu.phase_end_dot must be"),
+        ("clock.frame", 1000, "clock.frame must be"),
+        ("clock.next_event_cycle", 1 << 50, "next_event_cycle must be"),
+        ("ppu.phase_end_dot", 1 << 50, "phase_end_dot must be"),
+        ("apu.frame_counter.step", 6, "from 0 to 5"),
+        ("apu.frame_counter.step_cycle", 0, "step_cycle must be"),
+        ("mapper.mirroring", "diagonal", "one of lower screen"),
+        ("mapper.registers", [0], "a list of 8"),
+        ("memory.ram", ["00"], "has 1 bytes, not 2,048"),
+        ("memory.ram", ["zz"], "in hex"),
+        ("memory.palette", ["40" * 32], r"cannot hold \$40"),
+        ("rom_patches", [{"offset": 0x4000, "value": 0}], r"rom_patches\[0\].offset"),
+    ],
+)
+def test_a_bad_field_is_named(path, field, value, cause):
+    holder = document = json.loads(STATE.read_text())
+    *parents, last = field.split(".")
+    for key in parents:
+        holder = holder[key]
+    holder[last] = value
+    path.write_text(json.dumps(document))
+    with pytest.raises(nes6502.Error, match=cause):
+        read_state(path, COUNTER)
+
+
+def test_the_noted_game_is_only_ever_a_game(path):
+    for source, cause in (("/", "not there"), (path.name, "not a kind of file"), ("\0", "path")):
+        path.write_text(STATE.read_text().replace('"counter.asm"', json.dumps(source)))
+        with pytest.raises(nes6502.Error, match=cause):
+            noted_game(read_document(path))
+
+
+def test_a_jam_is_part_of_the_state(path):
+    machine = on_console("db $02")
+    with suppress(nes6502.Error):
+        machine.step()
+    assert console_of(machine).lines.jammed
+    assert_survives(path, machine)
