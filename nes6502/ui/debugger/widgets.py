@@ -42,6 +42,13 @@ def packed(colour: ImVec4, alpha: float = 1.0) -> int:
     return imgui.color_convert_float4_to_u32(colour) & 0xFFFFFF | round(255 * alpha) << 24
 
 
+def number_forms(value: int) -> str:
+    """A number in decimal and hex, and a byte in binary too."""
+    if value < 0:
+        return str(value)
+    return f"{value}  ${value:02X}  %{value:08b}" if value <= 0xFF else f"{value}  ${value:04X}"
+
+
 def text(words: str, colour: ImVec4 | None = None, wrap: bool = False) -> None:
     if colour is not None:
         imgui.push_style_color(_COLOUR_TEXT, colour)
@@ -61,6 +68,29 @@ def tooltip(words: str) -> None:
         imgui.text_unformatted(words)
         imgui.pop_text_wrap_pos()
         imgui.end_tooltip()
+
+
+def lit_button(label: str, colour: ImVec4 | None, width: float = 0) -> bool:
+    """A button filled with a colour, or an ordinary one."""
+    if colour is None:
+        return imgui.button(label, (width, 0))
+    imgui.push_style_color(_COLOUR_TEXT, BACKGROUND)
+    imgui.push_style_color(imgui.Col_.button.value, colour)
+    imgui.push_style_color(imgui.Col_.button_hovered.value, faded(colour, 0.85))
+    imgui.push_style_color(imgui.Col_.button_active.value, faded(colour, 0.7))
+    clicked = imgui.button(label, (width, 0))
+    imgui.pop_style_color(4)
+    return clicked
+
+
+def choice(words: str, chosen: bool = False, colour: ImVec4 | None = None) -> bool:
+    """A row of any text that can be clicked. Push an id of its own first."""
+    left = imgui.get_cursor_pos_x()
+    clicked, _ = imgui.selectable("##choice", chosen)
+    imgui.same_line()
+    imgui.set_cursor_pos_x(left)
+    text(words, colour)
+    return clicked
 
 
 def expression_input(

@@ -1,0 +1,39 @@
+"""Opens the debugger's window."""
+
+import contextlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import platformdirs
+
+from nes6502.debug import Debugger
+from nes6502.ui.window import open_window, run
+
+if TYPE_CHECKING:
+    from nes6502.ui.debugger.view import DebuggerView
+
+_WIDTH, _HEIGHT = 1280, 800
+
+
+@contextlib.contextmanager
+def open_view(
+    debugger: Debugger, layout: Path | None = None
+) -> Iterator[tuple[Any, "DebuggerView"]]:
+    """The window and what is in it. Raises `NoDisplayError` where none can be opened."""
+    with open_window("nes6502 debugger", _first_size) as window:
+        from nes6502.ui.debugger.view import DebuggerView  # It needs OpenGL's libraries.
+
+        with contextlib.closing(DebuggerView(window, debugger, layout)) as view:
+            yield window, view
+
+
+def debug(debugger: Debugger) -> None:
+    """Shows a debugger, paused, and returns when the window is closed."""
+    layout = platformdirs.user_config_path("nes6502", appauthor=False) / "debugger.ini"
+    with open_view(debugger, layout) as (window, view):
+        run(window, view.tick)
+
+
+def _first_size(screen_width: int, screen_height: int) -> tuple[int, int]:
+    return min(_WIDTH, screen_width), min(_HEIGHT, screen_height)

@@ -1,0 +1,89 @@
+"""What can be asked for. One table feeds the keys, the toolbar and the menu."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from imgui_bundle import icons_fontawesome_6 as icons
+
+from nes6502.ui.debugger.session import Session
+from nes6502.ui.debugger.transport import Transport
+
+
+class Command(NamedTuple):
+    name: str
+    keys: str  # Such as "Shift+F8", by pyglet's name for the key.
+    action: Callable[[], object]
+    icon: str = ""
+    caption: str = ""  # On its button.
+    meaning: str = ""
+    repeats: bool = False
+
+
+def moves(session: Session, transport: Transport) -> list[list[Command]]:
+    """The commands that have buttons, in their groups."""
+    debugger = session.debugger
+
+    def paused(action: Callable[[], object]) -> Callable[[], None]:
+        def perform() -> None:
+            session.pause()
+            session.attempt(action)
+
+        return perform
+
+    def at_cursor(action: Callable[..., object]) -> Callable[[], object]:
+        def perform() -> object:
+            return action(debugger.machine.regs.pc if session.cursor is None else session.cursor)
+
+        return perform
+
+    toggle = at_cursor(debugger.toggle_breakpoint)
+    return [
+        [
+            Command(
+                "Run or pause", "F5", transport.toggle_running, icons.ICON_FA_PLAY, "Run",
+                "Play in real time, until a breakpoint is hit.",
+            ),
+        ],
+        [
+            Command(
+                "Run backwards", "Shift+F5", paused(debugger.run_back),
+                icons.ICON_FA_BACKWARD_FAST, "", "Go back to the last breakpoint hit.",
+            ),
+            Command(
+                "Frame back", "Shift+F8", paused(debugger.frame_back),
+                icons.ICON_FA_BACKWARD_STEP, "", "Undo a frame. Hold it to rewind.", True,
+            ),
+            Command(
+                "Frame forward", "F8", paused(transport.step_frame), icons.ICON_FA_FORWARD_STEP,
+                "Frame", "Run to the end of the frame. Hold it to keep going.", True,
+            ),
+        ],
+        [
+            Command(
+                "Step back", "Shift+F10", paused(debugger.step_back),
+                icons.ICON_FA_ARROW_ROTATE_LEFT, "Back", "Undo one instruction.", True,
+            ),
+            Command(
+                "Step into", "F11", paused(debugger.step), icons.ICON_FA_ARROW_DOWN, "Into",
+                "Run one instruction.", True,
+            ),
+            Command(
+                "Step over", "F10", paused(debugger.step_over), icons.ICON_FA_ARROW_ROTATE_RIGHT,
+                "Over", "Run one instruction, with all of any routine that it calls.", True,
+            ),
+            Command(
+                "Step out", "Shift+F11", paused(debugger.step_out), icons.ICON_FA_ARROW_UP, "Out",
+                "Run until this routine returns.",
+            ),
+            Command(
+                "Run to cursor", "Ctrl+F10", paused(at_cursor(debugger.run_to)),
+                icons.ICON_FA_I_CURSOR, "To cursor", "Run to the line that you clicked.",
+            ),
+        ],
+        [
+            Command(
+                "Toggle breakpoint", "F9", lambda: session.attempt(toggle), icons.ICON_FA_CIRCLE,
+                "Break", "Stop at the line that you clicked, or else at the current one.",
+            ),
+        ],
+    ]  # fmt: skip

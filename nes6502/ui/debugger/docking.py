@@ -1,0 +1,136 @@
+"""The panels' windows: where they go at first, and remembering where they were left."""
+
+import contextlib
+from pathlib import Path
+from typing import Protocol
+
+from imgui_bundle import imgui
+
+from nes6502.ui.debugger.panels.breakpoints import BreakpointsPanel
+from nes6502.ui.debugger.panels.bus import BusPanel
+from nes6502.ui.debugger.panels.memory import MemoryPanel
+from nes6502.ui.debugger.panels.profile import ProfilePanel
+from nes6502.ui.debugger.panels.reels import ReelsPanel
+from nes6502.ui.debugger.panels.registers import RegistersPanel
+from nes6502.ui.debugger.panels.screen import ScreenPanel
+from nes6502.ui.debugger.panels.source import SourcePanel
+from nes6502.ui.debugger.panels.video import VideoPanel
+from nes6502.ui.debugger.panels.watches import WatchesPanel
+from nes6502.ui.debugger.session import Session
+from nes6502.ui.debugger.theme import Fonts
+from romkit.errors import Error
+from romkit.files import read_text, write_whole
+
+_DOCK_SPACE = 0x6502
+_CLOSED = "; closed: "  # To ImGui, this line of its settings is a comment.
+_NO_FOCUS = imgui.WindowFlags_.no_focus_on_appearing.value
+
+
+class Panel(Protocol):
+    title: str
+
+    def draw(self) -> None: ...
+
+
+class Dock:
+    """`layout` is the file that remembers the arrangement, if any does."""
+
+    def __init__(self, session: Session, fonts: Fonts, layout: Path | None) -> None:
+        self._session, self._fonts, self._layout = session, fonts, layout
+        self.source = SourcePanel(session)
+        self._memory = MemoryPanel(session)
+        # A group is the tabs of one place in the first layout, the front one first.
+        self._groups: dict[str, tuple[Panel, ...]] = {
+            "top left": (ScreenPanel(session),),
+            "bottom left": (ReelsPanel(session),),
+            "centre": (self.source, VideoPanel(session)),
+            "bottom": (self._memory,),
+            "top right": (RegistersPanel(session),),
+            "right": (BreakpointsPanel(session), BusPanel(session)),
+            "bottom right": (WatchesPanel(session), ProfilePanel(session)),
+        }
+        self.panels = [panel for group in self._groups.values() for panel in group]
+        self._closed: set[str] = set()
+        self._to_raise: list[str] = []
+        self._must_arrange = False
+        self._recall()
+
+    def is_open(self, title: str) -> bool:
+        return title not in self._closed
+
+    def show(self, title: str) -> None:
+        """Opens a panel, and brings its tab to the front."""
+        self._closed.discard(title)
+        self._to_raise.append(title)
+
+    def hide(self, title: str) -> None:
+        self._closed.add(title)
+
+    def reset(self) -> None:
+        self._closed.clear()
+        self._must_arrange = True
+
+    def draw(self) -> None:
+        raised, self._to_raise = self._to_raise, []
+        if self._must_arrange or imgui.internal.dock_builder_get_node(_DOCK_SPACE) is None:
+            self._arrange()
+        imgui.dock_space_over_viewport(_DOCK_SPACE)
+        for panel in self.panels:
+            if panel.title in self._closed:
+                continue
+            if panel.title in raised:
+                imgui.set_next_window_focus()
+            visible, stays_open = imgui.begin(panel.title, True, _NO_FOCUS)
+            if visible:
+                imgui.push_font(self._fonts.code, 0)
+                panel.draw()
+                imgui.pop_font()
+            imgui.end()
+            if not stays_open:
+                self.hide(panel.title)
+        if self._session.code_request is not None:
+            self.show(self.source.title)
+        if self._session.memory_request is not None:
+            self.show(self._memory.title)
+        if imgui.get_io().want_save_ini_settings:
+            self.remember()
+
+    def remember(self) -> None:
+        imgui.get_io().want_save_ini_settings = False
+        if self._layout is not None:
+            closed = ",".join(sorted(self._closed))
+            settings = f"{_CLOSED}{closed}\n{imgui.save_ini_settings_to_memory()}"
+            with contextlib.suppress(OSError, Error):  # A read-only home is no reason to stop.
+                self._layout.parent.mkdir(parents=True, exist_ok=True)
+                write_whole(self._layout, settings)
+
+    def _recall(self) -> None:
+        if self._layout is not None:
+            with contextlib.suppress(Error):
+                settings = read_text(self._layout)
+                imgui.load_ini_settings_from_memory(settings)
+                if settings.startswith(_CLOSED):
+                    self._closed = set(settings.splitlines()[0].removeprefix(_CLOSED).split(","))
+
+    def _arrange(self) -> None:
+        self._must_arrange = False
+        builder = imgui.internal
+        builder.dock_builder_remove_node(_DOCK_SPACE)
+        builder.dock_builder_add_node(_DOCK_SPACE, builder.DockNodeFlagsPrivate_.dock_space.value)
+        builder.dock_builder_set_node_size(_DOCK_SPACE, imgui.get_main_viewport().work_size)
+        nodes = {"centre": _DOCK_SPACE}
+        for new, old, side, share in (
+            ("top left", "centre", imgui.Dir.left, 0.25),
+            ("top right", "centre", imgui.Dir.right, 0.295),
+            ("bottom left", "top left", imgui.Dir.down, 0.47),
+            ("bottom", "centre", imgui.Dir.down, 0.33),
+            ("bottom right", "top right", imgui.Dir.down, 0.38),
+            ("right", "top right", imgui.Dir.down, 0.56),
+        ):
+            split = builder.dock_builder_split_node(nodes[old], side, share)
+            nodes[new], nodes[old] = split.id_at_dir, split.id_at_opposite_dir
+        for place, group in self._groups.items():
+            for panel in group:
+                builder.dock_builder_dock_window(panel.title, nodes[place])
+            self.show(group[0].title)
+        builder.dock_builder_finish(_DOCK_SPACE)

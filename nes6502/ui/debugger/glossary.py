@@ -1,0 +1,121 @@
+"""What a word of assembly means, in plain English."""
+
+from nes6502.debug import Debugger
+from nes6502.machine import game_of
+from nes6502.ui.debugger.widgets import number_forms
+
+_BYTES_SHOWN = 8
+_OFFICIAL = {
+    "adc": "Add with carry: A becomes A + the value + the carry flag. Sets N, V, Z and C.",
+    "and": "Keep only the bits of A that are also set in the value. Sets N and Z.",
+    "asl": "Shift left: double the value. Its top bit falls into C. Sets N and Z.",
+    "bcc": "Branch if carry is clear. After a comparison: if the register was less.",
+    "bcs": "Branch if carry is set. After a comparison: if the register was equal or more.",
+    "beq": "Branch if equal: if the last result was zero (Z is set).",
+    "bit": "Test bits: Z says that A and the value share none. N and V take its bits 7 and 6.",
+    "bmi": "Branch if minus: if the last result had bit 7 set (N is set).",
+    "bne": "Branch if not equal: if the last result was not zero (Z is clear).",
+    "bpl": "Branch if plus: if the last result had bit 7 clear (N is clear).",
+    "brk": "Break: interrupt the program, and go to the IRQ handler.",
+    "bvc": "Branch if the overflow flag is clear.",
+    "bvs": "Branch if the overflow flag is set.",
+    "clc": "Clear the carry flag, as before an addition.",
+    "cld": "Clear the decimal flag.",
+    "cli": "Clear the I flag, which lets interrupt requests in.",
+    "clv": "Clear the overflow flag.",
+    "dec": "Decrement: take 1 from a byte of memory. Below 0 comes 255. Sets N and Z.",
+    "eor": "Exclusive or: flip the bits of A that are set in the value. Sets N and Z.",
+    "inc": "Increment: add 1 to a byte of memory. After 255 comes 0. Sets N and Z.",
+    "jmp": "Jump: carry on from this address.",
+    "jsr": "Jump to subroutine: go there, and note on the stack where to come back to.",
+    "lsr": "Shift right: halve the value. Its bottom bit falls into C. Sets N and Z.",
+    "nop": "No operation: only let time pass.",
+    "ora": "Or: set the bits of A that are set in the value. Sets N and Z.",
+    "pha": "Push A onto the stack.",
+    "php": "Push the flags onto the stack.",
+    "pla": "Pull A off the stack. Sets N and Z.",
+    "plp": "Pull the flags off the stack.",
+    "rol": "Rotate left: C goes in at the bottom, and the top bit comes out into C.",
+    "ror": "Rotate right: C goes in at the top, and the bottom bit comes out into C.",
+    "rti": "Return from interrupt: restore the flags, and go back to the interrupted code.",
+    "rts": "Return from subroutine: go back to just after the JSR that came here.",
+    "sbc": "Subtract: A becomes A - the value, and 1 less if C is clear. Sets N, V, Z and C.",
+    "sec": "Set the carry flag, as before a subtraction.",
+    "sed": "Set the decimal flag. The NES's processor ignores it.",
+    "sei": "Set the I flag, which holds interrupt requests off.",
+    "txs": "Transfer: copy X into the stack pointer.",
+}
+for _name in "AXY":
+    _letter = _name.lower()
+    _OFFICIAL[f"ld{_letter}"] = f"Load: copy the value into {_name}. Sets N and Z."
+    _OFFICIAL[f"st{_letter}"] = f"Store: copy {_name} into memory."
+    _OFFICIAL["cmp" if _name == "A" else f"cp{_letter}"] = (
+        f"Compare {_name} with the value. Z is set if they are equal, and C if {_name} is not less."
+    )
+for _name in "XY":
+    _OFFICIAL[f"in{_name.lower()}"] = f"Increment: add 1 to {_name}. Sets N and Z."
+    _OFFICIAL[f"de{_name.lower()}"] = f"Decrement: take 1 from {_name}. Sets N and Z."
+for _from, _to in ("AX", "AY", "XA", "YA", "SX"):
+    _OFFICIAL[f"t{_from}{_to}".lower()] = f"Transfer: copy {_from} into {_to}. Sets N and Z."
+
+_UNOFFICIAL = {
+    "ahx": "store A AND X AND (the address's high byte + 1)",
+    "alr": "AND, then shift A right",
+    "anc": "AND, then copy N into C",
+    "arr": "AND, then rotate A right, with flags of its own",
+    "axs": "X becomes (A AND X) - the value",
+    "dcp": "DEC, then CMP",
+    "isc": "INC, then SBC",
+    "jam": "stop the processor until it is reset",
+    "las": "A, X and S all become the value AND S",
+    "lax": "load both A and X",
+    "rla": "ROL, then AND",
+    "rra": "ROR, then ADC",
+    "sax": "store A AND X",
+    "shx": "store X AND (the address's high byte + 1)",
+    "shy": "store Y AND (the address's high byte + 1)",
+    "slo": "ASL, then ORA",
+    "sre": "LSR, then EOR",
+    "tas": "S becomes A AND X, then store S AND (the address's high byte + 1)",
+    "xaa": "A becomes X AND the value, mixed with A in a way that varies from chip to chip",
+}
+MEANINGS = _OFFICIAL | {name: f"Unofficial: {does}." for name, does in _UNOFFICIAL.items()}
+
+
+def find_symbol(debugger: Debugger, word: str, scope: str) -> str | None:
+    """The symbol that a word stands for, under the global label `scope`."""
+    name = scope + word if word.startswith("@") else word
+    return name if name in debugger.machine.symbols else None
+
+
+def explain_word(debugger: Debugger, word: str, symbol: str | None) -> str:
+    """A mnemonic's meaning, or the value that a symbol, register or number has now."""
+    machine = debugger.machine
+    if symbol is not None:
+        value = machine.symbols[symbol]
+        if symbol not in game_of(machine).labels or not 0 <= value <= 0xFFFF:
+            return f"{symbol} = {number_forms(value)}"
+        return f"{symbol} is at ${value:04X}{_contents(debugger, value)}"
+    if word.lower() in MEANINGS:
+        return f"{word.upper()}\n{MEANINGS[word.lower()]}"
+    if word.lower() in ("a", "x", "y"):
+        return f"{word.upper()} holds {number_forms(getattr(machine.regs, word.lower()))}"
+    if word.startswith(";"):
+        return word[1:].strip()  # Its end may be out of sight.
+    if word.startswith("#"):
+        return "# means the number itself, and not the byte at that address."
+    if word.startswith("$") and 1 < len(word) <= 5:
+        return f"{word}{_contents(debugger, int(word[1:], 16))}"
+    return ""
+
+
+def _contents(debugger: Debugger, address: int) -> str:
+    """The bytes from an address up to the next label, unless they are code."""
+    machine = debugger.machine
+    if (place := debugger.source.place(address)) and debugger.source.code_at(place):
+        return f"\n{place.path.name}, line {place.line}. Double-click to go there."
+    names = game_of(machine).names
+    count = next((n for n in range(1, _BYTES_SHOWN + 1) if address + n in names), 1)
+    if count == 1:
+        return f"\nIt holds {number_forms(machine.mem[address])}"
+    return f"\nIt holds {', '.join(map(str, machine.mem.read(address, count)))}"

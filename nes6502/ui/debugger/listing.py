@@ -1,0 +1,189 @@
+"""Lines of source or disassembly, coloured and with their cycles, made as they come into view."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+from nes6502.debug import Debugger
+from nes6502.machine import game_of
+from nes6502.source_map import SourcePlace
+from nes6502.ui.debugger import widgets
+from romkit.instructions import cycle_range
+from romkit.opcodes import OPCODES
+
+_MNEMONICS = frozenset(opcode.mnemonic for opcode in OPCODES)
+_TOKEN = re.compile(
+    r"""(?P<comment>;.*) | (?P<text>"[^"]*"|'[^']*') | (?P<label>[@.\w]+:)
+    | (?P<number>\#?(?:\$[0-9a-fA-F]+|%[01]+|\d\w*)) | (?P<word>[@.\w]+) | (?P<sign>\S)""",
+    re.VERBOSE,
+)
+_COLOURS = {
+    "comment": widgets.FAINT,
+    "text": widgets.GREEN,
+    "label": widgets.ACCENT,
+    "number": widgets.ORANGE,
+    "mnemonic": widgets.BLUE,
+    "directive": widgets.PURPLE,
+    "word": widgets.TEXT,
+    "sign": widgets.TEXT,
+}
+_GLOBAL_LABEL = re.compile(r"\s*([A-Za-z_]\w*):")
+_COMMENT_COLUMN = 26
+_LONGEST_LINE = 400  # Characters shown.
+_BEFORE, _AFTER = 64, 256  # Instructions disassembled round an address.
+
+
+class Line(NamedTuple):
+    number: str  # Or an address.
+    spans: tuple[tuple[int, str, int], ...]  # A column, text and its packed colour.
+    target: SourcePlace | int | None = None  # What a breakpoint on it is set on.
+    codes: tuple[int, ...] = ()  # Its instructions, as the profile knows them.
+    addresses: tuple[int, ...] = ()
+    cycles: str = ""
+
+    def word_at(self, column: int) -> str:
+        for start, words, _ in self.spans:
+            if start <= column < start + len(words):
+                return words.removesuffix(":")
+        return ""
+
+
+class Listing(Protocol):
+    path: Path | None
+    width: int  # In characters.
+
+    def __len__(self) -> int: ...
+
+    def line(self, index: int) -> Line: ...
+
+    def index_of(self, address: int) -> int | None: ...
+
+    def scope(self, index: int) -> str:
+        """The global label that local ones on this line belong to."""
+
+    def refresh(self) -> None:
+        """Catches up with changes to memory."""
+
+
+def tokens(text: str) -> list[tuple[int, str, str]]:
+    """Each part of a line of assembly: its column, its text and its kind."""
+    found = []
+    expects_operation = True
+    for match in _TOKEN.finditer(text):
+        kind = match.lastgroup or "sign"
+        if kind == "word" and expects_operation:
+            expects_operation = False
+            if match[0].lower() in _MNEMONICS:
+                kind = "mnemonic"
+            elif not text[match.end() :].lstrip().startswith("="):
+                kind = "directive"
+        found.append((match.start(), match[0], kind))
+    return found
+
+
+def _spans(text: str) -> tuple[tuple[int, str, int], ...]:
+    return tuple((at, words, widgets.packed(_COLOURS[kind])) for at, words, kind in tokens(text))
+
+
+def _narrowed(line: str) -> str:
+    """Draws a far comment in towards its code, so that more of it fits the panel."""
+    line = line.expandtabs()[:_LONGEST_LINE].rstrip()
+    code, gap, comment = line.partition("  ;")
+    if not gap or len(code) < _COMMENT_COLUMN or any(sign in code for sign in "\"';"):
+        return line
+    return f"{code.rstrip():<{_COMMENT_COLUMN - 1}} ;{comment}"
+
+
+def _cycles(opcodes: list[int]) -> str:
+    """Such as "3" or "2-4". A total too long for that form reads as "12+"."""
+    if not opcodes:
+        return ""
+    least, most = (sum(cycle_range(opcode)[end] for opcode in opcodes) for end in (0, 1))
+    return str(least) if least == most else f"{least}-{most}" if most < 10 else f"{least}+"
+
+
+class SourceListing:
+    def __init__(self, debugger: Debugger, path: Path) -> None:
+        self.path: Path | None = path
+        self._path, self._source = path, debugger.source
+        self._text = [_narrowed(line) for line in self._source.text(path)]
+        self.width = max(map(len, self._text), default=0)
+        self._lines: dict[int, Line] = {}
+
+    def __len__(self) -> int:
+        return len(self._text)
+
+    def line(self, index: int) -> Line:
+        if index not in self._lines:
+            place = SourcePlace(self._path, index + 1)
+            codes = self._source.code_at(place)
+            self._lines[index] = Line(
+                str(place.line),
+                _spans(self._text[index]),
+                place,
+                tuple(code.id for code in codes),
+                tuple(code.address for code in codes),
+                _cycles([code.opcode for code in codes]),
+            )
+        return self._lines[index]
+
+    def index_of(self, address: int) -> int | None:
+        place = self._source.place(address)
+        return place.line - 1 if place and place.path == self.path else None
+
+    def scope(self, index: int) -> str:
+        labels = map(_GLOBAL_LABEL.match, reversed(self._text[: index + 1]))
+        return next((label[1] for label in labels if label), "")
+
+    def refresh(self) -> None:
+        pass
+
+
+class Disassembly:
+    path: Path | None = None
+    width = 48
+
+    def __init__(self, debugger: Debugger, address: int) -> None:
+        self._debugger, self._address = debugger, address
+        self._revision: int | None = None
+        self._rows: list[tuple[int, bytes, str]] = []  # A label's row has no bytes.
+        self._indices: dict[int, int] = {}
+        self._lines: dict[int, Line] = {}
+        self.refresh()
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def line(self, index: int) -> Line:
+        if index not in self._lines:
+            address, code, text = self._rows[index]
+            if code:
+                self._lines[index] = Line(
+                    f"{address:04X}",
+                    _spans(f"        {text:<17} ; {code.hex(' ').upper()}"),
+                    address,
+                    (self._debugger.source.code_id(address),),
+                    (address,),
+                    _cycles([code[0]]),
+                )
+            else:
+                self._lines[index] = Line("", _spans(f"{text}:"))
+        return self._lines[index]
+
+    def index_of(self, address: int) -> int | None:
+        return self._indices.get(address)
+
+    def scope(self, index: int) -> str:
+        return ""
+
+    def refresh(self) -> None:
+        if self._revision == self._debugger.revision:
+            return
+        self._revision = self._debugger.revision
+        names = game_of(self._debugger.machine).names
+        self._rows, self._indices, self._lines = [], {}, {}
+        for address, code, text in self._debugger.disassemble(self._address, _BEFORE, _AFTER):
+            if address in names:
+                self._rows.append((address, b"", names[address]))
+            self._indices[address] = len(self._rows)
+            self._rows.append((address, code, text))

@@ -1,0 +1,109 @@
+"""The registers and flags, which can be edited, and the call stack."""
+
+from functools import partial
+
+from imgui_bundle import imgui
+
+from nes6502.machine import game_of
+from nes6502.ui.debugger import widgets
+from nes6502.ui.debugger.session import Session
+
+_REGISTERS = {
+    "a": "The accumulator: where arithmetic happens.",
+    "x": "An index: a counter, or a place in a table.",
+    "y": "The other index.",
+    "s": "The stack pointer: the next push goes to $0100 + S.",
+    "pc": "The program counter: the address of the next instruction.",
+}
+_FLAGS = {
+    "N": (0x80, "Negative: bit 7 of the last result."),
+    "V": (0x40, "Overflow: the last sum did not fit as a signed number."),
+    "D": (0x08, "Decimal mode. The NES's processor ignores it."),
+    "I": (0x04, "Interrupt requests (IRQ) are held off."),
+    "Z": (0x02, "Zero: the last result was 0, or the things compared were equal."),
+    "C": (0x01, "Carry: the ninth bit of a sum. After a comparison, the register was not less."),
+}
+_HEX_FIELD = (
+    imgui.InputTextFlags_.chars_hexadecimal.value
+    | imgui.InputTextFlags_.chars_uppercase.value
+    | imgui.InputTextFlags_.auto_select_all.value
+    | imgui.InputTextFlags_.enter_returns_true.value
+)
+
+
+class RegistersPanel:
+    title = "Registers"
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._revision: int | None = None
+        self._values: dict[str, int] = {}
+        self._before: dict[str, int] = {}
+        self._stack: list[tuple[int, str, str]] = []  # An address, its name and a note.
+
+    def draw(self) -> None:
+        self._refresh()
+        for index, name in enumerate(_REGISTERS):
+            if index:
+                imgui.same_line(0, 7 * self._session.scale)
+            self._register(name)
+        self._flags()
+        imgui.push_style_color(imgui.Col_.text.value, widgets.FAINT)
+        imgui.separator_text("Call stack")
+        imgui.pop_style_color()
+        imgui.begin_child("calls")
+        for depth, (address, name, note) in enumerate(self._stack):
+            imgui.push_id(depth)
+            if widgets.choice(name, colour=None if depth else widgets.ACCENT):
+                self._session.show_code(address)
+            imgui.same_line()
+            widgets.text(note, widgets.FAINT)
+            imgui.pop_id()
+        imgui.end_child()
+
+    def _refresh(self) -> None:
+        debugger = self._session.debugger
+        if self._revision == debugger.revision:
+            return
+        self._revision = debugger.revision
+        regs, game = debugger.machine.regs, game_of(debugger.machine)
+        values = {name: getattr(regs, name) for name in (*_REGISTERS, "p")}
+        self._before, self._values = self._values or values, values
+        due = debugger.interrupt_due
+        places = [(regs.pc, f"{due.upper()} is next" if due else "")]
+        places += [
+            (call.site, "" if call.kind == "jsr" else call.kind.upper())
+            for call in debugger.call_stack()
+        ]
+        self._stack = [(address, game.describe(address), note) for address, note in places]
+
+    def _register(self, name: str) -> None:
+        session, value = self._session, self._values[name]
+        digits = 4 if name == "pc" else 2
+        imgui.align_text_to_frame_padding()
+        widgets.text(name.upper(), widgets.FAINT)
+        imgui.same_line(0, 3 * session.scale)
+        padding = imgui.get_style().frame_padding.x
+        imgui.set_next_item_width(imgui.calc_text_size("0" * digits).x + 2 * padding)
+        colour = widgets.TEXT if value == self._before[name] else widgets.ACCENT
+        imgui.push_style_color(imgui.Col_.text.value, colour)
+        entered, typed = imgui.input_text(f"##{name}", f"{value:0{digits}X}", _HEX_FIELD)
+        imgui.pop_style_color()
+        if imgui.is_item_activated():
+            session.pause()
+        if entered and typed:
+            session.attempt(partial(session.debugger.set_register, name, int(typed, 16)))
+        widgets.tooltip(f"{widgets.number_forms(value)}\n{_REGISTERS[name]}")
+
+    def _flags(self) -> None:
+        session, status = self._session, self._values["p"]
+        imgui.align_text_to_frame_padding()
+        widgets.text("P", widgets.FAINT)
+        for letter, (bit, meaning) in _FLAGS.items():
+            imgui.same_line(0, 3 * session.scale)
+            colour = widgets.ACCENT if (status ^ self._before["p"]) & bit else widgets.BLUE
+            if widgets.lit_button(letter, colour if status & bit else None, 26 * session.scale):
+                session.attempt(partial(session.debugger.set_register, "p", status ^ bit))
+            widgets.tooltip(f"{meaning}\nIt is {'set' if status & bit else 'clear'}.")
+        imgui.same_line()
+        widgets.text(f"${status:02X}", widgets.FAINT)

@@ -1,0 +1,275 @@
+"""The program: its source where there is some, and otherwise disassembly."""
+
+from functools import partial
+from pathlib import Path
+
+from imgui_bundle import icons_fontawesome_6 as icons
+from imgui_bundle import imgui
+
+from nes6502.machine import game_of
+from nes6502.ui.debugger import widgets
+from nes6502.ui.debugger.glossary import explain_word, find_symbol
+from nes6502.ui.debugger.listing import Disassembly, Line, Listing, SourceListing
+from nes6502.ui.debugger.session import Session
+from nes6502.ui.debugger.widgets import packed
+
+_LONGEST_STEP = 1000  # Cycles. A move shorter than this is a step, even if it ends a frame.
+_MOST_SUGGESTIONS = 10
+# Columns of the gutter, in characters: where the number and cycles end, and the text starts.
+_NUMBER_END, _CYCLES_END, _RUNS_END, _TEXT_START = 6, 10, 14, 15.3
+
+
+class SourcePanel:
+    title = "Source"
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._debugger = session.debugger
+        self._listing: Listing = Disassembly(self._debugger, 0)
+        self._source: object = None
+        self._moment: tuple[int, int] | None = None  # The cycle and PC that were last followed.
+        self._reveal: int | None = None
+        self._query = ""
+        self._must_focus = False
+        self._menu_line: Line | None = None
+
+    def ask_for_symbol(self) -> None:
+        self._must_focus = True
+
+    def draw(self) -> None:
+        self._follow()
+        self._header()
+        imgui.begin_child("lines", (0, 0), 0, imgui.WindowFlags_.horizontal_scrollbar.value)
+        self._lines()
+        imgui.end_child()
+
+    def _follow(self) -> None:
+        """Goes where it is asked, or to the current line. Whole frames leave the view alone."""
+        session, debugger = self._session, self._debugger
+        if self._source is not debugger.source:
+            self._source = debugger.source
+            if self._listing.path in debugger.source.files and self._listing.path:
+                self._listing = SourceListing(debugger, self._listing.path)
+            else:
+                self._moment = None
+        cycles, pc = moment = debugger.cycles, debugger.machine.regs.pc
+        if self._moment is None or (moment != self._moment and not session.running):
+            is_step = self._moment is None or abs(cycles - self._moment[0]) < _LONGEST_STEP
+            if is_step or debugger.mid_frame:
+                self._go(pc)
+                session.cursor = None
+            self._moment = moment
+        if session.code_request is not None:
+            self._go(session.code_request, choose=True)
+            session.code_request = None
+        if not session.running:
+            self._listing.refresh()
+
+    def _go(self, address: int, choose: bool = False) -> None:
+        if place := self._debugger.source.place(address):
+            if place.path != self._listing.path:
+                self._listing = SourceListing(self._debugger, place.path)
+        elif self._listing.path or self._listing.index_of(address) is None:
+            self._listing = Disassembly(self._debugger, address)
+        self._reveal = self._listing.index_of(address)
+        if choose:
+            self._session.cursor = place or address
+
+    def _header(self) -> None:
+        session, pc = self._session, self._debugger.machine.regs.pc
+        path = self._listing.path
+        imgui.set_next_item_width(190 * session.scale)
+        if imgui.begin_combo("##file", "", imgui.ComboFlags_.height_large.value):
+            self._files()
+            imgui.end_combo()
+        corner, padding = imgui.get_item_rect_min(), imgui.get_style().frame_padding
+        imgui.get_window_draw_list().add_text(
+            corner + padding, packed(widgets.TEXT), (path.name if path else "disassembly")[:22]
+        )
+        imgui.same_line()
+        self._symbol_field()
+        imgui.same_line()
+        if imgui.button(f"{icons.ICON_FA_LOCATION_CROSSHAIRS} Current line"):
+            self._go(pc)
+        if due := self._debugger.interrupt_due:
+            imgui.same_line()
+            widgets.text(f"{due.upper()} is next", widgets.PURPLE)
+            widgets.tooltip("The next step enters the interrupt's handler instead of this line.")
+
+    def _files(self) -> None:
+        files: list[Path] = sorted(self._debugger.source.files, key=lambda path: path.name)
+        for index, path in enumerate(files):
+            imgui.push_id(index)
+            if widgets.choice(path.name, path == self._listing.path):
+                self._listing, self._reveal = SourceListing(self._debugger, path), 0
+            imgui.pop_id()
+        if widgets.choice("disassembly", self._listing.path is None, widgets.FAINT):
+            pc = self._debugger.machine.regs.pc
+            self._listing = Disassembly(self._debugger, pc)
+            self._reveal = self._listing.index_of(pc)
+
+    def _symbol_field(self) -> None:
+        if self._must_focus and imgui.is_window_focused(imgui.FocusedFlags_.child_windows.value):
+            self._must_focus = False
+            imgui.set_keyboard_focus_here()
+        imgui.set_next_item_width(190 * self._session.scale)
+        entered, self._query = widgets.expression_input(
+            "##symbol", self._query, self._address_of, "go to symbol (Ctrl+G)"
+        )
+        if imgui.is_item_active() and (matches := self._matches(self._query)):
+            imgui.set_next_window_pos((imgui.get_item_rect_min().x, imgui.get_item_rect_max().y))
+            if imgui.begin_tooltip():
+                for index, name in enumerate(matches[:_MOST_SUGGESTIONS]):
+                    widgets.text(name, widgets.FAINT if index else widgets.ACCENT)
+                imgui.end_tooltip()
+        if entered and self._query.strip():
+            self._session.attempt(lambda: self._visit(self._address_of(self._query)))
+            self._query = ""
+
+    def _matches(self, query: str) -> list[str]:
+        """The labels that hold `query`, the likeliest first."""
+        query = query.strip().lower()
+        labels = game_of(self._debugger.machine).labels
+        found = [name for name in labels if query and query in name.lower()]
+        return sorted(found, key=lambda name: (name.lower().index(query), len(name), name))
+
+    def _address_of(self, query: str) -> int:
+        if not query.strip().isdigit() and (matches := self._matches(query)):
+            return self._debugger.machine.symbols[matches[0]] & 0xFFFF
+        return self._debugger.evaluate(query) & 0xFFFF
+
+    def _visit(self, address: int) -> None:
+        """Shows code here, and data in the memory panel."""
+        source = self._debugger.source
+        place = source.place(address)
+        if source.files and not (place and source.code_at(place)):
+            self._session.show_memory(address)
+        else:
+            self._go(address, choose=True)
+
+    def _lines(self) -> None:
+        listing, scale = self._listing, self._session.scale
+        height = imgui.get_text_line_height() + round(2 * scale)
+        letter = imgui.calc_text_size("0" * 100).x / 100
+        origin, room = imgui.get_cursor_screen_pos(), imgui.get_window_size()
+        width = max((_TEXT_START + listing.width) * letter, imgui.get_content_region_avail().x, 1)
+        imgui.invisible_button("text", (width, max(len(listing) * height, 1)))
+        pointed = imgui.is_item_hovered()
+        scroll = imgui.get_scroll_y()
+        if self._reveal is not None:
+            top = self._reveal * height
+            if not scroll + height <= top <= scroll + room.y - 3 * height:
+                imgui.set_scroll_y(max(0, round((top - room.y / 2.5) / height) * height))
+            self._reveal = None
+
+        canvas = imgui.get_window_draw_list()
+        ran = self._debugger.profile().ran
+        current = listing.index_of(self._debugger.machine.regs.pc)
+        stops = {
+            each.place or each.addresses[0]: each
+            for each in self._debugger.breakpoints
+            if each.kind == "execute" and (each.place or each.addresses)
+        }
+        faint, green = packed(widgets.FAINT, 0.75), packed(widgets.GREEN)
+        left, text_left = origin.x, origin.x + _TEXT_START * letter
+        first = int(scroll // height)
+        for index in range(first, min(len(listing), first + int(room.y // height) + 2)):
+            line, top = listing.line(index), origin.y + index * height
+            y, bottom = top + scale, top + height
+            runs = sum(ran[code][0] for code in line.codes if code in ran)
+            if index == current:
+                canvas.add_rect_filled(
+                    (left, top), (left + width, bottom), packed(widgets.ACCENT, 0.2)
+                )
+            elif runs:
+                canvas.add_rect_filled(
+                    (left, top), (left + width, bottom), packed(widgets.GREEN, 0.06)
+                )
+            if line.target is not None and line.target == self._session.cursor:
+                canvas.add_rect((left, top), (left + width, bottom), packed(widgets.BLUE, 0.6))
+            if runs:
+                edge = text_left - 0.8 * letter
+                canvas.add_rect_filled((edge, top), (edge + 2 * scale, bottom), green)
+                count = f"×{runs}" if runs < 1000 else f"{runs // 1000}k"
+                canvas.add_text((left + (_RUNS_END - len(count)) * letter, y), green, count)
+            if stops:
+                stop = next(
+                    (stops[key] for key in (line.target, *line.addresses) if key in stops), None
+                )
+                if stop:
+                    colour = widgets.ORANGE if stop.condition else widgets.RED
+                    centre = (left + letter, top + height / 2)
+                    canvas.add_circle_filled(
+                        centre, 5.5 * scale, packed(colour, 1 if stop.enabled else 0.35)
+                    )
+            if index == current:
+                _arrow(canvas, left + letter, top + height / 2, 4 * scale)
+            canvas.add_text(
+                (left + (_NUMBER_END - len(line.number)) * letter, y), faint, line.number
+            )
+            if line.cycles:
+                x = left + (_CYCLES_END - len(line.cycles)) * letter
+                canvas.add_text((x, y), packed(widgets.CYAN, 0.7), line.cycles)
+            for column, words, ink in line.spans:
+                canvas.add_text((text_left + column * letter, y), ink, words)
+
+        mouse = imgui.get_mouse_pos()
+        if pointed and 0 <= (index := int((mouse.y - origin.y) // height)) < len(listing):
+            self._point(index, (mouse.x - left) / letter)
+        self._menu()
+
+    def _point(self, index: int, column: float) -> None:
+        """Acts on the mouse, which is over this line and column."""
+        session, line = self._session, self._listing.line(index)
+        word = line.word_at(int(column - _TEXT_START)) if column >= _TEXT_START else ""
+        symbol = find_symbol(self._debugger, word, self._listing.scope(index)) if word else None
+        if imgui.is_mouse_clicked(1):
+            session.cursor, self._menu_line = line.target, line
+            imgui.open_popup("line")
+        elif imgui.is_mouse_clicked(0) and column < _NUMBER_END and line.target is not None:
+            session.attempt(partial(self._debugger.toggle_breakpoint, line.target))
+        elif imgui.is_mouse_double_clicked(0) and symbol in game_of(self._debugger.machine).labels:
+            self._visit(self._debugger.machine.symbols[symbol or ""] & 0xFFFF)
+        elif imgui.is_mouse_clicked(0):
+            session.cursor = line.target
+        if word:
+            explanation = explain_word(self._debugger, word, symbol)
+        else:
+            explanation = self._explain_gutter(line) if column < _TEXT_START else ""
+        if explanation:
+            widgets.tooltip(explanation)
+
+    def _explain_gutter(self, line: Line) -> str:
+        if not line.codes:
+            return ""
+        ran = self._debugger.profile().ran
+        counts = [ran[code] for code in line.codes if code in ran]
+        runs, cycles = (sum(count[part] for count in counts) for part in (0, 1))
+        usage = f"ran {runs}× for {cycles} cycles" if runs else "did not run"
+        return (
+            f"At ${line.addresses[0]:04X}. It takes {line.cycles} cycles, and {usage} in this frame."
+            "\nClick left of the cycles for a breakpoint."
+        )
+
+    def _menu(self) -> None:
+        if not imgui.begin_popup("line"):
+            return
+        session, debugger, line = self._session, self._debugger, self._menu_line
+        if line and line.target is not None:
+            if imgui.menu_item_simple("Run to here", "Ctrl+F10"):
+                session.pause()
+                session.attempt(partial(debugger.run_to, line.target))
+            if imgui.menu_item_simple("Toggle breakpoint", "F9"):
+                session.attempt(partial(debugger.toggle_breakpoint, line.target))
+            if imgui.menu_item_simple("Move PC here", "", False, bool(line.addresses)):
+                session.attempt(partial(debugger.set_register, "pc", line.addresses[0]))
+            if imgui.menu_item_simple("Show in memory", "", False, bool(line.addresses)):
+                session.show_memory(line.addresses[0])
+        else:
+            imgui.close_current_popup()
+        imgui.end_popup()
+
+
+def _arrow(canvas: imgui.ImDrawList, x: float, y: float, size: float) -> None:
+    corners = (x - size * 0.7, y - size), (x + size * 1.2, y), (x - size * 0.7, y + size)
+    canvas.add_triangle_filled(*corners, packed(widgets.ACCENT))

@@ -1,0 +1,92 @@
+"""The scrubber over the whole run, with a mark for each press and poke."""
+
+from imgui_bundle import imgui
+
+from nes6502.timing import FRAMES_PER_SECOND
+from nes6502.ui.debugger import widgets
+from nes6502.ui.debugger.session import Session
+from nes6502.ui.debugger.widgets import packed
+
+_MARK_COLOURS = {"press": widgets.GREEN, "poke": widgets.PURPLE}
+_SHORTEST_SPAN = 60  # Frames
+
+
+class Timeline:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._marks: dict[tuple[int, str], int] = {}  # A frame for each pixel column and kind.
+        self._marks_key: object = None
+        self._sought: int | None = None
+
+    def draw(self) -> None:
+        session, debugger = self._session, self._session.debugger
+        scale = session.scale
+        imgui.align_text_to_frame_padding()
+        widgets.text(f"frame {debugger.frame}", widgets.ACCENT)
+        imgui.same_line(0, 5 * scale)
+        widgets.text(f"of {debugger.last_frame}", widgets.FAINT)
+        imgui.same_line(max(150 * scale, imgui.get_item_rect_max().x + 8 * scale))
+
+        corner, height = imgui.get_cursor_screen_pos(), imgui.get_frame_height()
+        room = max(imgui.get_content_region_avail().x, 40 * scale)
+        imgui.invisible_button("timeline", (room, height))
+        left, width = corner.x + 7 * scale, room - 14 * scale
+        first, last = debugger.first_frame, debugger.last_frame
+        span = max(last - first, _SHORTEST_SPAN)
+        self._place_marks(width / span)
+        column = imgui.get_mouse_pos().x - left
+        pointed = min(max(first + round(column / width * span), first), last)
+        if imgui.is_item_active():
+            self._seek(pointed)
+        else:
+            self._sought = None
+            if imgui.is_item_hovered():
+                self._describe(pointed, column)
+
+        canvas, middle = imgui.get_window_draw_list(), corner.y + height / 2
+        now = left + (debugger.frame - first) / span * width
+        for right, colour in (
+            (left + width, packed(widgets.RAISED, 0.6)),
+            (left + (last - first) / span * width, packed(widgets.HOVERED)),
+            (now, packed(widgets.ACCENT, 0.55)),
+        ):
+            canvas.add_rect_filled(
+                (left, middle - 3 * scale), (right, middle + 3 * scale), colour, 3 * scale
+            )
+        colours = {kind: packed(colour) for kind, colour in _MARK_COLOURS.items()}
+        for offset, kind in self._marks:
+            top = middle - (10 if kind == "press" else -1) * scale
+            canvas.add_rect_filled(
+                (left + offset - scale, top),
+                (left + offset + scale, top + 9 * scale),
+                colours[kind],
+            )
+        canvas.add_circle_filled((now, middle), 8 * scale, packed(widgets.BACKGROUND))
+        canvas.add_circle_filled((now, middle), 6 * scale, packed(widgets.ACCENT))
+
+    def _place_marks(self, pixels_a_frame: float) -> None:
+        debugger = self._session.debugger
+        # In a long run the marks hardly move from frame to frame, and there are thousands.
+        is_long = self._session.running and pixels_a_frame < 0.25
+        key = debugger.frame // 15 if is_long else (debugger.revision, pixels_a_frame)
+        if key != self._marks_key:
+            self._marks_key, first = key, debugger.first_frame
+            self._marks = {
+                (round((frame - first) * pixels_a_frame), kind): frame
+                for frame, kind in debugger.marks()
+            }
+
+    def _seek(self, frame: int) -> None:
+        if frame != self._sought:
+            self._sought = frame
+            self._session.pause()
+            self._session.attempt(lambda: self._session.debugger.seek(frame=frame))
+
+    def _describe(self, frame: int, column: float) -> None:
+        if imgui.begin_tooltip():
+            minutes, seconds = divmod(frame / FRAMES_PER_SECOND, 60)
+            widgets.text(f"frame {frame}  ({minutes:.0f}:{seconds:04.1f})")
+            for (offset, kind), marked in self._marks.items():
+                if abs(offset - column) <= 3 * self._session.scale:
+                    widgets.text(f"a {kind} at frame {marked}", _MARK_COLOURS[kind])
+            imgui.end_tooltip()

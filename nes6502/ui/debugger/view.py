@@ -1,0 +1,235 @@
+"""What goes on inside the debugger's window: the bars round the panels, and the passing of time."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from imgui_bundle import icons_fontawesome_6 as icons
+from imgui_bundle import imgui
+
+from nes6502.debug import Debugger
+from nes6502.machine import game_of
+from nes6502.ui.debugger import widgets
+from nes6502.ui.debugger.commands import Command, moves
+from nes6502.ui.debugger.docking import Dock
+from nes6502.ui.debugger.events import Events
+from nes6502.ui.debugger.file_dialog import FileDialog, Request
+from nes6502.ui.debugger.keyboard import DebuggerKeyboard
+from nes6502.ui.debugger.renderer import Renderer
+from nes6502.ui.debugger.session import Session
+from nes6502.ui.debugger.theme import apply_theme
+from nes6502.ui.debugger.timeline import Timeline
+from nes6502.ui.debugger.toolbar import Toolbar
+from nes6502.ui.debugger.transport import Transport
+from romkit.errors import Error
+
+_SECONDS_AWAKE = 1.0  # After the last event. Then it draws only now and then, to spare the battery.
+_SECONDS_BETWEEN_LOOKS = 0.25  # At the source files, and for an idle window.
+_MOST_ERROR_LINES = 10
+_ERROR_BACKGROUND = imgui.ImVec4(0.2, 0.08, 0.1, 1)
+_BAR_FLAGS = imgui.WindowFlags_.no_scrollbar.value | imgui.WindowFlags_.no_scroll_with_mouse.value
+
+
+class DebuggerView:
+    """Joins a debugger to an open window. `layout` is the file that remembers the panels."""
+
+    def __init__(self, window: Any, debugger: Debugger, layout: Path | None = None) -> None:
+        self._window, self._debugger = window, debugger
+        self._context = imgui.create_context()
+        io = imgui.get_io()
+        io.set_ini_filename(None)
+        io.config_flags |= imgui.ConfigFlags_.docking_enable.value
+        io.config_windows_move_from_title_bar_only = True
+        self.session = session = Session(debugger, window.scale)
+        self.assembly_error = ""
+        self._fonts = apply_theme(session.scale)
+        self._renderer = Renderer()
+        self.events = Events(window)
+        self.dock = Dock(session, self._fonts, layout)
+        self._transport = Transport(session)
+        self._timeline = Timeline(session)
+        self._dialog = FileDialog(session)
+        groups = moves(session, self._transport)
+        self._toolbar = Toolbar(session, self._transport, groups)
+        self._menus = self._make_menus(groups)
+        commands = [each for menu in self._menus.values() for group in menu for each in group]
+        self._keyboard = DebuggerKeyboard(session, self._transport, commands)
+        self._next_look = 0.0
+        self._revision_drawn = -1
+        session.say("F5 runs, F8 steps a frame and F11 an instruction. Hover on anything.")
+        window.set_minimum_size(640, 400)
+        for handlers in (self.events, self._keyboard, self):
+            window.push_handlers(handlers)
+
+    def close(self) -> None:
+        self.dock.remember()
+        for handlers in (self.events, self._keyboard, self):
+            self._window.remove_handlers(handlers)
+        self._transport.close()
+        self.session.close()
+        platform = imgui.get_platform_io()
+        platform.platform_get_clipboard_text_fn = platform.platform_set_clipboard_text_fn = None
+        imgui.destroy_context(self._context)
+
+    def tick(self) -> float:
+        """Runs what is due, draws, and returns the seconds until the next tick."""
+        self._keyboard.perform()
+        wait = self._transport.advance()
+        now = time.perf_counter()
+        if looks := now >= self._next_look:
+            self._next_look = now + _SECONDS_BETWEEN_LOOKS
+            if self._debugger.source_changed():
+                self._reload()
+        is_awake = now - self.events.latest < _SECONDS_AWAKE
+        if looks or is_awake or self._debugger.revision != self._revision_drawn:
+            self._window.draw(0)
+        state = "running" if self.session.running else f"frame {self._debugger.frame}"
+        title = f"{game_of(self._debugger.machine).title} - {state} - nes6502 debugger"
+        if title != self._window.caption:
+            self._window.set_caption(title)
+        return wait
+
+    def on_draw(self) -> None:
+        self._renderer.render(self.build())
+
+    def build(self) -> imgui.ImDrawData:
+        """Lays the whole window out, and acts on the mouse."""
+        self._revision_drawn = self._debugger.revision
+        self.events.begin_frame()
+        imgui.push_font(self._fonts.prose, 0)
+        self._draw_menus()
+        line, scale = imgui.get_text_line_height(), self.session.scale
+        self._bar("toolbar", imgui.Dir.up, line + 10 * scale, self._toolbar.draw)
+        self._bar("status", imgui.Dir.down, line, self._draw_status)
+        self._bar("timeline", imgui.Dir.down, line + 2 * scale, self._timeline.draw)
+        if self.assembly_error:
+            height = line * (len(self.assembly_error.splitlines()) + 1.5)
+            self._bar("error", imgui.Dir.up, height, self._draw_error, _ERROR_BACKGROUND)
+        self.dock.draw()
+        self._dialog.draw()
+        imgui.pop_font()
+        imgui.render()
+        return imgui.get_draw_data()
+
+    def _make_menus(self, groups: list[list[Command]]) -> dict[str, list[list[Command]]]:
+        debugger, source = self._debugger, self.dock.source
+
+        def ask(keys: str, request: Request) -> Command:
+            name = f"{request.verb} {request.noun}..."
+            return Command(name, keys, partial(self._dialog.ask, request))
+
+        def find_symbol() -> None:
+            self.dock.show(source.title)
+            source.ask_for_symbol()
+
+        states, recordings = (".state",), (".recording", ".fm2")
+        return {
+            "File": [
+                [
+                    ask("Ctrl+S", Request("Save", "state", states, debugger.save_state)),
+                    ask("Ctrl+O", Request("Load", "state", states, debugger.load_state)),
+                ],
+                [
+                    ask(
+                        "Ctrl+Shift+S",
+                        Request("Save", "recording", recordings[:1], debugger.save_recording),
+                    ),
+                    ask(
+                        "Ctrl+Shift+O",
+                        Request("Load", "recording", recordings, debugger.load_recording),
+                    ),
+                ],
+                [Command("Reload the program", "Ctrl+R", self._reload)],
+                [Command("Quit", "Ctrl+Q", partial(self._window.dispatch_event, "on_close"))],
+            ],
+            "Debug": [
+                *groups,
+                [
+                    Command("Go to symbol", "Ctrl+G", find_symbol),
+                    Command("Press reset", "", partial(self.session.attempt, debugger.reset)),
+                ],
+            ],
+        }
+
+    def _draw_menus(self) -> None:
+        if not imgui.begin_main_menu_bar():
+            return
+        for name, groups in self._menus.items():
+            if imgui.begin_menu(name):
+                for index, group in enumerate(groups):
+                    if index:
+                        imgui.separator()
+                    for command in group:
+                        if imgui.menu_item_simple(command.name, command.keys):
+                            command.action()
+                imgui.end_menu()
+        if imgui.begin_menu("View"):
+            for panel in self.dock.panels:
+                is_open = self.dock.is_open(panel.title)
+                if imgui.menu_item_simple(panel.title, "", is_open):
+                    (self.dock.hide if is_open else self.dock.show)(panel.title)
+            imgui.separator()
+            speaker = self._transport.speaker
+            _, speaker.muted = imgui.menu_item("Mute", "", speaker.muted, speaker.available)
+            if imgui.menu_item_simple("Reset the layout"):
+                self.dock.reset()
+            imgui.end_menu()
+        imgui.end_main_menu_bar()
+
+    def _bar(
+        self,
+        name: str,
+        side: imgui.Dir,
+        height: float,
+        draw: Callable[[], None],
+        background: imgui.ImVec4 = widgets.BACKGROUND,
+    ) -> None:
+        height += 2 * imgui.get_style().window_padding.y
+        viewport = imgui.get_main_viewport()
+        imgui.push_style_color(imgui.Col_.window_bg.value, background)
+        if imgui.internal.begin_viewport_side_bar(f"##{name}", viewport, side, height, _BAR_FLAGS):
+            draw()
+        imgui.end()
+        imgui.pop_style_color()
+
+    def _draw_status(self) -> None:
+        session, debugger = self.session, self._debugger
+        if not session.running:
+            state, colour = "Paused in the past" if debugger.in_past else "Paused", widgets.ACCENT
+        elif debugger.in_past:
+            state, colour = "Replaying", widgets.BLUE
+        else:
+            state, colour = "Running", widgets.GREEN
+        widgets.text(state, colour)
+        imgui.same_line(150 * session.scale)
+        status = session.status.partition("\n")[0]
+        if not status and debugger.in_past:
+            widgets.text("A press or a poke here starts a new future.", widgets.FAINT)
+        else:
+            widgets.text(status, widgets.RED if session.status_is_error else None)
+            if status:
+                widgets.tooltip(session.status)
+        clock = f"cycle {debugger.cycles:,}"
+        left = imgui.get_window_width() - imgui.calc_text_size(clock).x - 12 * session.scale
+        imgui.same_line(max(left, imgui.get_item_rect_max().x + 12 * session.scale))
+        widgets.text(clock, widgets.FAINT)
+
+    def _draw_error(self) -> None:
+        warning = icons.ICON_FA_TRIANGLE_EXCLAMATION
+        widgets.text(f"{warning}  The new program did not load. The old one stays.", widgets.RED)
+        imgui.push_font(self._fonts.code, 0)
+        widgets.text(self.assembly_error)
+        imgui.pop_font()
+
+    def _reload(self) -> None:
+        try:
+            self._debugger.reload()
+        except Error as error:
+            self.assembly_error = "\n".join(str(error).splitlines()[:_MOST_ERROR_LINES])
+            self.session.say("")
+        else:
+            self.assembly_error = ""
+            self.session.say(f"Reloaded, and replayed to frame {self._debugger.frame}.")
+        self.events.on_expose()
