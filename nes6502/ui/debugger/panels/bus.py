@@ -96,9 +96,10 @@ class BusPanel:
             words = f"${access.address:04X} ${access.value:02X}"
             canvas.add_text((bus_left, y), _FAINT if is_dummy else _TEXT, words)
             name = name_of(session.debugger, access.address)
-            canvas.add_text(
-                (name_left, y), _FAINT, fitted(name, (corner.x + width - name_left) / letter)
-            )
+            room = (corner.x + width - name_left) / letter
+            # The end of a long name is what tells one byte from the next.
+            name = name[max(0, name.find("@")) :] if len(name) > room else name
+            canvas.add_text((name_left, y), _FAINT, fitted(name[::-1], room)[::-1])
         if mouse:
             self._use(accesses[min(int(mouse[1] // pitch), len(accesses) - 1)])
 

@@ -18,11 +18,11 @@ from nes6502.ui.debugger.panels.looking import (
     visible_rows,
 )
 from nes6502.ui.debugger.session import Session
-from nes6502.ui.debugger.widgets import packed
+from nes6502.ui.debugger.widgets import number_forms, packed
 
 _SIZE = 0x10000
 _MARGIN = 5  # Characters before a row's first byte.
-_NAME_ROOM = 12
+_NAME_ROOM = 52  # What the names of sixteen bytes need. With less, a row holds eight.
 
 _TEXT, _FAINT, _ACCENT = packed(widgets.TEXT), packed(widgets.FAINT), packed(widgets.ACCENT)
 _ZERO = packed(widgets.FAINT, 0.55)
@@ -76,7 +76,8 @@ class HexGrid:
         pitch = imgui.get_text_line_height() + round(2 * self._session.scale)
         width = imgui.get_content_region_avail().x
         room = int(width / letter)
-        across = 16 if room >= _MARGIN + 48 + 2 * _NAME_ROOM else 8 if room >= _MARGIN + 23 else 4
+        spare = room - _MARGIN - _NAME_ROOM * bool(game_of(debugger.machine).names)
+        across = 16 if spare >= 3 * 16 else 8 if room - _MARGIN >= 3 * 8 - 1 else 4
         if across != self._across:
             self._across, self._scroll = across, "jump"
         corner = imgui.get_cursor_screen_pos()
@@ -133,7 +134,7 @@ class HexGrid:
     def _details(self, address: int) -> str:
         debugger = self._session.debugger
         value = debugger.machine.mem[address]
-        note = f"${address:04X} {name_of(debugger, address)}\n${value:02X}  {value}  %{value:08b}"
+        note = f"${address:04X} {name_of(debugger, address)}\n{number_forms(value)}"
         home = console_of(debugger.machine).unmirror(address)
         if self._before[home] != self._now[home]:
             note += f"\nwas ${self._before[home]:02X}"

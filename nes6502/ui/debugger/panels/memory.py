@@ -1,6 +1,10 @@
 """Memory in hex, and what can be asked of one byte or done to it."""
 
-from imgui_bundle import imgui
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from imgui_bundle import ImVec4, imgui
 
 from nes6502.debug import Breakpoint
 from nes6502.machine import console_of, game_of
@@ -9,9 +13,17 @@ from nes6502.ui.debugger.panels.hex_grid import HexGrid
 from nes6502.ui.debugger.panels.looking import character_width, fitted, name_of
 from nes6502.ui.debugger.panels.watches import byte_expression, watch
 from nes6502.ui.debugger.session import Session
-from nes6502.ui.debugger.widgets import expression_input, faded, text, tooltip
+from nes6502.ui.debugger.widgets import expression_input, lit_button, text, tooltip
 
 _QUESTION = "Who wrote this byte?"
+_HOW_TO_EDIT = " Click a byte, type hex"
+
+
+class _Action(NamedTuple):
+    name: str
+    meaning: str
+    do: Callable[[], object]
+    lit: ImVec4 | None = None  # Its colour while it is in force.
 
 
 class MemoryPanel:
@@ -58,6 +70,9 @@ class MemoryPanel:
         value = f" = {mem[address]}"
         room = imgui.get_content_region_avail().x / letter - len(value)
         text(fitted(f"${address:04X} {name_of(debugger, address)}".strip(), room) + value)
+        imgui.same_line()
+        fits = imgui.get_content_region_avail().x >= len(_HOW_TO_EDIT) * letter
+        text(_HOW_TO_EDIT if fits else "", widgets.FAINT)
 
     def _footer(self) -> None:
         session, address = self._session, self._grid.chosen
@@ -65,12 +80,7 @@ class MemoryPanel:
             text(self._answer, widgets.ACCENT, wrap=True)
         else:
             self._asked_at = None
-        imgui.push_style_color(imgui.Col_.button.value, faded(widgets.ACCENT, 0.85))
-        imgui.push_style_color(imgui.Col_.button_hovered.value, widgets.ACCENT)
-        imgui.push_style_color(imgui.Col_.button_active.value, widgets.ORANGE)
-        imgui.push_style_color(imgui.Col_.text.value, widgets.BACKGROUND)
-        asked = imgui.button(_QUESTION)
-        imgui.pop_style_color(4)
+        asked = lit_button(_QUESTION, widgets.ACCENT)
         tooltip("Goes back in time to the instruction that last wrote the chosen byte.")
         if asked:
             session.attempt(self._find_writer)
@@ -79,42 +89,58 @@ class MemoryPanel:
             if imgui.button("Return"):
                 session.attempt(lambda: session.debugger.seek(cycle=asked_at))
             tooltip("Goes to the moment at which you asked.")
+        actions = self._actions()
         imgui.same_line()
-        if imgui.button("More"):
-            imgui.open_popup("byte")
-        tooltip("Freeze, break or watch. To change a byte, click it and type two hex digits.")
+        padding = 2 * imgui.get_style().frame_padding.x + imgui.get_style().item_spacing.x
+        needed = sum(len(action.name) * character_width() + padding for action in actions)
+        if needed > imgui.get_content_region_avail().x:
+            if imgui.button("More"):
+                imgui.open_popup("byte")
+            return
+        for action in actions:
+            if lit_button(action.name, action.lit):
+                session.attempt(action.do)
+            tooltip(action.meaning)
+            imgui.same_line()
+        imgui.new_line()
 
     def _menu(self) -> None:
         session, address = self._session, self._grid.chosen
-        debugger = session.debugger
-        text(f"${address:04X} {name_of(debugger, address)}", widgets.FAINT)
+        text(f"${address:04X} {name_of(session.debugger, address)}", widgets.FAINT)
         imgui.separator()
         if imgui.menu_item_simple(_QUESTION):
             session.attempt(self._find_writer)
-        frozen = console_of(debugger.machine).unmirror(address) in debugger.frozen
-        if imgui.menu_item_simple("Freeze", "", frozen):
-            session.attempt(lambda: (debugger.unfreeze if frozen else debugger.freeze)(address))
-        for kind in ("read", "write"):
-            if imgui.menu_item_simple(f"Break on {kind}", "", bool(self._breakpoint(kind))):
-                self._toggle_breakpoint(kind)
-        if imgui.menu_item_simple("Watch"):
-            expression = byte_expression(debugger, address)
-            watch(session, expression)
-            session.say(f"Watching {expression}")
+        for action in self._actions():
+            if imgui.menu_item_simple(action.name, "", action.lit is not None):
+                session.attempt(action.do)
         if imgui.menu_item_simple("Show as code"):
             session.show_code(address)
+
+    def _actions(self) -> list[_Action]:
+        debugger, address = self._session.debugger, self._grid.chosen
+        frozen = console_of(debugger.machine).unmirror(address) in debugger.frozen
+        freeze = partial(debugger.unfreeze if frozen else debugger.freeze, address)
+        meaning = "Makes the byte ignore the program's writes."
+        actions = [_Action("Freeze", meaning, freeze, widgets.CYAN if frozen else None)]
+        for kind in ("read", "write"):
+            name, meaning = f"Break on {kind}", f"Pauses when the program {kind}s the byte."
+            if point := self._breakpoint(kind):
+                remove = partial(debugger.remove_breakpoint, point)
+                actions.append(_Action(name, meaning, remove, widgets.RED))
+            else:
+                add = partial(debugger.add_breakpoint, kind, address)
+                actions.append(_Action(name, meaning, add))
+        return [*actions, _Action("Watch", "Plots the byte in the Watches panel.", self._watch)]
+
+    def _watch(self) -> None:
+        expression = byte_expression(self._session.debugger, self._grid.chosen)
+        watch(self._session, expression)
+        self._session.say(f"Watching {expression}.")
 
     def _breakpoint(self, kind: str) -> Breakpoint | None:
         only = range(self._grid.chosen, self._grid.chosen + 1)
         points = self._session.debugger.breakpoints
         return next((each for each in points if (each.kind, each.addresses) == (kind, only)), None)
-
-    def _toggle_breakpoint(self, kind: str) -> None:
-        debugger = self._session.debugger
-        if point := self._breakpoint(kind):
-            debugger.remove_breakpoint(point)
-        else:
-            self._session.attempt(lambda: debugger.add_breakpoint(kind, self._grid.chosen))
 
     def _find_writer(self) -> None:
         session, address = self._session, self._grid.chosen
@@ -133,6 +159,8 @@ class MemoryPanel:
                 f"{writer} wrote {write.value} to {name}"
                 f" in frame {write.frame:,}, cycle {write.cycle:,}."
             )
+            if write.pc is not None:
+                self._answer += " You are just before it."
         else:
             self._answer = f"Nothing wrote {name} before this moment."
         self._answered = address, debugger.cycles

@@ -2,6 +2,7 @@
 
 from imgui_bundle import imgui
 
+from nes6502.debug import Profile
 from nes6502.ui.debugger import widgets
 from nes6502.ui.debugger.panels.looking import (
     canvas_area,
@@ -27,7 +28,7 @@ class ProfilePanel:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._order = "total"
-        self._profile = session.debugger.profile()
+        self._profile = Profile(0, [], {})
         self._taken_at = -_REFRESH_SECONDS
 
     def draw(self) -> None:

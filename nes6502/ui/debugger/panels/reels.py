@@ -27,13 +27,14 @@ _NO_REELS = (
     "This program has no reels to show.\n\nIf it is a slot machine, give it a description"
     " (.toml) whose [reels] table names the bytes that hold each reel's state and position."
 )
+_HINT = "Click a state to stop or start its reel, or an icon to turn the reel to it."
 _SMALLEST_CELL, _LARGEST_CELL = 22, 68  # In points.
 _MOST_PIPS = 6
 _TILES = 512
 
 _TEXT, _FAINT, _ACCENT = packed(widgets.TEXT), packed(widgets.FAINT), packed(widgets.ACCENT)
 _GREEN, _RED, _RAISED = packed(widgets.GREEN), packed(widgets.RED), packed(widgets.RAISED)
-_DIMMED = packed(widgets.TEXT, 0.45)
+_DIMMED = packed(widgets.TEXT, 0.6)
 
 Point = tuple[float, float]
 Atlas = dict[int, tuple[Point, Point, Point]]  # By icon value: texture corners, and proportions.
@@ -50,6 +51,16 @@ class _Reel:
     def showing(self) -> int:
         return self.position % len(self.strip)
 
+    def changes_since(self, before: "_Reel") -> str:
+        changes = []
+        if bool(self.state) != bool(before.state):
+            changes.append("started" if self.state else "stopped")
+        if self.counter != before.counter:
+            changes.append(f"count {before.counter} to {self.counter}")
+        if self.position != before.position:
+            changes.append(f"now {self.strip[self.showing].name}")
+        return ", ".join(changes)
+
 
 class ReelsPanel:
     title = "Reels"
@@ -58,6 +69,9 @@ class ReelsPanel:
         self._session = session
         self._look = Latest(self._read)
         self._atlas = Latest(self._upload)
+        self._last_seen: list[_Reel] = []
+        self._seen_at = (0, 0)  # A frame and a cycle.
+        self._news: list[str] = []
 
     def draw(self) -> None:
         debugger = self._session.debugger
@@ -83,6 +97,15 @@ class ReelsPanel:
             pitch = min(room.x / across, 1.5 * cell)
             self._strip(view, number, reel, atlas, (pitch, cell), across)
             imgui.pop_id()
+        # Only where there is room: a scroll bar that came and went would move the icons.
+        lines = (imgui.get_content_region_avail().y - spacing) // imgui.get_text_line_height()
+        letters = room.x / character_width()
+        if self._news and not self._session.running and lines >= 1:
+            imgui.spacing()
+            text("\n".join(fitted(news, letters) for news in self._news[: int(lines)]))
+        elif lines > len(_HINT) // letters + 1:
+            imgui.spacing()
+            text(_HINT, widgets.FAINT, wrap=True)
 
     def _read(self) -> tuple[ReelView, list[_Reel], Atlas]:
         machine = self._session.debugger.machine
@@ -93,6 +116,13 @@ class ReelsPanel:
             counters = list(machine.mem.read(layout.counter, layout.count))
         numbers = zip(view.states(), counters, view.positions(), strict=True)
         reels = [_Reel(*values, view.strip(reel)) for reel, values in enumerate(numbers)]
+        frame, cycle = self._seen_at
+        if machine.cycles < cycle or machine.frame > frame + 1:
+            self._last_seen = []  # After a jump, a difference is not something that just happened.
+        pairs = enumerate(zip(self._last_seen, reels, strict=False), 1)
+        changes = ((number, now.changes_since(before)) for number, (before, now) in pairs)
+        self._news = [f"Reel {number}: {change}" for number, change in changes if change]
+        self._last_seen, self._seen_at = reels, (machine.frame, machine.cycles)
         video = console_of(machine).video()
         drawn = [
             (icon, machine.mem.address(icon.tile)) for icon in layout.icons if icon.tile is not None

@@ -67,7 +67,7 @@ class VideoPanel:
         """Draws a texture as large as fits. Returns its zoom, and the tile under the mouse."""
         room, corner = imgui.get_content_region_avail(), imgui.get_cursor_screen_pos()
         zoom = max(min(room.x / width, max(room.y, _SMALLEST * self._session.scale) / height), 0.1)
-        zoom = int(zoom) if zoom >= 1 and zoom % 1 < 0.25 else zoom  # Whole zooms are sharper.
+        zoom = int(zoom) if zoom >= 2 or 1 <= zoom < 1.25 else zoom  # Whole zooms are sharper.
         mouse = canvas_area(name, width * zoom, height * zoom)
         canvas, end = imgui.get_window_draw_list(), imgui.get_item_rect_max()
         canvas.add_image(self._session.texture(name), corner, end)
@@ -95,7 +95,11 @@ class VideoPanel:
     def _draw_tiles(self, video: Video) -> None:
         self._choose_palette(video)
         self._tiles(self._palette_number, key=(video.patterns.tobytes(), video.palette.tobytes()))
-        if tile := self._picture("tiles", 256, 128)[1]:
+        _, tile = self._picture("tiles", 256, 128)
+        start, end = imgui.get_item_rect_min(), imgui.get_item_rect_max()
+        x = (start.x + end.x) // 2  # Between the two pattern tables.
+        imgui.get_window_draw_list().add_rect_filled((x, start.y), (x + 1, end.y), _FAINT)
+        if tile:
             table, number = tile[0] // 16, 16 * tile[1] + tile[0] % 16
             words = f"Tile ${number:02X}\ntable {table}\nat ${0x1000 * table + 16 * number:04X}"
             self._tile_note("tiles", tile, (32, 16), words)

@@ -22,10 +22,11 @@ from nes6502.ui.debugger.panels.looking import (
     visible_rows,
 )
 from nes6502.ui.debugger.session import Session
-from nes6502.ui.debugger.widgets import expression_input, packed, text
+from nes6502.ui.debugger.widgets import expression_input, number_forms, packed, text
 from romkit.errors import Error
 
-_FRAMES = 120
+_FRAMES, _FRAMES_WHEN_NARROW = 120, 60
+_NARROW = 420  # In points.
 _MOST_OF_ONE_KEY = 16
 _TEXT, _FAINT, _RED = packed(widgets.TEXT), packed(widgets.FAINT), packed(widgets.RED)
 _ACCENT, _STRIPE = packed(widgets.ACCENT), packed(widgets.RAISED, 0.45)
@@ -107,15 +108,16 @@ class WatchesPanel:
                 faults[expression] = str(error)
         return faults
 
-    def _read(self, expressions: list[str]) -> dict[str, _Reading | str]:
+    def _read(self, expressions: list[str], frames: int) -> dict[str, _Reading | str]:
         debugger = self._session.debugger
         readings: dict[str, _Reading | str] = {**self._faults(expressions, key=debugger.machine)}
         sound = [expression for expression in expressions if expression not in readings]
+        on_frame_end = self._session.running and not debugger.mid_frame
         try:
-            for expression, past in zip(sound, debugger.samples(sound, _FRAMES), strict=True):
-                value = debugger.evaluate(expression)
+            for expression, past in zip(sound, debugger.samples(sound, frames), strict=True):
+                value = past[-1] if past and on_frame_end else debugger.evaluate(expression)
                 values = past or [value]
-                plot = np.array(values[:1] * (_FRAMES - len(values)) + values, np.float32)
+                plot = np.array(values[:1] * (frames - len(values)) + values, np.float32)
                 low, high = min(values), max(values)
                 margin = (high - low) * 0.08 or 1
                 readings[expression] = _Reading(value, past, plot, low - margin, high + margin)
@@ -127,12 +129,13 @@ class WatchesPanel:
         session, letter = self._session, character_width()
         corner, width = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail().x
         line, room = imgui.get_text_line_height(), imgui.get_window_height()
-        pitch = int(min(max(room / len(expressions), line + 2 * session.scale), 2 * line))
+        pitch = int(min(max(room / len(expressions), line), 2 * line))
         left, top, inset = corner.x, corner.y, (pitch - line) // 2
         if len(expressions) > self._count:
             imgui.set_scroll_y(pitch * len(expressions))
         self._count = len(expressions)
-        readings = self._readings(list(expressions), key=version(session.debugger))
+        frames = _FRAMES_WHEN_NARROW if width < _NARROW * session.scale else _FRAMES
+        readings = self._readings(list(expressions), frames, key=version(session.debugger))
         names = min(max(map(len, expressions)), int(width / letter * 0.45))
         values = (each.value for each in readings.values() if isinstance(each, _Reading))
         digits = max(3, len(str(max(values, key=abs, default=0))))
@@ -178,12 +181,10 @@ class WatchesPanel:
         elif mouse[0] >= plot_left and reading.past:
             x = left + mouse[0]
             canvas.add_line((x, top), (x, top + pitch * len(expressions)), _FAINT)
-            ago = round((plot_right - mouse[0]) / plot_width * (_FRAMES - 1))
+            ago = round((plot_right - mouse[0]) / plot_width * (frames - 1))
             self._use_plot(expression, reading.past, min(ago, len(reading.past) - 1), clicked)
         else:
-            value = reading.value
-            other_bases = f"  ${value:02X}  %{value:08b}" if 0 <= value <= 0xFFFF else ""
-            hover_note(f"{expression}\n{value}{other_bases}")
+            hover_note(f"{expression}\n{number_forms(reading.value)}")
 
     def _use_plot(self, expression: str, past: list[int], ago: int, clicked: bool) -> None:
         session = self._session

@@ -187,6 +187,23 @@ def test_a_click_on_an_icon_turns_its_reel_there(bench):
     assert "5 cherry" in bench.words
 
 
+def test_the_reels_say_what_a_frame_changed(bench):
+    debugger = bench.open(ReelsPanel)
+    debugger.run_frames(2)
+    bench.draw()
+    debugger.press("A")
+    debugger.run_frames(1)
+    bench.draw()
+    assert bench.words[-1].splitlines() == [
+        "Reel 1: stopped",
+        "Reel 2: count 1 to 4, now veggie",
+        "Reel 3: count 1 to 4, now snifit",
+    ]
+    debugger.frame_back()
+    bench.draw()
+    assert "Reel 1" not in bench.text
+
+
 def test_the_icons_come_from_video_memory(bench):
     machine = bench.open(ReelsPanel).machine
     tiles = machine.symbols["StarTile"] + np.arange(16).reshape(4, 4)
@@ -239,7 +256,7 @@ def test_changed_bytes_are_lit_even_if_they_were_out_of_view(bench):
 
 
 def test_the_last_byte_of_memory_can_be_reached(bench):
-    mem = bench.open(MemoryPanel, nes6502.flat()).machine.mem
+    mem = bench.open(MemoryPanel, nes6502.flat(), (300, 200)).machine.mem
     bench.enter("$FFFF")
     bench.type("1234")
     assert mem[0xFFFF] == 0x34
@@ -269,12 +286,13 @@ def test_a_byte_that_nothing_wrote_says_so(bench):
     assert "Nothing wrote $0000" in bench.text
 
 
-def test_a_bytes_menu_freezes_breaks_and_watches(bench):
-    debugger = bench.open(MemoryPanel)
+@pytest.mark.parametrize("by_menu", [True, False])
+def test_a_byte_is_frozen_broken_on_and_watched(bench, by_menu):
+    debugger = bench.open(MemoryPanel, size=(300 if by_menu else 640, 420))
     watched(bench.session).clear()
 
     def choose(item):
-        bench.click(bench.place_of_byte(0x2D), button=1)
+        bench.click(bench.place_of_byte(0x2D), button=int(by_menu))
         bench.click(item)
 
     for item in ("Freeze", "Break on write", "Watch"):
