@@ -14,7 +14,7 @@ from nes6502.ui.debugger.panels.looking import (
     fitted,
     hover_note,
     name_of,
-    version,
+    paced_version,
     visible_rows,
 )
 from nes6502.ui.debugger.session import Session
@@ -92,7 +92,7 @@ class HexGrid:
 
         rows = visible_rows(top, pitch, _SIZE // across)
         span = range(rows.start * across, rows.stop * across)
-        self._compare(key=version(debugger))
+        self._compare(key=paced_version(self._session))
         canvas = imgui.get_window_draw_list()
 
         def box(address: int) -> tuple[tuple[float, float], tuple[float, float]]:
@@ -102,7 +102,7 @@ class HexGrid:
 
         for address, ink in self._marks(span):
             canvas.add_rect_filled(*box(address), ink, 2)
-        laid_out = self._rows(span, across, key=version(debugger))
+        laid_out = self._rows(span, across, key=paced_version(self._session))
         names = self._names(span, across, room, key=debugger.machine)
         for row, content, labels in zip(rows, laid_out, names, strict=True):
             y = top + row * pitch

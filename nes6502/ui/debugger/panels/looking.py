@@ -7,10 +7,12 @@ from imgui_bundle import imgui
 
 from nes6502.debug import Debugger
 from nes6502.machine import console_of, game_of
+from nes6502.ui.debugger.session import Session
 from nes6502.ui.debugger.widgets import text
 
 T = TypeVar("T")
 
+_LOOKS_A_SECOND = 15
 _LONGEST_VARIABLE = 32  # Further than this from a label, a byte is probably not part of it.
 _PORTS = {
     0x2000: "PPUCTRL",
@@ -44,6 +46,16 @@ class Latest(Generic[T]):
 def version(debugger: Debugger) -> object:
     """Equal for as long as everything that can be seen of the machine is."""
     return debugger.machine, debugger.revision
+
+
+def paced_version(session: Session, phase: float = 0) -> object:
+    """Like `version`, but while the game runs it changes no faster than a person can follow.
+
+    Panels with different phases, from 0 to 1, do their work on different frames.
+    """
+    if not session.running:
+        return version(session.debugger)
+    return session.debugger.machine, "running", int(imgui.get_time() * _LOOKS_A_SECOND + phase)
 
 
 def label_near(debugger: Debugger, address: int) -> str:

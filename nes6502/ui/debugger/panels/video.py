@@ -1,5 +1,7 @@
 """Video memory: the tiles, the tile map and the palette."""
 
+import math
+
 from imgui_bundle import imgui
 
 from nes6502 import display
@@ -33,7 +35,7 @@ class VideoPanel:
         self._video = Latest(lambda: console_of(session.debugger.machine).video())
         self._tiles = Latest(self._upload_tiles)
         self._map = Latest(self._upload_map)
-        self._map_drawn_at = -_REFRESH_SECONDS
+        self._map_drawn_at = -math.inf
 
     def draw(self) -> None:
         if not game_of(self._session.debugger.machine).rom:
@@ -129,8 +131,6 @@ class VideoPanel:
         if not self._session.running or imgui.get_time() - self._map_drawn_at >= _REFRESH_SECONDS:
             parts = video.patterns, video.nametables, video.palette
             self._map(key=(table, [part.tobytes() for part in parts]))
-        elif self._map_drawn_at < 0:
-            return
         corner, canvas = imgui.get_cursor_screen_pos(), imgui.get_window_draw_list()
         zoom, tile = self._picture("tile map", 2 * WIDTH, 2 * HEIGHT)
         x, y = scroll_position(video)
@@ -139,7 +139,8 @@ class VideoPanel:
             for top in (y, y - 2 * HEIGHT):
                 start = corner.x + left * zoom + 1, corner.y + top * zoom + 1
                 end = start[0] + WIDTH * zoom - 2, start[1] + HEIGHT * zoom - 2
-                canvas.add_rect(start, end, _ACCENT, 0, 2 * self._session.scale)
+                for ink, thickness in ((_BLACK, 6), (_ACCENT, 3)):  # To show on any picture.
+                    canvas.add_rect(start, end, ink, 0, thickness * self._session.scale)
         canvas.pop_clip_rect()
         imgui.same_line()
         if imgui.get_content_region_avail().x >= 7 * character_width():

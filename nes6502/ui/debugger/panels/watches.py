@@ -18,7 +18,7 @@ from nes6502.ui.debugger.panels.looking import (
     fitted,
     hover_note,
     label_near,
-    version,
+    paced_version,
     visible_rows,
 )
 from nes6502.ui.debugger.session import Session
@@ -135,7 +135,7 @@ class WatchesPanel:
             imgui.set_scroll_y(pitch * len(expressions))
         self._count = len(expressions)
         frames = _FRAMES_WHEN_NARROW if width < _NARROW * session.scale else _FRAMES
-        readings = self._readings(list(expressions), frames, key=version(session.debugger))
+        readings = self._readings(list(expressions), frames, key=paced_version(session, 0.5))
         names = min(max(map(len, expressions)), int(width / letter * 0.45))
         values = (each.value for each in readings.values() if isinstance(each, _Reading))
         digits = max(3, len(str(max(values, key=abs, default=0))))
