@@ -121,6 +121,12 @@ class App:
     def click(self, x, y, button=1):
         self.desktop.xdotool("mousemove", "--window", self.window, x, y, "click", button)
 
+    def point(self, x, y):
+        self.desktop.xdotool("mousemove", "--window", self.window, x, y)
+
+    def type(self, text):
+        self.desktop.xdotool("type", "--", text)
+
     def resize(self, width, height):
         self.desktop.xdotool("windowsize", "--sync", self.window, width, height)
 

@@ -75,6 +75,7 @@ class Dock:
         if self._must_arrange or imgui.internal.dock_builder_get_node(_DOCK_SPACE) is None:
             self._arrange()
         imgui.dock_space_over_viewport(_DOCK_SPACE)
+        seen = set()
         for panel in self.panels:
             if panel.title in self._closed:
                 continue
@@ -82,15 +83,16 @@ class Dock:
                 imgui.set_next_window_focus()
             visible, stays_open = imgui.begin(panel.title, True, _NO_FOCUS)
             if visible:
+                seen.add(panel.title)
                 imgui.push_font(self._fonts.code, 0)
                 panel.draw()
                 imgui.pop_font()
             imgui.end()
             if not stays_open:
                 self.hide(panel.title)
-        if self._session.code_request is not None:
+        if self.source.is_wanted and self.source.title not in seen:
             self.show(self.source.title)
-        if self._session.memory_request is not None:
+        if self._session.memory_request is not None and self._memory.title not in seen:
             self.show(self._memory.title)
         if imgui.get_io().want_save_ini_settings:
             self.remember()

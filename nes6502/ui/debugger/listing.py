@@ -117,13 +117,15 @@ class SourceListing:
         if index not in self._lines:
             place = SourcePlace(self._path, index + 1)
             codes = self._source.code_at(place)
+            # A macro's own line is assembled once for each use, but runs one at a time.
+            is_repeated = bool(codes) and self._source.places[codes[0].id] == place
             self._lines[index] = Line(
                 str(place.line),
                 _spans(self._text[index]),
                 place,
                 tuple(code.id for code in codes),
                 tuple(code.address for code in codes),
-                _cycles([code.opcode for code in codes]),
+                _cycles([code.opcode for code in (codes[:1] if is_repeated else codes)]),
             )
         return self._lines[index]
 

@@ -20,6 +20,7 @@ class Session:
         self.debugger = debugger
         self.scale = scale  # Real pixels to a point. ImGui's sizes are in real pixels.
         self.running = False
+        self.speed = 1.0
         self.status = ""
         self.status_is_error = False
         self.cursor: SourcePlace | int | None = None  # The chosen line of source or disassembly.

@@ -61,8 +61,8 @@ class Toolbar:
     def _speed(self) -> None:
         names, speeds = list(_SPEEDS), list(_SPEEDS.values())
         imgui.set_next_item_width(112 * self._session.scale)
-        _, chosen = imgui.combo("##speed", speeds.index(self._transport.speed), names)
-        self._transport.speed = speeds[chosen]
+        _, chosen = imgui.combo("##speed", speeds.index(self._session.speed), names)
+        self._session.speed = speeds[chosen]
         widgets.tooltip("Slow motion")
 
     def _latches(self) -> None:

@@ -12,7 +12,6 @@ from nes6502.ui.speaker import Speaker
 class Transport:
     def __init__(self, session: Session) -> None:
         self._session = session
-        self.speed = 1.0
         self.pad = LivePad()
         self.speaker = Speaker()
         self._gamepads = Gamepads(self.pad)
@@ -37,7 +36,7 @@ class Transport:
     def advance(self) -> float:
         """Runs the frames that are due, and returns the seconds until more may be."""
         session = self._session
-        self._clock.speed = self.speed if session.running and self._was_running else 0
+        self._clock.speed = session.speed if session.running and self._was_running else 0
         for _ in range(self._clock.due()):
             if session.running:
                 self._run_frame()

@@ -120,10 +120,6 @@ class DebuggerView:
             name = f"{request.verb} {request.noun}..."
             return Command(name, keys, partial(self._dialog.ask, request))
 
-        def find_symbol() -> None:
-            self.dock.show(source.title)
-            source.ask_for_symbol()
-
         states, recordings = (".state",), (".recording", ".fm2")
         return {
             "File": [
@@ -147,7 +143,7 @@ class DebuggerView:
             "Debug": [
                 *groups,
                 [
-                    Command("Go to symbol", "Ctrl+G", find_symbol),
+                    Command("Go to symbol", "Ctrl+G", source.ask_for_symbol),
                     Command("Press reset", "", partial(self.session.attempt, debugger.reset)),
                 ],
             ],

@@ -1,5 +1,6 @@
 """The program: its source where there is some, and otherwise disassembly."""
 
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 
@@ -10,10 +11,12 @@ from nes6502.machine import game_of
 from nes6502.ui.debugger import widgets
 from nes6502.ui.debugger.glossary import explain_word, find_symbol
 from nes6502.ui.debugger.listing import Disassembly, Line, Listing, SourceListing
+from nes6502.ui.debugger.panels.looking import character_width
 from nes6502.ui.debugger.session import Session
 from nes6502.ui.debugger.widgets import packed
 
 _LONGEST_STEP = 1000  # Cycles. A move shorter than this is a step, even if it ends a frame.
+_FRAMES_BETWEEN_PROFILES = 15
 _MOST_SUGGESTIONS = 10
 # Columns of the gutter, in characters: where the number and cycles end, and the text starts.
 _NUMBER_END, _CYCLES_END, _RUNS_END, _TEXT_START = 6, 10, 14, 15.3
@@ -25,13 +28,21 @@ class SourcePanel:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._debugger = session.debugger
-        self._listing: Listing = Disassembly(self._debugger, 0)
+        self.listing: Listing = Disassembly(self._debugger, 0)
         self._source: object = None
         self._moment: tuple[int, int] | None = None  # The cycle and PC that were last followed.
-        self._reveal: int | None = None
+        self._reveal: int | None = None  # A line to scroll to.
+        self._reveal_at_top = False
+        self._refreshed: object = None
+        self._ran: Mapping[int, tuple[int, int]] = {}
         self._query = ""
         self._must_focus = False
         self._menu_line: Line | None = None
+
+    @property
+    def is_wanted(self) -> bool:
+        """Whether it has been asked for something that it can only do while in view."""
+        return self._must_focus or self._session.code_request is not None
 
     def ask_for_symbol(self) -> None:
         self._must_focus = True
@@ -48,8 +59,8 @@ class SourcePanel:
         session, debugger = self._session, self._debugger
         if self._source is not debugger.source:
             self._source = debugger.source
-            if self._listing.path in debugger.source.files and self._listing.path:
-                self._listing = SourceListing(debugger, self._listing.path)
+            if self.listing.path in debugger.source.files and self.listing.path:
+                self.listing = SourceListing(debugger, self.listing.path)
             else:
                 self._moment = None
         cycles, pc = moment = debugger.cycles, debugger.machine.regs.pc
@@ -62,22 +73,27 @@ class SourcePanel:
         if session.code_request is not None:
             self._go(session.code_request, choose=True)
             session.code_request = None
-        if not session.running:
-            self._listing.refresh()
+        # At full speed no eye can follow the counts, and a profile costs a replay of the frame.
+        every = max(1, round(_FRAMES_BETWEEN_PROFILES * session.speed))
+        key = debugger.frame // every if session.running else (debugger.revision,)
+        if key != self._refreshed:
+            self._refreshed, self._ran = key, debugger.profile().ran
+            self.listing.refresh()
 
     def _go(self, address: int, choose: bool = False) -> None:
         if place := self._debugger.source.place(address):
-            if place.path != self._listing.path:
-                self._listing = SourceListing(self._debugger, place.path)
-        elif self._listing.path or self._listing.index_of(address) is None:
-            self._listing = Disassembly(self._debugger, address)
-        self._reveal = self._listing.index_of(address)
+            if place.path != self.listing.path:
+                self.listing = SourceListing(self._debugger, place.path)
+        elif self.listing.path or self.listing.index_of(address) is None:
+            self.listing = Disassembly(self._debugger, address)
+        self._reveal = self.listing.index_of(address)
         if choose:
             self._session.cursor = place or address
+            self._reveal_at_top = address != self._debugger.machine.regs.pc
 
     def _header(self) -> None:
         session, pc = self._session, self._debugger.machine.regs.pc
-        path = self._listing.path
+        path = self.listing.path
         imgui.set_next_item_width(190 * session.scale)
         if imgui.begin_combo("##file", "", imgui.ComboFlags_.height_large.value):
             self._files()
@@ -100,17 +116,18 @@ class SourcePanel:
         files: list[Path] = sorted(self._debugger.source.files, key=lambda path: path.name)
         for index, path in enumerate(files):
             imgui.push_id(index)
-            if widgets.choice(path.name, path == self._listing.path):
-                self._listing, self._reveal = SourceListing(self._debugger, path), 0
+            if widgets.choice(path.name, path == self.listing.path):
+                self.listing, self._reveal = SourceListing(self._debugger, path), 0
             imgui.pop_id()
-        if widgets.choice("disassembly", self._listing.path is None, widgets.FAINT):
+        if widgets.choice("disassembly", self.listing.path is None, widgets.FAINT):
             pc = self._debugger.machine.regs.pc
-            self._listing = Disassembly(self._debugger, pc)
-            self._reveal = self._listing.index_of(pc)
+            self.listing = Disassembly(self._debugger, pc)
+            self._reveal = self.listing.index_of(pc)
 
     def _symbol_field(self) -> None:
-        if self._must_focus and imgui.is_window_focused(imgui.FocusedFlags_.child_windows.value):
+        if self._must_focus:
             self._must_focus = False
+            imgui.set_window_focus()
             imgui.set_keyboard_focus_here()
         imgui.set_next_item_width(190 * self._session.scale)
         entered, self._query = widgets.expression_input(
@@ -148,22 +165,24 @@ class SourcePanel:
             self._go(address, choose=True)
 
     def _lines(self) -> None:
-        listing, scale = self._listing, self._session.scale
+        listing, scale = self.listing, self._session.scale
         height = imgui.get_text_line_height() + round(2 * scale)
-        letter = imgui.calc_text_size("0" * 100).x / 100
+        letter = character_width()
         origin, room = imgui.get_cursor_screen_pos(), imgui.get_window_size()
         width = max((_TEXT_START + listing.width) * letter, imgui.get_content_region_avail().x, 1)
-        imgui.invisible_button("text", (width, max(len(listing) * height, 1)))
+        imgui.invisible_button("source text", (width, max(len(listing) * height, 1)))
         pointed = imgui.is_item_hovered()
         scroll = imgui.get_scroll_y()
         if self._reveal is not None:
             top = self._reveal * height
-            if not scroll + height <= top <= scroll + room.y - 3 * height:
+            if self._reveal_at_top:
+                imgui.set_scroll_y(max(0, top - 4 * height))
+            elif not scroll + height <= top <= scroll + room.y - 3 * height:
                 imgui.set_scroll_y(max(0, round((top - room.y / 2.5) / height) * height))
-            self._reveal = None
+            self._reveal, self._reveal_at_top = None, False
 
         canvas = imgui.get_window_draw_list()
-        ran = self._debugger.profile().ran
+        ran = self._ran
         current = listing.index_of(self._debugger.machine.regs.pc)
         stops = {
             each.place or each.addresses[0]: each
@@ -176,7 +195,7 @@ class SourcePanel:
         for index in range(first, min(len(listing), first + int(room.y // height) + 2)):
             line, top = listing.line(index), origin.y + index * height
             y, bottom = top + scale, top + height
-            runs = sum(ran[code][0] for code in line.codes if code in ran)
+            runs = max((ran[code][0] for code in line.codes if code in ran), default=0)
             if index == current:
                 canvas.add_rect_filled(
                     (left, top), (left + width, bottom), packed(widgets.ACCENT, 0.2)
@@ -220,9 +239,9 @@ class SourcePanel:
 
     def _point(self, index: int, column: float) -> None:
         """Acts on the mouse, which is over this line and column."""
-        session, line = self._session, self._listing.line(index)
+        session, line = self._session, self.listing.line(index)
         word = line.word_at(int(column - _TEXT_START)) if column >= _TEXT_START else ""
-        symbol = find_symbol(self._debugger, word, self._listing.scope(index)) if word else None
+        symbol = find_symbol(self._debugger, word, self.listing.scope(index)) if word else None
         if imgui.is_mouse_clicked(1):
             session.cursor, self._menu_line = line.target, line
             imgui.open_popup("line")
@@ -242,13 +261,13 @@ class SourcePanel:
     def _explain_gutter(self, line: Line) -> str:
         if not line.codes:
             return ""
-        ran = self._debugger.profile().ran
+        ran = self._ran
         counts = [ran[code] for code in line.codes if code in ran]
-        runs, cycles = (sum(count[part] for count in counts) for part in (0, 1))
+        runs, cycles = max((n for n, _ in counts), default=0), sum(spent for _, spent in counts)
         usage = f"ran {runs}× for {cycles} cycles" if runs else "did not run"
         return (
-            f"At ${line.addresses[0]:04X}. It takes {line.cycles} cycles, and {usage} in this frame."
-            "\nClick left of the cycles for a breakpoint."
+            f"At ${line.addresses[0]:04X}. It takes {line.cycles} cycles, and {usage}"
+            " in this frame.\nClick left of the cycles for a breakpoint."
         )
 
     def _menu(self) -> None:

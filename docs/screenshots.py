@@ -1,0 +1,150 @@
+"""Makes the pictures of docs/debugger.md, by using the real window.
+
+Run `python docs/screenshots.py`. With no desktop, put `xvfb-run -s "-screen 0 1280x800x24"` first.
+"""
+
+import runpy
+import time
+from pathlib import Path
+
+import pyglet
+from imgui_bundle import imgui
+from PIL import Image
+
+from nes6502.debug import Debugger
+from nes6502.ui.debugger.app import open_view
+
+DOCS = Path(__file__).parent
+PROBE = DOCS.parent / "tests" / "nes6502" / "ui" / "debugger" / "probe.py"
+FIRST_PRESS, SECOND_PRESS, THIRD_PRESS = 8, 24, 44  # Frames into the spin: three cherries.
+LEFT_BUTTON = 1
+
+
+class Tour:
+    def __init__(self, window, view, items):
+        self.window, self.view, self.items = window, view, items
+        self.film = []  # Pictures, each with its milliseconds.
+
+    def draw(self):
+        """ImGui takes a few draws to act on the mouse and settle. Only the last needs pixels."""
+        for switch in (pyglet.gl.glEnable,) * 3 + (pyglet.gl.glDisable,):
+            switch(pyglet.gl.GL_RASTERIZER_DISCARD)
+            self.items.clear()
+            self.view.on_draw()
+
+    def look(self):
+        self.draw()
+        data = pyglet.image.get_buffer_manager().get_color_buffer().get_image_data()
+        pixels = data.get_data("RGBA", -4 * data.width)
+        return Image.frombytes("RGBA", (data.width, data.height), pixels).convert("RGB")
+
+    def shoot(self, milliseconds):
+        self.film.append((self.look(), milliseconds))
+
+    def save(self, name, *panels):
+        picture = self.look()
+        if panels:
+            boxes = [imgui.internal.find_window_by_name(title).rect() for title in panels]
+            left, top = min(box.min.x for box in boxes), min(box.min.y for box in boxes)
+            right, bottom = max(box.max.x for box in boxes), max(box.max.y for box in boxes)
+            picture = picture.crop((left, top, right, bottom))
+        picture.save(DOCS / "images" / f"{name}.png", optimize=True)
+
+    def point(self, label, across=0.5, down=0.5):
+        self.draw()
+        left, top, right, bottom = self.items[label][0]
+        height = self.window.get_framebuffer_size()[1]
+        place = left + across * (right - left), height - top - down * (bottom - top)
+        self.view.events.on_mouse_motion(*place)
+        self.draw()
+        return place
+
+    def click(self, label):
+        place = self.point(label)
+        self.view.events.on_mouse_press(*place, LEFT_BUTTON, 0)
+        self.view.events.on_mouse_release(*place, LEFT_BUTTON, 0)
+        self.draw()
+        self.view.events.on_mouse_leave(*place)
+
+    def rest_on_line(self, number, across):
+        self.point("source text", across, (number - 0.5) / len(self.view.dock.source.listing))
+        time.sleep(0.5)  # A tooltip waits for the mouse to rest.
+
+    def frames(self, count):
+        for _ in range(count):
+            self.click("Frame forward")
+            self.shoot(70)
+
+    def save_film(self):
+        pictures, durations = zip(*self.film, strict=True)
+        # With one palette and no dithering, a frame holds only what changed.
+        samples = pictures[:: len(pictures) // 5]
+        sheet = Image.new("RGB", (samples[0].width, samples[0].height * len(samples)))
+        for index, sample in enumerate(samples):
+            sheet.paste(sample, (0, index * sample.height))
+        palette = sheet.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=2)
+        first, *rest = (
+            each.quantize(palette=palette, dither=Image.Dither.NONE) for each in pictures
+        )
+        first.save(
+            DOCS / "images" / "debugger.gif",
+            save_all=True,
+            append_images=rest,
+            duration=durations,
+            loop=0,
+        )
+
+
+def walk(tour):
+    session = tour.view.session
+    debugger, symbols = session.debugger, session.debugger.machine.symbols
+    start = debugger.frame
+    tour.draw()
+    session.show_code(symbols["ProcessSlots@reel"])
+    tour.frames(FIRST_PRESS)
+
+    stop = debugger.source.place(symbols["CheckStopReels@stop"])
+    debugger.toggle_breakpoint(stop)
+    tour.click("latch A")
+    tour.shoot(700)
+    tour.click("Frame forward")
+    tour.shoot(1400)
+    for _ in range(2):
+        tour.click("Step into")
+        tour.shoot(700)
+    tour.view.dock.show("Bus")
+    tour.save("debugger-breakpoint", "Source", "Registers", "Bus")
+    tour.view.dock.show("Breakpoints")
+    debugger.toggle_breakpoint(stop)
+
+    tour.click("Frame forward")
+    session.show_code(symbols["ProcessSlots@reel"])
+    tour.frames(3)
+    tour.rest_on_line(debugger.source.place(symbols["ProcessSlots@reel"]).line + 2, across=0.255)
+    tour.save("debugger")
+    for press in (SECOND_PRESS, THIRD_PRESS):
+        tour.frames(start + press - debugger.frame)
+        tour.click("latch A")
+    tour.frames(20)
+    assert debugger.machine.mem["Lives"] == 3 + 5, "the tour no longer hits three cherries"
+
+    session.show_memory(symbols["Lives"])
+    tour.point("Who wrote this byte?")
+    tour.shoot(1200)
+    tour.click("Who wrote this byte?")
+    tour.save("debugger-who-wrote")
+    tour.shoot(2800)
+    while debugger.frame > start + 3:
+        session.attempt(lambda: debugger.frame_back(3))
+        tour.shoot(70)
+    tour.save_film()
+
+
+def main():
+    items = runpy.run_path(str(PROBE))["find_items"]()
+    with open_view(Debugger("doki")) as (window, view):
+        walk(Tour(window, view, items))
+
+
+if __name__ == "__main__":
+    main()

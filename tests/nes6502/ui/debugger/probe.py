@@ -1,0 +1,85 @@
+"""Finds where ImGui put things, so that nothing has to guess where to click.
+
+`python probe.py REPORT ARGUMENTS...` is the `nes6502` command, writing what its window shows to
+the JSON file REPORT after each draw.
+"""
+
+import json
+import sys
+from pathlib import Path
+
+from imgui_bundle import imgui
+
+_LABELLED = (
+    "button invisible_button input_text input_text_with_hint menu_item_simple checkbox combo"
+    " text_unformatted"
+)
+
+
+def find_items():
+    """A dict that goes on collecting each label's rectangles: left, top, right and bottom."""
+    items = {}
+
+    def noting(function):
+        def noted(label, *arguments, **options):
+            result = function(label, *arguments, **options)
+            box = [*imgui.get_item_rect_min(), *imgui.get_item_rect_max()]
+            items.setdefault(label.rpartition("##")[2], []).append(box)
+            return result
+
+        return noted
+
+    for name in (*_LABELLED.split(), "begin_menu"):
+        setattr(imgui, name, noting(getattr(imgui, name)))
+    return items
+
+
+def _report_to(report):
+    from nes6502.ui.debugger.view import DebuggerView
+
+    items, tick, build, counts = find_items(), DebuggerView.tick, DebuggerView.build, [0]
+
+    def building(view):
+        items.clear()
+        counts[0] += 1
+        return build(view)
+
+    def ticking(view):
+        draws, wait = counts[0], tick(view)
+        if counts[0] == draws:
+            return wait
+        session, io = view.session, imgui.get_io()
+        debugger, listing = session.debugger, view.dock.source.listing
+        regs = debugger.machine.regs
+        shown = {
+            "draws": counts[0],
+            "items": items,
+            "mouse": [*io.mouse_pos],
+            "typing": io.want_text_input,
+            "running": session.running,
+            "status": session.status,
+            "file": listing.path and listing.path.name,
+            "lines": len(listing),
+            "cursor": getattr(session.cursor, "line", session.cursor),
+            "open": [each.title for each in view.dock.panels if view.dock.is_open(each.title)],
+            "frame": debugger.frame,
+            "last_frame": debugger.last_frame,
+            "cycles": debugger.cycles,
+            "latched": debugger.latched[0],
+            "breakpoints": [str(each) for each in debugger.breakpoints],
+            "ram": list(debugger.machine.mem.read(0, 0x800)),
+        } | {name: getattr(regs, name) for name in ("pc", "a", "x", "p")}
+        draft = report.with_suffix(".draft")
+        draft.write_text(json.dumps(shown))
+        draft.replace(report)
+        return wait
+
+    DebuggerView.tick, DebuggerView.build = ticking, building
+
+
+if __name__ == "__main__":
+    import nes6502.ui.window  # noqa: F401 (it sets pyglet's options)
+    from nes6502.cli import main
+
+    _report_to(Path(sys.argv.pop(1)))
+    main()

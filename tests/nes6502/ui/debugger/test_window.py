@@ -1,0 +1,228 @@
+"""The real window, on an X server of its own, driven by keys and mouse."""
+
+import json
+from pathlib import Path
+
+import pytest
+from commands import python
+from desktop import Desktop
+
+import nes6502
+from nes6502.debug import Debugger
+
+PROBE = Path(__file__).with_name("probe.py")
+A_BUTTON = 0x80
+COUNTER = """\
+        org $0200
+Start:  lda #1
+        sta $10
+Again:  jmp Again   ; 100%s ##text, not a format
+"""
+
+
+class Window:
+    """`window["frame"]` is what it last drew."""
+
+    def __init__(self, desktop, folder, *arguments):
+        self._report = folder / "shown.json"
+        self._report.unlink(missing_ok=True)
+        self.app = desktop.start(
+            PROBE, self._report, "debug", *arguments, XDG_CONFIG_HOME=str(folder)
+        ).focus()
+        self.app.wait_for(self._report.exists, "the first report")
+        self.settle()
+
+    def __getitem__(self, name):
+        return json.loads(self._report.read_text())[name]
+
+    def until(self, condition):
+        self.app.wait_for(condition, f"line {condition.__code__.co_firstlineno} to hold")
+
+    def expect(self, **values):
+        self.app.wait_for(lambda: all(self[name] == values[name] for name in values), values)
+
+    def settle(self, draws=3):
+        end = self["draws"] + draws
+        self.until(lambda: self["draws"] >= end)
+
+    def text_with(self, words):
+        return self.app.wait_for(
+            lambda: next((text for text in self["items"] if words in text), None), words
+        )
+
+    def click(self, label, across=0.5, down=0.5, index=0):
+        self.app.wait_for(lambda: label in self["items"], label)
+        self.settle(2)  # A new menu takes a draw to find its size.
+        left, top, right, bottom = self["items"][label][index]
+        x, y = int(left + across * (right - left)), int(top + down * (bottom - top))
+        self.app.point(x, y)
+        self.until(lambda: abs(self["mouse"][0] - x) + abs(self["mouse"][1] - y) <= 2)
+        self.app.click(x, y)
+        self.settle()
+
+    def click_line(self, number, across):
+        self.click("source text", across, (number - 0.5) / self["lines"])
+
+    def type(self, text, enter=True):
+        self.expect(typing=True)
+        self.app.type(text)
+        if enter:
+            self.app.tap("Return")
+            self.expect(typing=False)
+
+    def quit(self):
+        self.app.tap("ctrl+q")
+        assert self.app.finish() == 0, self.app.errors
+        assert "Traceback" not in self.app.errors
+
+
+@pytest.fixture
+def open_window(tmp_path):
+    with Desktop((1280, 800)) as desktop:
+        yield lambda *arguments: Window(desktop, tmp_path, *arguments)
+
+
+@pytest.fixture(scope="module")
+def symbols():
+    return nes6502.load("doki").symbols
+
+
+def test_frames_forwards_and_back(open_window, symbols):
+    window = open_window()
+    start, ram = window["frame"], window["ram"]
+    assert f"frame {start} " in window.app.title
+
+    window.app.tap("Escape", "F8", "F8")
+    window.expect(frame=start + 2)
+    window.click("Frame forward")
+    window.until(lambda: f"frame {start + 3} " in window.app.title)
+    window.app.tap("shift+F8", "shift+F8", "shift+F8")
+    window.expect(frame=start, last_frame=start + 3, ram=ram)
+
+    window.app.key_down("F8")
+    window.until(lambda: window["frame"] > start + 5)
+    window.app.key_up("F8")
+    window.click("timeline", across=0.001)
+    window.expect(frame=0)
+
+    # Running follows the history and goes on past its end, where a key is a button.
+    window.app.tap("F5")
+    window.until(lambda: window["frame"] > start + 20)
+    window.app.tap("space")
+    window.until(lambda: window["ram"][symbols["ReelState"]] == 0)
+    window.click("run")
+    window.expect(running=False)
+    window.quit()
+
+
+def test_a_breakpoint_in_check_stop_reels(open_window, symbols):
+    window = open_window()
+    stop = Debugger().source.place(symbols["CheckStopReels@stop"])
+    window.app.tap("ctrl+g")
+    window.type("checkstop")
+    window.expect(file=stop.path.name, latched=0)  # Neither its letters nor Enter were buttons.
+    window.click_line(stop.line, across=0.01)
+    window.expect(breakpoints=[f"execute {stop}"])
+
+    window.click("latch A")
+    window.expect(latched=A_BUTTON)
+    window.app.tap("F5")
+    window.expect(pc=symbols["CheckStopReels@stop"], running=False)
+    hit = window["cycles"]
+    window.app.tap("F11", "F10")
+    window.until(lambda: window["ram"][symbols["ReelState"]] == 0)
+    window.app.tap("shift+F10")
+    window.until(lambda: window["ram"][symbols["ReelState"]] == 1)
+    window.app.tap("shift+F11")
+    window.expect(file="game.asm")
+    window.app.tap("shift+F5")
+    window.expect(cycles=hit, file=stop.path.name)
+
+    window.click_line(stop.line + 3, across=0.3)
+    window.expect(cursor=stop.line + 3)
+    window.app.tap("ctrl+F10")
+    window.expect(a=symbols["SOUND_STOP"])
+    window.click("x")
+    window.type("7f")
+    window.expect(x=0x7F)
+    flags = window["p"]
+    window.click("C")
+    window.expect(p=flags ^ 1)
+
+    window.click("first")
+    window.type("Lives", enter=False)
+    window.click("condition")
+    window.type("x == Lievs", enter=False)
+    assert "Lives" in window.text_with("Lievs")  # The error suggests the right name.
+    window.app.tap("ctrl+a")
+    window.settle(6)
+    window.type("a > 1")
+    window.expect(breakpoints=[f"execute {stop}", "execute Lives if a > 1"], latched=0)
+    window.quit()
+
+
+def test_poking_reels_and_asking_who_wrote_lives(open_window, symbols, tmp_path):
+    window = open_window("--poke", "SlotIcon=0,2,5", "--poke", "ReelState=1,0,0")
+    lives, reel = symbols["Lives"], symbols["SlotIcon"]
+    window.click("strip", across=6.5 / 8)
+    window.until(lambda: window["ram"][reel : reel + 3] == [6, 2, 5])
+    start = window["frame"]
+    window.app.tap("space", "F8", "F8", "F8", "F8")
+    window.expect(frame=start + 4)
+    assert window["ram"][lives] == 3 + 5
+
+    window.click("go")
+    window.type("Lives")
+    window.click("Who wrote this byte?")
+    window.until(lambda: "sta Lives" in window["status"] and "PayOut" in window["status"])
+    window.expect(file="payout.asm", last_frame=start + 4)
+
+    saved, ram = window["cycles"], window["ram"]
+    window.app.tap("ctrl+s")
+    window.type(str(tmp_path / "won"))
+    window.app.tap("shift+F8", "shift+F8")
+    window.until(lambda: window["cycles"] < saved and window["ram"][lives] == 3)
+    window.app.tap("ctrl+o")
+    window.type(str(tmp_path / "won.state"))
+    window.expect(cycles=saved, ram=ram)
+    window.quit()
+
+
+def test_hot_reload_and_the_remembered_layout(open_window, tmp_path):
+    source = tmp_path / "counter.asm"
+    source.write_text(COUNTER)
+    window = open_window(source)
+    window.app.tap("F8")
+    window.until(lambda: window["ram"][0x10] == 1)
+    frame = window["frame"]
+
+    source.write_text(COUNTER.replace("#1", "#Missing"))
+    assert "counter.asm:2" in window.text_with("Missing")
+    assert window["ram"][0x10] == 1
+    source.write_text(COUNTER.replace("#1", "#42"))
+    window.until(lambda: window["ram"][0x10] == 42)
+    assert window["frame"] == frame
+    window.until(lambda: not any("Missing" in text for text in window["items"]))
+
+    every_panel, memory = window["open"], window["items"]["go"]
+    window.click("View")
+    window.click("Source")
+    window.until(lambda: "Source" not in window["open"] and window["items"]["go"] != memory)
+    window.settle()
+    moved = window["items"]["go"]
+    window.quit()
+
+    window = open_window(source)
+    assert "Source" not in window["open"]
+    assert window["items"]["go"] == moved
+    window.click("View")
+    window.click("Reset the layout")
+    window.until(lambda: window["open"] == every_panel and window["items"].get("go") == memory)
+    window.quit()
+
+
+def test_with_no_display_it_says_so():
+    outcome = python("-m", "nes6502", "debug")
+    assert outcome.status == 1
+    assert "no display" in outcome.err
+    assert "Traceback" not in outcome.err
