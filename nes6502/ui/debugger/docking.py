@@ -61,7 +61,8 @@ class Dock:
     def show(self, title: str) -> None:
         """Opens a panel, and brings its tab to the front."""
         self._closed.discard(title)
-        self._to_raise.append(title)
+        if title not in self._to_raise:
+            self._to_raise.append(title)
 
     def hide(self, title: str) -> None:
         self._closed.add(title)
@@ -71,7 +72,8 @@ class Dock:
         self._must_arrange = True
 
     def draw(self) -> None:
-        raised, self._to_raise = self._to_raise, []
+        # A tab comes to the front by taking the focus, which one window can do in a frame.
+        raised = self._to_raise.pop(0) if self._to_raise else None
         if self._must_arrange or imgui.internal.dock_builder_get_node(_DOCK_SPACE) is None:
             self._arrange()
         imgui.dock_space_over_viewport(_DOCK_SPACE)
@@ -79,7 +81,7 @@ class Dock:
         for panel in self.panels:
             if panel.title in self._closed:
                 continue
-            if panel.title in raised:
+            if panel.title == raised:
                 imgui.set_next_window_focus()
             visible, stays_open = imgui.begin(panel.title, True, _NO_FOCUS)
             if visible:
@@ -119,7 +121,7 @@ class Dock:
         builder = imgui.internal
         builder.dock_builder_remove_node(_DOCK_SPACE)
         builder.dock_builder_add_node(_DOCK_SPACE, builder.DockNodeFlagsPrivate_.dock_space.value)
-        builder.dock_builder_set_node_size(_DOCK_SPACE, imgui.get_main_viewport().work_size)
+        builder.dock_builder_set_node_size(_DOCK_SPACE, imgui.get_main_viewport().size)
         nodes = {"centre": _DOCK_SPACE}
         for new, old, side, share in (
             ("top left", "centre", imgui.Dir.left, 0.25),
@@ -134,5 +136,6 @@ class Dock:
         for place, group in self._groups.items():
             for panel in group:
                 builder.dock_builder_dock_window(panel.title, nodes[place])
-            self.show(group[0].title)
+            if len(group) > 1:
+                self.show(group[0].title)
         builder.dock_builder_finish(_DOCK_SPACE)

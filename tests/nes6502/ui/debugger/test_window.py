@@ -204,20 +204,23 @@ def test_hot_reload_and_the_remembered_layout(open_window, tmp_path):
     assert window["frame"] == frame
     window.until(lambda: not any("Missing" in text for text in window["items"]))
 
-    every_panel, memory = window["open"], window["items"]["go"]
-    window.click("View")
-    window.click("Source")
-    window.until(lambda: "Source" not in window["open"] and window["items"]["go"] != memory)
     window.settle()
-    moved = window["items"]["go"]
+    every_panel, field = window["open"], window["items"]["first"]
+    for panel in ("Source", "Registers"):
+        window.click("View")
+        window.click(panel)
+    window.until(lambda: window["items"]["first"] != field)  # Breakpoints takes the room.
+    window.settle()
+    moved = window["items"]["first"]
     window.quit()
 
     window = open_window(source)
-    assert "Source" not in window["open"]
-    assert window["items"]["go"] == moved
+    assert set(every_panel) - set(window["open"]) == {"Source", "Registers"}
+    assert window["items"]["first"] == moved
     window.click("View")
     window.click("Reset the layout")
-    window.until(lambda: window["open"] == every_panel and window["items"].get("go") == memory)
+    window.until(lambda: window["open"] == every_panel and window["items"].get("first") == field)
+    window.until(lambda: "source text" in window["items"])
     window.quit()
 
 
