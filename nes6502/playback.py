@@ -2,7 +2,10 @@
 
 from nes6502.core import state
 from nes6502.core.state import NEVER
+from nes6502.games.game import Game
+from nes6502.loading import start
 from nes6502.machine import Machine, console_of
+from nes6502.presses import parse_presses
 from nes6502.recording import Action, Event, Freeze, Poke, Recording, SetRegister
 
 
@@ -14,6 +17,16 @@ class Playback:
         self._console = console_of(machine)
         self.applied = 0  # how many of the events have happened
         self.frozen: frozenset[int] = frozenset()
+
+    @staticmethod
+    def when_ready(game: Game) -> "Playback":
+        """Stands where `load` would. Its recording leads there from power-on."""
+        machine = start(game)
+        recording = Recording(last_frame=machine.frame)
+        for frame, buttons in sorted(parse_presses(game.description.ready_presses).items()):
+            if frame < machine.frame:
+                recording.hold(frame, 1, (buttons, 0))
+        return Playback(machine, recording)
 
     @property
     def offset(self) -> int:

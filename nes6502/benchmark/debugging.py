@@ -50,7 +50,7 @@ def breakpoints(folder: Path) -> Iterator[Comparison]:
     for name, source, frames, busy in programs:
         debugger = Debugger(source)
         for idle in (("execute", 0x7DF8), ("read", 0x700, 0x7FF), ("write", 0x28), ("irq",), busy):
-            debugger.add_breakpoint(*idle)  # type: ignore[arg-type]
+            debugger.add_breakpoint(*idle)
         ours = partial(_frames_a_second, debugger.run_frames, frames)
         theirs = partial(_frames_a_second, load(source).run_frames, frames)
         measure = f"{name} under five breakpoints"

@@ -13,6 +13,7 @@ from romkit.errors import Error
 
 if TYPE_CHECKING:
     from nes6502.machine import Machine
+    from nes6502.recording import Poke
 
 DEFAULT_GAME = "doki"
 _SECONDS_BEFORE_PROGRESS = 0.5
@@ -71,21 +72,26 @@ def open_machine(source: str, pokes: Iterable[str] = ()) -> "Machine":
     from nes6502.loading import start
 
     machine = start(game)
-    apply_pokes(machine, pokes)
+    for text in pokes:
+        address, values = parse_poke(machine, text)
+        machine.mem[address] = values
     return machine
 
 
-def apply_pokes(machine: "Machine", pokes: Iterable[str]) -> None:
+def parse_poke(machine: "Machine", text: str) -> "Poke":
     from nes6502.machine import evaluate
+    from nes6502.memory import as_bytes
+    from nes6502.recording import Poke
 
-    for poke in pokes:
-        key, _, values = poke.rpartition("=")
-        try:
-            if not key.strip() or not values.strip():
-                raise Error("a poke is written as KEY=VALUES, such as SlotIcon=6,2,5")
-            machine.mem[key.strip()] = [evaluate(machine, each) for each in values.split(",")]
-        except Error as error:
-            raise Error(f"--poke {poke}: {error}") from None
+    key, _, values = map(str.strip, text.rpartition("="))
+    try:
+        if not key or not values:
+            raise Error("a poke is written as KEY=VALUES, such as SlotIcon=6,2,5")
+        data = as_bytes([evaluate(machine, each) for each in values.split(",")])
+        machine.mem.read(key, len(data))  # refuses bytes past the end of memory
+        return Poke(machine.mem.address(key), data)
+    except Error as error:
+        raise Error(f"--poke {text}: {error}") from None
 
 
 @contextmanager

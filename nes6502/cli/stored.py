@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
-from nes6502.cli.common import GAME_HELP, load_core
-from nes6502.presses import parse_presses
+from nes6502.cli.common import GAME_HELP, load_core, parse_poke
 from romkit.commandline import FILE
 from romkit.errors import Error
 from romkit.files import writing_whole
@@ -45,7 +44,9 @@ def open_playback(
     """For a command's GAME, `--state`, `--replay` and `--poke`."""
     game, state, replay = _find_game(source, state, replay)
     load_core()
-    playback = _from_file(game, state, replay) or _when_ready(game)
+    from nes6502.playback import Playback
+
+    playback = _from_file(game, state, replay) or Playback.when_ready(game)
     playback.recording.hold(playback.recording.last_frame, 0, (0, 0))
     playback.apply_due_events()
     for poke in pokes:
@@ -104,34 +105,10 @@ def _from_file(game: "Game", state: Path | None, replay: Path | None) -> "Playba
     return Playback(machine, recording)
 
 
-def _when_ready(game: "Game") -> "Playback":
-    """Its recording starts from power-on, so that it still plays once the game has been edited."""
-    from nes6502.loading import start
-    from nes6502.playback import Playback
-    from nes6502.recording import Recording
-
-    machine = start(game)
-    recording = Recording(last_frame=machine.frame)
-    for frame, buttons in sorted(parse_presses(game.description.ready_presses).items()):
-        recording.hold(frame, 1, (buttons, 0))
-    return Playback(machine, recording)
-
-
 def _poke(playback: "Playback", text: str) -> None:
-    from nes6502.machine import evaluate
-    from nes6502.memory import as_bytes
-    from nes6502.recording import Event, Poke
+    from nes6502.recording import Event
 
-    machine = playback.machine
-    key, _, values = map(str.strip, text.rpartition("="))
-    try:
-        if not key or not values:
-            raise Error("a poke is written as KEY=VALUES, such as SlotIcon=6,2,5")
-        data = as_bytes([evaluate(machine, each) for each in values.split(",")])
-        machine.mem.read(key, len(data))  # refuses bytes past the end of memory
-        event = Event(machine.frame, playback.offset, Poke(machine.mem.address(key), data))
-    except Error as error:
-        raise Error(f"--poke {text}: {error}") from None
+    event = Event(playback.machine.frame, playback.offset, parse_poke(playback.machine, text))
     playback.recording.events.insert(playback.applied, event)
     playback.apply_due_events()
 

@@ -18,11 +18,10 @@ from nes6502.debug.motion import AT_THE_START, DONE, Motion, Stop
 from nes6502.debug.profile import Profile, profile_frame
 from nes6502.debug.questions import BusCycle, Sampler, Write
 from nes6502.games.game import Game, open_file, open_game
-from nes6502.loading import start
 from nes6502.machine import Machine, evaluate, game_of
 from nes6502.memory import REGISTER_NAMES, Key, as_bytes, checked
 from nes6502.pad import button_mask
-from nes6502.presses import parse_presses
+from nes6502.playback import Playback
 from nes6502.recording import Action, Freeze, Poke, Recording, Reset, SetRegister
 from nes6502.source_map import SourceMap, SourcePlace
 from romkit.errors import Error
@@ -44,7 +43,7 @@ class Debugger:
             game, recording = game_of(source), Recording(source.save())
         else:
             game = source if isinstance(source, Game) else open_game(source)
-            recording = _boot(game)
+            recording = Playback.when_ready(game).recording
         machine = Machine(game)
         if isinstance(source, Machine):
             machine.symbols.update(source.symbols)
@@ -343,7 +342,7 @@ class Debugger:
         from nes6502.storage.recordings import write_recording
 
         self._notice_outside_changes()
-        write_recording(Path(path), game_of(self.machine), self._history.recording)
+        write_recording(Path(path), game_of(self.machine), self._history.whole())
 
     def load_recording(self, path: str | PathLike[str]) -> None:
         """Makes a recording or an FCEUX movie the history, and stands at its start."""
@@ -353,10 +352,9 @@ class Debugger:
         self._begin(Machine(game), read_recording(Path(path), game))
 
 
-def _boot(game: Game) -> Recording:
-    """The run from power-on to where `load` returns."""
-    recording = Recording(last_frame=start(game).frame)
-    for frame, mask in sorted(parse_presses(game.description.ready_presses).items()):
-        if frame < recording.last_frame:
-            recording.hold(frame, 1, (mask, 0))
-    return recording
+def debugger_at(playback: Playback) -> Debugger:
+    """A debugger that stands where a playback does, with its recording as the history."""
+    debugger = Debugger(playback.machine)
+    debugger._begin(Machine(game_of(playback.machine)), playback.recording)
+    debugger.seek(cycle=playback.machine.cycles)
+    return debugger

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -104,6 +105,13 @@ class History(Playback):
         del self._checkpoints[bisect_right(self._checkpoints, now, key=_cycles) :]
         self._recent = deque((each for each in self._recent if each.cycles <= now), maxlen=4)
         self.last_cycle, self.recording.last_frame = now, self.machine.frame
+
+    def whole(self) -> Recording:
+        """The recording, run on to the end of any frame that the history stops in."""
+        with self.excursion():
+            self.seek(self.last_cycle)
+            end = max(self.next_whole_frame, self.recording.last_frame)
+        return replace(self.recording, last_frame=end)
 
     def seek(self, cycle: int = NEVER, frame: int = NEVER) -> None:
         """Goes to the first moment at or after `cycle`, or to the end of `frame`."""

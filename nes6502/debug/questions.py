@@ -1,6 +1,7 @@
 """Questions about the past, answered by replaying it."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -112,7 +113,8 @@ class Sampler:
         wanted = range(max(machine.frame - frames + 1, history.first_frame), machine.frame + 1)
         missing = [frame for frame in wanted if frame not in self._rows]
         if missing and expressions:
-            with history.excursion():
+            just_now = missing == [machine.frame] and not history.offset
+            with nullcontext() if just_now else history.excursion():
                 for frame in missing:
                     history.seek(frame=frame)
                     self._rows[frame] = list(map(history.console.evaluate, self._compiled))
