@@ -82,7 +82,7 @@ class DebuggerView:
             self._next_look = now + _SECONDS_BETWEEN_LOOKS
             if self._debugger.source_changed():
                 self._reload()
-        is_awake = now - self.events.latest < _SECONDS_AWAKE
+        is_awake = now - self.events.latest < _SECONDS_AWAKE or imgui.get_io().want_text_input
         if looks or is_awake or self._debugger.revision != self._revision_drawn:
             self._window.draw(0)
         state = "running" if self.session.running else f"frame {self._debugger.frame}"

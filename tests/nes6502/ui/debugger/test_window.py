@@ -77,7 +77,8 @@ class Window:
 
 
 @pytest.fixture
-def open_window(tmp_path):
+def open_window(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     with Desktop((1280, 800)) as desktop:
         yield lambda *arguments: Window(desktop, tmp_path, *arguments)
 
@@ -161,7 +162,7 @@ def test_a_breakpoint_in_check_stop_reels(open_window, symbols):
     window.quit()
 
 
-def test_poking_reels_and_asking_who_wrote_lives(open_window, symbols, tmp_path):
+def test_poking_reels_and_asking_who_wrote_lives(open_window, symbols):
     window = open_window("--poke", "SlotIcon=0,2,5", "--poke", "ReelState=1,0,0")
     lives, reel = symbols["Lives"], symbols["SlotIcon"]
     window.click("strip", across=6.5 / 8)
@@ -179,11 +180,11 @@ def test_poking_reels_and_asking_who_wrote_lives(open_window, symbols, tmp_path)
 
     saved, ram = window["cycles"], window["ram"]
     window.app.tap("ctrl+s")
-    window.type(str(tmp_path / "won"))
+    window.type("won")
     window.app.tap("shift+F8", "shift+F8")
     window.until(lambda: window["cycles"] < saved and window["ram"][lives] == 3)
     window.app.tap("ctrl+o")
-    window.type(str(tmp_path / "won.state"))
+    window.type("won.state")
     window.expect(cycles=saved, ram=ram)
     window.quit()
 
