@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from nes6502.benchmark.comparison import Comparison
-from nes6502.timing import FRAMES_PER_SECOND
+from nes6502.benchmark.comparison import Comparison, displayed_frame
 from nes6502.ui import NoDisplayError
 
 _WARM_UP, _FRAMES = 10, 120
@@ -18,17 +17,13 @@ def panels(_folder: Path) -> Iterator[Comparison]:
     with contextlib.suppress(NoDisplayError):
         _milliseconds(1)
         yield Comparison(
-            "Debugger panels, while running",
+            "debugger panels, while running",
             "ms",
             partial(_milliseconds, _FRAMES),
             "a displayed frame",
-            _displayed_frame,
+            displayed_frame,
             at_most=1 / 3,
         )
-
-
-def _displayed_frame() -> float:
-    return 1000 / FRAMES_PER_SECOND
 
 
 def _milliseconds(frames: int) -> float:

@@ -321,9 +321,12 @@ class Debugger:
         if not game.path:
             raise Error("this machine has no file to load again")
         machine, recording = Machine(open_file(game.path, game.name)), copy(self._history.recording)
-        recording.start = None
+        dropped_state, recording.start = recording.start, None
         self._begin(machine, recording)
-        return self.seek(frame=frame)
+        stop = self.seek(frame=frame)
+        if dropped_state and stop is DONE:
+            return Stop("done", "The saved state was the old program's, so this began at power-on")
+        return stop
 
     def save_state(self, path: str | PathLike[str]) -> None:
         from nes6502.storage.states import write_state

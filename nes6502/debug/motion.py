@@ -125,4 +125,7 @@ class Motion:
             return Stop("limit", "No breakpoint was hit before this")
         history.seek(found)
         history.step_back()
-        return self.step()
+        stop = self.step()
+        for breakpoint in {breakpoint for breakpoint, _ in self._breakpoints.sprung()}:
+            breakpoint.hits -= 1  # coming back to a hit is not another
+        return stop

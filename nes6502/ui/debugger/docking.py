@@ -37,11 +37,11 @@ class Dock:
 
     def __init__(self, session: Session, fonts: Fonts, layout: Path | None) -> None:
         self._session, self._fonts, self._layout = session, fonts, layout
-        self.source = SourcePanel(session)
+        self.screen, self.source = ScreenPanel(session), SourcePanel(session)
         self._memory = MemoryPanel(session)
         # A group is the tabs of one place in the first layout, the front one first.
         self._groups: dict[str, tuple[Panel, ...]] = {
-            "top left": (ScreenPanel(session),),
+            "top left": (self.screen,),
             "bottom left": (ReelsPanel(session),),
             "centre": (self.source, VideoPanel(session)),
             "bottom": (self._memory,),

@@ -27,6 +27,7 @@ from romkit.errors import Error
 
 _SECONDS_AWAKE = 1.0  # After the last event. Then it draws only now and then, to spare the battery.
 _SECONDS_BETWEEN_LOOKS = 0.25  # At the source files, and for an idle window.
+_DRAWS_A_BUILD = 4  # At full speed only the picture needs every frame. Nobody reads faster.
 _MOST_ERROR_LINES = 10
 _ERROR_BACKGROUND = imgui.ImVec4(0.2, 0.08, 0.1, 1)
 _BAR_FLAGS = imgui.WindowFlags_.no_scrollbar.value | imgui.WindowFlags_.no_scroll_with_mouse.value
@@ -57,7 +58,7 @@ class DebuggerView:
         commands = [each for menu in self._menus.values() for group in menu for each in group]
         self._keyboard = DebuggerKeyboard(session, self._transport, commands)
         self._next_look = 0.0
-        self._revision_drawn = -1
+        self._revision_drawn = self._draws_since_build = -1
         session.say("F5 runs, F8 steps a frame and F11 an instruction. Hover on anything.")
         window.set_minimum_size(640, 400)
         for handlers in (self.events, self._keyboard, self):
@@ -92,7 +93,13 @@ class DebuggerView:
         return wait
 
     def on_draw(self) -> None:
-        self._renderer.render(self.build())
+        hurried = self.session.running and self.session.speed >= 1
+        self._draws_since_build = (self._draws_since_build + 1) % _DRAWS_A_BUILD if hurried else -1
+        if self._draws_since_build > 0:
+            self.dock.screen.refresh()
+            self._renderer.render(imgui.get_draw_data())
+        else:
+            self._renderer.render(self.build())
 
     def build(self) -> imgui.ImDrawData:
         """Lays the whole window out, and acts on the mouse."""
@@ -221,11 +228,13 @@ class DebuggerView:
 
     def _reload(self) -> None:
         try:
-            self._debugger.reload()
+            stop = self._debugger.reload()
         except Error as error:
             self.assembly_error = "\n".join(str(error).splitlines()[:_MOST_ERROR_LINES])
             self.session.say("")
         else:
             self.assembly_error = ""
-            self.session.say(f"Reloaded, and replayed to frame {self._debugger.frame}.")
+            self.session.say(
+                f"Reloaded, and replayed to frame {self._debugger.frame}. {stop.message}"
+            )
         self.events.on_expose()

@@ -89,6 +89,7 @@ def test_a_condition_and_running_back_to_it(doki):
     for moment in reversed(moments):
         assert (doki.run_back().breakpoint, doki.cycles) == (breakpoint, moment)
     assert (doki.run_back().reason, doki.cycles) == ("limit", moments[0])
+    assert breakpoint.hits == 2
     breakpoint.enabled = False
     assert doki.run_frames(900).reason == "done"
 

@@ -1,8 +1,10 @@
 """The picture, as large as fits."""
 
+import numpy as np
 from imgui_bundle import imgui
 
-from nes6502.display import HEIGHT, WIDTH
+from nes6502.display import HEIGHT, WIDTH, draw
+from nes6502.machine import console_of
 from nes6502.ui.debugger.session import Session
 
 
@@ -11,13 +13,19 @@ class ScreenPanel:
 
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._revision: int | None = None
+        self._shown: list[bytes] = []
+
+    def refresh(self) -> None:
+        """Draws the picture again if video memory has changed."""
+        video = console_of(self._session.debugger.machine).video()
+        content = [np.asarray(part).tobytes() for part in vars(video).values()]
+        if content != self._shown:
+            self._shown = content
+            self._session.texture("screen", draw(video))
 
     def draw(self) -> None:
-        session, debugger = self._session, self._session.debugger
-        if self._revision != debugger.revision:
-            self._revision = debugger.revision
-            session.texture("screen", debugger.machine.screen())
+        session = self._session
+        self.refresh()
         room, corner = imgui.get_content_region_avail(), imgui.get_cursor_pos()
         zoom = max(min(room.x / WIDTH, room.y / HEIGHT), 0.1)
         width, height = int(WIDTH * zoom), int(HEIGHT * zoom)
