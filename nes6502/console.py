@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nes6502.core import apu, ppu, state
-from nes6502.core.engine import serve
+from nes6502.core.engine import interrupt_is_due, serve
 from nes6502.core.evaluator import rom_offset
 from nes6502.core.jit import plain
 from nes6502.core.ports import unmirror
@@ -34,6 +34,8 @@ _SLOW_CYCLES_BETWEEN_RETURNS = 1 << 17
 UNTIL = range(0x0001, 0x1000)
 SCRATCH = range(0x1000, 0x2000)
 GUARD = range(0x2000, state.PROGRAM_SIZE)
+
+ROM_IDS = 0x10000
 
 _MIRRORING = {
     Mirroring.HORIZONTAL: state.HORIZONTAL,
@@ -155,12 +157,27 @@ class Console:
             if regs.cycles >= stop_cycle or self.ppu.frame >= stop_frame:
                 return state.DONE
 
+    def interrupt_is_due(self) -> bool:
+        return plain(interrupt_is_due)(self)
+
+    def reason_besides_a_hit(self) -> int:
+        """What the last run would have returned, had a watch not stopped it."""
+        job = self.job
+        if (self.regs.pc, self.regs.s) == (job.return_pc, job.return_s):
+            return state.RETURNED
+        return state.CONDITION if self._serve(state.EVALUATE, job.until, 0) else state.DONE
+
     def _warn_of_unmodelled(self) -> None:
         new, self.job.reported = self.job.unmodelled & ~self.job.reported, self.job.unmodelled
         for feature, message in _UNMODELLED.items():
             if new & feature:
                 text = f"the program near ${self.regs.pc:04X} {message}"
                 warnings.warn(text, NotModelledWarning, stacklevel=4)
+
+    def log_steps_to(self, sink: Sink) -> None:
+        """Like `logging`, for the rest of the machine's life."""
+        self._step_sinks.append(sink)
+        self.job.log_steps = True
 
     @contextmanager
     def logging(self, steps: Sink | None = None, bus: Sink | None = None) -> Iterator[None]:
@@ -194,6 +211,11 @@ class Console:
     def rom_offset(self, address: int) -> int:
         """Where in PRG ROM the CPU finds `address` with the banks as they stand, or -1."""
         return int(plain(rom_offset)(self, address))
+
+    def code_id(self, address: int) -> int:
+        """Tells apart the banks that share an address: `ROM_IDS` plus the offset, for ROM."""
+        offset = self.rom_offset(address)
+        return self.unmirror(address) if offset < 0 else ROM_IDS + offset
 
     def ram_address(self, address: int) -> int:
         """The address without its mirroring, if it is RAM."""
@@ -289,6 +311,11 @@ class Console:
 
     def tones(self) -> tuple[Tone, Tone]:
         return pulse_tone(self.apu.channels[0]), pulse_tone(self.apu.channels[1])
+
+
+def code_ids(steps: Log) -> NDArray[np.int64]:
+    """`Console.code_id` for each step of a log."""
+    return np.where(steps["offset"] < 0, steps["pc"], ROM_IDS + steps["offset"]).astype(np.int64)
 
 
 def _identify(rom: Rom) -> str:

@@ -6,7 +6,7 @@ from os import PathLike
 from nes6502.conditions import compile_expression
 from nes6502.errors import TimeLimitError
 from nes6502.games.game import Game, open_game
-from nes6502.machine import Machine, console_of
+from nes6502.machine import Machine, console_of, game_of
 from nes6502.memory import as_bytes, checked
 from nes6502.presses import parse_presses
 
@@ -27,16 +27,23 @@ def flat(image: bytes | Iterable[int] = b"", at: int = 0, decimal: bool = False)
 
 
 def start(game: Game) -> Machine:
-    """Powers a game on and runs it until its description says that it is ready."""
-    machine, description = Machine(game), game.description
+    machine = Machine(game)
+    run_until_ready(machine)
+    return machine
+
+
+def run_until_ready(machine: Machine) -> None:
+    """Takes a machine from power-on to where its game's description says that it is ready."""
+    game = game_of(machine)
+    description = game.description
     if not description.ready:
-        return machine
+        return
     ready = compile_expression(description.ready, game.symbols)
     presses = parse_presses(description.ready_presses)
     for frame in range(description.ready_frames):
         machine.run_frames(1, presses.get(frame, 0))
         if console_of(machine).evaluate(ready):
-            return machine
+            return
     raise TimeLimitError(
         f"{game.name} never became ready: {description.ready!r} did not hold at the end of any"
         f" of its first {description.ready_frames} frames"

@@ -4,13 +4,11 @@ from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
+from nes6502.console import ROM_IDS
 from nes6502.machine import Machine, console_of, game_of
 from romkit import ines
 from romkit.errors import Error
 from romkit.files import read_text
-
-# Banks share addresses, so code in ROM is told apart by this plus its offset into PRG ROM.
-ROM_IDS = 0x10000
 
 
 class SourcePlace(NamedTuple):
@@ -52,8 +50,7 @@ class SourceMap:
 
     def code_id(self, address: int) -> int:
         """The id of what the CPU finds at `address` with the banks as they stand."""
-        offset = self._console.rom_offset(address)
-        return self._console.unmirror(address) if offset < 0 else ROM_IDS + offset
+        return self._console.code_id(address)
 
     def place(self, address: int) -> SourcePlace | None:
         return self.places.get(self.code_id(address))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nes6502.conditions import choose, constant
-from nes6502.console import GUARD, Console
+from nes6502.console import GUARD, ROM_IDS, Console
 from nes6502.core import state
 from nes6502.core.bytecode import Code
 from nes6502.machine import Machine, console_of, game_of
@@ -25,6 +25,13 @@ class Trap(NamedTuple):
     addresses: Iterable[int] | None = None  # None for any; mirrors are added
     rom_offset: int | None = None  # only while this byte of the ROM is mapped there
     condition: list[int] | None = None  # compiled
+
+    @staticmethod
+    def on_code(id: int, condition: list[int] | None = None) -> "Trap":
+        """Springs before the instruction with this `Console.code_id`."""
+        if id < ROM_IDS:
+            return Trap(state.EXECUTE, [id], None, condition)
+        return Trap(state.EXECUTE, [0x8000 + id % state.PRG_BANK], id - ROM_IDS, condition)
 
 
 class Hit(NamedTuple):

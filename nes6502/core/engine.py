@@ -24,7 +24,7 @@ def _log_step(s: State, kind: int) -> None:
 
 
 @inline
-def _interrupt_is_due(s: State) -> bool:
+def interrupt_is_due(s: State) -> bool:
     return bool(s.lines.poll != 0 and s.job.hold_interrupts == 0)
 
 
@@ -33,7 +33,7 @@ def _step(s: State, handle: int, reset: bool) -> None:
     """One instruction or interrupt entry on the bus, with any sprite DMA that it starts."""
     job = s.job
     processor = cpu.Cpu(s.regs, s, handle)
-    interrupting = reset or _interrupt_is_due(s)
+    interrupting = reset or interrupt_is_due(s)
     job.instruction = s.regs.pc
     if job.log_steps and not reset:
         _log_step(s, state.IRQ if interrupting else state.EXECUTE)
@@ -54,7 +54,7 @@ def _reason_to_stop(s: State, stop_cycle: int, stop_frame: int) -> int:
     if s.lines.jammed:
         return state.JAMMED
     pc = ports.unmirror(s, r.pc)
-    if s.flags[pc] & state.WATCH_EXECUTE and not _interrupt_is_due(s):
+    if s.flags[pc] & state.WATCH_EXECUTE and not interrupt_is_due(s):
         bus.note_hit(s, pc, int64(s.memory[pc]), state.EXECUTE)
     for hit in range(job.hit_count):
         job.hit = hit

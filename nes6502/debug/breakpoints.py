@@ -8,7 +8,7 @@ from nes6502.conditions import compile_expression
 from nes6502.core import state
 from nes6502.machine import Machine, game_of
 from nes6502.memory import Key
-from nes6502.source_map import ROM_IDS, SourceMap, SourcePlace
+from nes6502.source_map import SourceMap, SourcePlace
 from nes6502.watching import Hit, Trap, Watch
 from romkit.errors import Error
 from romkit.suggest import did_you_mean
@@ -105,10 +105,7 @@ class Breakpoints:
             # A line that calls a macro stops once, on its first instruction.
             codes = [c for c in codes if self._source.places[c.id] == breakpoint.place] or codes[:1]
             addresses = range(codes[0].address, codes[0].address + 1)
-            traps = [
-                Trap(state.EXECUTE, [address], id - ROM_IDS if id >= ROM_IDS else None, words)
-                for id, address, _ in codes
-            ]
+            traps = [Trap.on_code(code.id, words) for code in codes]
         else:
             ends = [machine.mem.address(key) for key in breakpoint._keys]
             addresses = range(ends[0], ends[-1] + 1) if ends else range(0)

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nes6502.console import code_ids
 from nes6502.core import state
 from nes6502.debug.call_stack import BRK, JSR, call_stack
 from nes6502.debug.history import History
 from nes6502.machine import game_of
-from nes6502.source_map import ROM_IDS
 
 # After these, RTI, RTS and JMP (), the stack shows which routine the program is in.
 _LEAVING = (0x40, 0x60, 0x6C)
@@ -67,8 +67,7 @@ def profile_frame(history: History) -> Profile:
             routine(int(after["pc"])).calls += 1
     charge(end - since)
 
-    ids = np.where(steps["offset"] < 0, steps["pc"], ROM_IDS + steps["offset"])[executed]
-    distinct, which = np.unique(ids, return_inverse=True)
+    distinct, which = np.unique(code_ids(steps)[executed], return_inverse=True)
     counts = np.bincount(which).tolist()
     cycles = np.bincount(which, np.diff(times)[executed]).astype(int).tolist()
     return Profile(

@@ -1,26 +1,9 @@
 """What the tests of the Bonus Chance cartridge share."""
 
-from functools import cache
-
-import nes6502
-
 GAMES = ["doki", "smb2"]
 JACKPOT = [6, 2, 5]
 LOSS = [0, 0, 1]
 RESULT_FRAMES = 160
-
-
-@cache
-def _loaded(name):
-    machine = nes6502.load(name)
-    return machine, machine.save()
-
-
-def fresh(name):
-    """The game as `load` returns it, without assembling it again. There is one machine a name."""
-    machine, start = _loaded(name)
-    machine.restore(start)
-    return machine
 
 
 def three(game, symbol):

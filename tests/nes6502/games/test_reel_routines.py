@@ -1,5 +1,5 @@
 import pytest
-from bonus_chance import GAMES, fresh, three
+from bonus_chance import GAMES, three
 
 CHECK_STOP_REELS = "A5F5 100B A200 B529 D006 E8 E003 90F7 60 A900 9529 A904 8D0206 60"
 PROCESS_SLOTS = "A202 B529 F010 D62C D00C A904 952C D62F 1004 A907 952F CA 10E9 60"
@@ -17,13 +17,12 @@ ADDRESSES = {
     "ReelOrder": 0x063B,
 }
 
-pytestmark = pytest.mark.parametrize("name", GAMES)
+pytestmark = pytest.mark.nes(*GAMES)
 
 
-def test_the_routines_and_variables_are_the_originals(name):
-    game = fresh(name)
-    assert {symbol: game.symbols[symbol] for symbol in ADDRESSES} == ADDRESSES
-    assert game.mem.read(0x7DC4, 52) == bytes.fromhex(CHECK_STOP_REELS + PROCESS_SLOTS)
+def test_the_routines_and_variables_are_the_originals(nes):
+    assert {symbol: nes.symbols[symbol] for symbol in ADDRESSES} == ADDRESSES
+    assert nes.mem.read(0x7DC4, 52) == bytes.fromhex(CHECK_STOP_REELS + PROCESS_SLOTS)
 
 
 @pytest.mark.parametrize(
@@ -36,13 +35,12 @@ def test_the_routines_and_variables_are_the_originals(name):
         ([1, 0, 1], [0, 2, 1], [3, 3, 0], 78, [255, 2, 4], [3, 3, 7]),
     ],
 )
-def test_process_slots(name, states, counters, icons, cycles, new_counters, new_icons):
-    game = fresh(name)
-    game.mem["ReelState"] = states
-    game.mem["SlotCounter"] = counters
-    game.mem["SlotIcon"] = icons
-    assert game.call("ProcessSlots").cycles == cycles
-    assert (three(game, "SlotCounter"), three(game, "SlotIcon")) == (new_counters, new_icons)
+def test_process_slots(nes, states, counters, icons, cycles, new_counters, new_icons):
+    nes.mem["ReelState"] = states
+    nes.mem["SlotCounter"] = counters
+    nes.mem["SlotIcon"] = icons
+    assert nes.call("ProcessSlots").cycles == cycles
+    assert (three(nes, "SlotCounter"), three(nes, "SlotIcon")) == (new_counters, new_icons)
 
 
 @pytest.mark.parametrize(
@@ -55,19 +53,17 @@ def test_process_slots(name, states, counters, icons, cycles, new_counters, new_
         (0x80, [0, 0, 1], 58, [0, 0, 0], 4),
     ],
 )
-def test_check_stop_reels(name, buttons, states, cycles, new_states, sound):
-    game = fresh(name)
-    game.mem["Buttons"] = buttons
-    game.mem["ReelState"] = states
-    game.mem["SoundEffect"] = 0
-    assert game.call("CheckStopReels").cycles == cycles
-    assert (three(game, "ReelState"), game.mem["SoundEffect"]) == (new_states, sound)
+def test_check_stop_reels(nes, buttons, states, cycles, new_states, sound):
+    nes.mem["Buttons"] = buttons
+    nes.mem["ReelState"] = states
+    nes.mem["SoundEffect"] = 0
+    assert nes.call("CheckStopReels").cycles == cycles
+    assert (three(nes, "ReelState"), nes.mem["SoundEffect"]) == (new_states, sound)
 
 
 @pytest.mark.parametrize("frames", [3, 4, 5])
-def test_frames_per_icon_sets_the_speed(name, frames):
-    game = fresh(name)
-    game.mem["FramesPerIcon"] = frames
-    game.run_frames(3 + 6 * frames)
-    assert three(game, "SlotIcon") == [1, 1, 1]
-    assert three(game, "SlotCounter") == [frames] * 3
+def test_frames_per_icon_sets_the_speed(nes, frames):
+    nes.mem["FramesPerIcon"] = frames
+    nes.run_frames(3 + 6 * frames)
+    assert three(nes, "SlotIcon") == [1, 1, 1]
+    assert three(nes, "SlotCounter") == [frames] * 3

@@ -2,7 +2,7 @@ from itertools import groupby
 from math import log2
 
 import pytest
-from bonus_chance import JACKPOT, LOSS, fresh, stop_at
+from bonus_chance import JACKPOT, LOSS, stop_at
 
 from nes6502.machine import console_of
 
@@ -10,26 +10,25 @@ NOTES = ["C", "C#", "D", "D#", "E", "F", "F#", "G", "G#", "A", "A#", "B"]
 SPIN_SOUND = "G3 C4 F4 A4 D5"
 
 
-def melody(game, frames):
+def melody(nes, frames):
     """The notes that the first pulse channel plays, which must end in silence."""
     keys = []
     for _ in range(frames):
-        game.run_frames(1)
-        tone = console_of(game).tones()[0]
+        nes.run_frames(1)
+        tone = console_of(nes).tones()[0]
         if tone and tone.volume:
             key = 69 + 12 * log2(tone.hertz / 440)
             assert key == pytest.approx(round(key), abs=0.15)
             keys.append(round(key))
-    assert not any(tone and tone.volume for tone in console_of(game).tones())
+    assert not any(tone and tone.volume for tone in console_of(nes).tones())
     return " ".join(f"{NOTES[key % 12]}{key // 12 - 1}" for key, _ in groupby(keys))
 
 
-def test_a_spin_and_a_stop_are_heard():
-    game = fresh("doki")
-    assert melody(game, 30) == SPIN_SOUND
-    game.run_frames(1, hold="A")
-    assert game.mem["SoundEffect"] == 4
-    assert melody(game, 30) == "A5 A3"
+def test_a_spin_and_a_stop_are_heard(nes):
+    assert melody(nes, 30) == SPIN_SOUND
+    nes.run_frames(1, hold="A")
+    assert nes.mem["SoundEffect"] == 4
+    assert melody(nes, 30) == "A5 A3"
 
 
 @pytest.mark.parametrize(
@@ -40,15 +39,13 @@ def test_a_spin_and_a_stop_are_heard():
         (JACKPOT, "F5 C5 A5 G5 D5 A#5 C6 G5 C6 E6 F6"),
     ],
 )
-def test_each_result_has_its_jingle(stop, notes):
-    game = fresh("doki")
-    game.run_frames(30)
-    stop_at(game, stop)
-    assert melody(game, 150) == notes
+def test_each_result_has_its_jingle(nes, stop, notes):
+    nes.run_frames(30)
+    stop_at(nes, stop)
+    assert melody(nes, 150) == notes
 
 
-def test_a_request_for_no_such_sound_is_ignored():
-    game = fresh("doki")
-    game.run_frames(1)
-    game.mem["SoundEffect"] = 6
-    assert melody(game, 30) == SPIN_SOUND
+def test_a_request_for_no_such_sound_is_ignored(nes):
+    nes.run_frames(1)
+    nes.mem["SoundEffect"] = 6
+    assert melody(nes, 30) == SPIN_SOUND

@@ -1,0 +1,62 @@
+"""What a failing test says about its machine."""
+
+import shlex
+
+import numpy as np
+
+from nes6502.console import Log, code_ids
+from nes6502.core import state
+from nes6502.machine import Machine, console_of, game_of
+from nes6502.source_map import SourceMap
+from nes6502.storage.states import write_state
+from nes6502.testing.workbench import Stretch, Workbench
+from nes6502.tracing import Tracer
+from romkit.errors import Error
+
+_SHOWN = 12
+_LOGGED_CYCLES = 1000  # of each stretch's end; the way there is run at full speed
+
+
+def explain_failure(workbench: Workbench, stuck: bool) -> str:
+    """`stuck` is for a run that jammed or timed out, whose registers `call` has since put back."""
+    game, machine = game_of(workbench), Machine(game_of(workbench))
+    console_of(machine).flags[:] |= console_of(workbench).flags & state.FROZEN
+    console_of(machine).job.reported = console_of(machine).job.unmodelled = -1
+    logs = [_replay(machine, stretch) for stretch in workbench._stretches]
+    if not (stuck and logs):
+        machine.restore(workbench.save())
+    lines = [
+        f"{game.name}, frame {machine.frame}, cycle {machine.cycles}",
+        f"{machine.regs}   at {game.describe(machine.regs.pc)}",
+    ]
+    if logs:
+        lines += ["", "The last instructions, with the registers before each:"]
+        lines += _annotate(np.concatenate(logs)[-_SHOWN:], machine)
+    try:
+        write_state(path := workbench._surroundings.keepsake(".state"), machine)
+    except (Error, OSError) as error:
+        return "\n".join([*lines, "", f"The state was not saved: {error}"])
+    return "\n".join([*lines, "", f"To look inside: nes6502 debug {shlex.quote(str(path))}"])
+
+
+def _replay(machine: Machine, stretch: Stretch) -> Log:
+    console = console_of(machine)
+    machine.restore(stretch.start)
+    console.pads.held[:], console.job.hold_interrupts = stretch.held, stretch.hold_interrupts
+    if stretch.end - _LOGGED_CYCLES > machine.cycles:
+        console.run(stretch.end - _LOGGED_CYCLES)
+    logs = [np.zeros(0, state.STEP)]
+    with console.logging(steps=logs.append):
+        console.run(stretch.end)
+    console.pads.held[:] = 0, 0
+    return np.concatenate(logs)
+
+
+def _annotate(steps: Log, machine: Machine) -> list[str]:
+    source, traced = SourceMap(machine), Tracer(game_of(machine).names).lines(steps)
+    lines = []
+    for line, id, kind in zip(traced, code_ids(steps).tolist(), steps["kind"], strict=True):
+        place = source.places.get(id) if kind == state.EXECUTE else None
+        text = "".join(source.text(place.path)[place.line - 1 : place.line]) if place else ""
+        lines.append(f"  {line}  {place}: {' '.join(text.split())}" if place else f"  {line}")
+    return lines

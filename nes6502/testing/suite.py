@@ -1,0 +1,95 @@
+"""What one pytest run shares among its tests: booted games, coverage and a folder for failures."""
+
+import re
+import zlib
+from collections.abc import Iterator
+from functools import cache, partial
+from os import PathLike
+from pathlib import Path
+from typing import NamedTuple
+
+import platformdirs
+import pytest
+
+from nes6502.console import State
+from nes6502.games.description import built_in_games
+from nes6502.games.game import Game, open_game
+from nes6502.loading import run_until_ready
+from nes6502.machine import Machine, console_of
+from nes6502.testing.coverage import Coverage, Meter
+from nes6502.testing.workbench import Surroundings, Workbench
+from nes6502.watching import mark_unwritten, unwritten_now
+from romkit.errors import Error
+from romkit.files import write_whole
+
+
+class _Booted(NamedTuple):
+    game: Game
+    state: State
+    unwritten: bytes
+    meter: Meter | None
+
+
+class Suite:
+    def __init__(self, config: pytest.Config) -> None:
+        self._config = config
+        self._measuring = config.getoption("nes_cov") or config.getoption("nes_lcov")
+        self._boot_once = cache(self._boot)
+        self.coverage = Coverage()
+
+    def workbench(self, source: str | PathLike[str] | None, test: pytest.Item) -> Workbench:
+        booted = self._boot_once(self._find(source, test))
+        surroundings = Surroundings(
+            test.path.parent,
+            partial(self._keepsake, test.nodeid),
+            self._config.getoption("nes_update"),
+        )
+        workbench = Workbench(booted.game, surroundings)
+        workbench.restore(booted.state)
+        mark_unwritten(workbench, booted.unwritten)
+        if booted.meter:
+            console_of(workbench).log_steps_to(booted.meter.count)
+        return workbench
+
+    def _find(self, source: str | PathLike[str] | None, test: pytest.Item) -> str | Path:
+        """A marker's path starts at the test's folder or the root; the option's at the root."""
+        folders = (
+            [self._config.rootpath] if source is None else [test.path.parent, self._config.rootpath]
+        )
+        source = self._config.getini("nes_game") if source is None else source
+        if not isinstance(source, str | PathLike):
+            raise Error(f"the nes marker takes names of games or files, not {source!r}")
+        if str(source).lower() in built_in_games():
+            return str(source)
+        paths = [folder / source for folder in folders]
+        missing = paths[0] if paths[0].suffix else str(source)
+        return next((path.resolve() for path in paths if path.exists()), missing)
+
+    def _boot(self, source: str | Path) -> _Booted:
+        game = open_game(source)
+        machine = Machine(game)
+        mark_unwritten(machine)
+        meter = self.coverage.meter(machine) if self._measuring else None
+        with console_of(machine).logging(steps=meter.count if meter else None):
+            run_until_ready(machine)
+        return _Booted(game, machine.save(), unwritten_now(machine), meter)
+
+    def _keepsake(self, test: str, suffix: str) -> Path:
+        """A place for a file that a failing test leaves behind."""
+        pytest_cache = getattr(self._config, "cache", None)
+        if pytest_cache:
+            folder: Path = pytest_cache.mkdir("nes6502")
+        else:
+            folder = platformdirs.user_cache_path("nes6502", appauthor=False, ensure_exists=True)
+        name = re.sub(r"\W+", "_", test.rpartition("::")[2], flags=re.ASCII)[:60].strip("_")
+        return folder / f"{name}-{zlib.crc32(test.encode()):08x}{suffix}"
+
+    def report_coverage(self) -> Iterator[str]:
+        yield from self.coverage.table(self._config.rootpath)
+        name = self._config.getoption("nes_lcov") or "nes-coverage.info"
+        try:
+            write_whole(self._config.invocation_params.dir / name, self.coverage.lcov())
+        except Error as error:
+            yield f"error: {error}"
+        else:
+            yield f"Wrote LCOV to {name}"

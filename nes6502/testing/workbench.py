@@ -1,0 +1,212 @@
+"""The `nes` fixture's machine, with the helpers that tests of 6502 code need."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Mapping
+from itertools import product
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from nes6502.console import Log, State
+from nes6502.core import state
+from nes6502.core.state import NEVER
+from nes6502.games.game import Game
+from nes6502.machine import Machine
+from nes6502.memory import Key, checked
+from nes6502.pad import button_mask
+from nes6502.watching import Trap, Watch
+from romkit.errors import Error
+
+_RTS = 0x60
+
+
+class Surroundings(NamedTuple):
+    folder: Path  # of the test's file
+    keepsake: Callable[[str], Path]  # a place for a file with this suffix
+    update_screens: bool
+
+
+class Stretch(NamedTuple):
+    """A run that nothing interfered with, which a failure's report can replay."""
+
+    start: State
+    end: int
+    held: tuple[int, int]
+    hold_interrupts: int
+
+
+class Write(NamedTuple):
+    cycle: int  # counted from the call's first fetch, which is 0
+    address: int
+    value: int
+
+
+class CycleRange(NamedTuple):
+    least: int
+    greatest: int
+    least_for: dict[Key, Any]
+    greatest_for: dict[Key, Any]
+
+
+class Workbench(Machine):
+    """A `Machine` for one test."""
+
+    def __init__(self, game: Game, surroundings: Surroundings) -> None:
+        super().__init__(game)
+        self._surroundings = surroundings
+        self._stretches: deque[Stretch] = deque(maxlen=32)
+        self._stand_ins: dict[int, Callable[[Workbench], object]] = {}
+        self._forbidden: tuple[range, ...] = ()
+        self._watch: Watch | None = None
+
+    def press(self, buttons: str, frames: int = 1) -> None:
+        """Holds buttons for `frames`, then lets go for one, so that the next press is a new one."""
+        self.run_frames(frames, hold=buttons)
+        self.run_frames(1)
+
+    def read_word(self, key: Key) -> int:
+        """The little-endian 16-bit value at `key`."""
+        return int.from_bytes(self.mem.read(key, 2), "little")
+
+    def write_word(self, key: Key, value: int) -> None:
+        self.mem[key] = checked(value, "a word", 0xFFFF).to_bytes(2, "little")
+
+    def freeze(self, key: Key, value: int | None = None) -> None:
+        """Makes a byte of RAM ignore the program's writes, first poking `value` if given."""
+        address = self._console.ram_address(self.mem.address(key))
+        if value is not None:
+            self.mem[address] = [value]
+        self._console.flags[address] |= state.FROZEN
+
+    def unfreeze(self, key: Key) -> None:
+        self._console.flags[self._console.unmirror(self.mem.address(key))] &= 0xFF ^ state.FROZEN
+
+    def replace(self, routine: Key, function: Callable[["Workbench"], object]) -> None:
+        """Whenever the program enters `routine`, calls `function(nes)` and then does an RTS."""
+        self._stand_ins = {
+            **self._stand_ins,
+            self._console.code_id(self.mem.address(routine)): function,
+        }
+        self._set_traps()
+
+    def skip(self, routine: Key) -> None:
+        """Makes `routine` return at once."""
+        self.replace(routine, lambda _: None)
+
+    def forbid_unwritten_reads(self, first: Key = 0, last: Key = 0xFFFF) -> None:
+        """From now on, fails on a read of RAM in this range that nothing has written or poked."""
+        self._forbidden += (range(self.mem.address(first), self.mem.address(last) + 1),)
+        self._set_traps()
+
+    def writes(self, routine: Key, **registers: int) -> list[Write]:
+        """Calls a routine, and lists its writes in order. Pushes count; dummy writes do not."""
+        logs: list[Log] = []
+        start = self.cycles
+        with self._console.logging(bus=lambda log: logs.append(log[log["kind"] == state.WRITE])):
+            self.call(routine, **registers)
+        cycles = (cycle for log in logs for cycle in log.tolist())
+        return [Write(cycle - start, address, value) for cycle, address, value, *_ in cycles]
+
+    def cycle_range(
+        self,
+        routine: Key,
+        memory: Mapping[Key, Iterable[Any]] | None = None,
+        **registers: Iterable[int],
+    ) -> CycleRange:
+        """Calls a routine on every combination of these pokes and registers, each from the
+        present state, to which it then returns."""
+        memory, start = memory or {}, self.save()
+        least: tuple[int, tuple[Any, ...]] | None = None
+        greatest = least
+        try:
+            for values in product(*memory.values(), *registers.values()):
+                for key, value in zip(memory, values, strict=False):
+                    self.mem[key] = value
+                chosen = dict(zip(registers, values[len(memory) :], strict=True))
+                cycles = self.call(routine, **chosen).cycles
+                self.restore(start)
+                if not least or cycles < least[0]:
+                    least = cycles, values
+                if not greatest or cycles > greatest[0]:
+                    greatest = cycles, values
+        finally:
+            self.restore(start)
+        if not least or not greatest:
+            raise Error("cycle_range was given an input with no values")
+        names = [*memory, *registers]
+        inputs = (dict(zip(names, values, strict=True)) for _, values in (least, greatest))
+        return CycleRange(least[0], greatest[0], *inputs)
+
+    def assert_screen(self, picture: str | PathLike[str]) -> None:
+        """Compares the screen with a PNG, found from the test's folder. See `--nes-update`."""
+        __tracebackhide__ = True
+        from nes6502.testing.screens import compare_screen
+
+        folder, keepsake, update = self._surroundings
+        if mismatch := compare_screen(self.screen(), folder / picture, keepsake, update):
+            raise AssertionError(mismatch)
+
+    def _set_traps(self) -> None:
+        traps = [Trap(state.UNWRITTEN_READ, span) for span in self._forbidden]
+        traps += [Trap.on_code(id) for id in self._stand_ins]
+        self._watch = Watch(self, traps) if traps else None
+
+    def _run(
+        self, stop_cycle: int, stop_frame: int, hold: str | int = "", hold2: str | int = ""
+    ) -> int:
+        __tracebackhide__ = True
+        console, held = self._console, (button_mask(hold), button_mask(hold2))
+        while True:
+            stand_in = self._stand_ins and self._stand_ins.get(self._console.code_id(self.regs.pc))
+            if stand_in and not console.interrupt_is_due():
+                stand_in(self)
+                reason = self._return(held)
+            else:
+                reason = self._stretch(stop_cycle, stop_frame, held)
+            if reason == state.HIT:
+                reason = console.reason_besides_a_hit()
+            if reason != state.DONE or self.cycles >= stop_cycle or self.frame >= stop_frame:
+                return reason
+
+    def _return(self, held: tuple[int, int]) -> int:
+        """Runs an RTS in place of the instruction at PC."""
+        memory, pc = self._console.memory, self._console.unmirror(self.regs.pc)
+        opcode, memory[pc] = memory[pc], _RTS
+        try:
+            return super()._run(0, NEVER, *held)
+        finally:
+            memory[pc] = opcode
+
+    def _stretch(self, stop_cycle: int, stop_frame: int, held: tuple[int, int]) -> int:
+        __tracebackhide__ = True
+        start = self.save()
+        try:
+            if not self._watch:
+                return super()._run(stop_cycle, stop_frame, *held)
+            with self._watch.armed():
+                reason = super()._run(stop_cycle, stop_frame, *held)
+        finally:
+            holding = self._console.job.hold_interrupts
+            self._stretches.append(Stretch(start, self.cycles, held, holding))
+        for hit in self._watch.hits() if reason == state.HIT else ():
+            if hit.trap < len(self._forbidden):
+                reader, address = map(self._game.describe, (hit.pc, hit.address))
+                raise AssertionError(f"{reader} read {address}, which has never been written")
+        return reason
+
+
+def bookmark(workbench: Workbench) -> Callable[[], None]:
+    """A function that takes a workbench back to now, with its freezes and stand-ins."""
+    console = workbench._console
+    saved, flags, symbols = workbench.save(), console.flags.copy(), dict(workbench.symbols)
+    traps = workbench._stand_ins, workbench._forbidden, workbench._watch
+
+    def go_back() -> None:
+        workbench.restore(saved)
+        console.flags[:] = flags
+        workbench.symbols.clear()
+        workbench.symbols.update(symbols)
+        workbench._stand_ins, workbench._forbidden, workbench._watch = traps
+        workbench._stretches.clear()
+
+    return go_back

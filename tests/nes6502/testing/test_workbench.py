@@ -1,0 +1,91 @@
+from itertools import product
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import nes6502
+
+
+def test_the_fixture_is_what_load_gives(nes):
+    assert isinstance(nes, nes6502.Machine) and nes.save() == nes6502.load("doki").save()
+
+
+def test_each_press_is_a_new_one(nes):
+    nes.press("A")
+    nes.press("A", frames=30)
+    assert nes.mem.read("ReelState", 3) == b"\0\0\1"
+
+
+def test_words(nes):
+    nes.write_word("Pointer", 0x1234)
+    assert (nes.read_word("Pointer"), nes.mem["Pointer"]) == (0x1234, 0x34)
+    with pytest.raises(nes6502.Error, match="a word must be"):
+        nes.write_word("Pointer", 0x10000)
+
+
+def test_freeze(nes):
+    nes.freeze("SlotIcon", 6)
+    nes.run_frames(4)
+    assert nes.mem.read("SlotIcon", 2) == b"\6\7"
+    nes.unfreeze("SlotIcon")
+    nes.run_frames(4)
+    assert nes.mem.read("SlotIcon", 2) == b"\5\6"
+
+
+def test_replace_a_routine_with_python(nes):
+    def always_pressed(nes):
+        nes.mem["Buttons"] = 0x80
+        calls.append(nes.call("ProcessSlots").cycles)
+
+    calls = []
+    nes.replace("ReadPad", always_pressed)
+    nes.run_frames(3)
+    assert len(calls) == 3 and nes.mem.read("ReelState", 3) == b"\0\0\0"
+
+
+def test_skip_leaves_only_the_rts(nes):
+    nes.skip("ProcessSlots")
+    nes.run_frames(10)
+    nes.run_until("pc == ProcessSlots")
+    assert nes.regs.pc == 0x7DDE and len(nes.step()) == 6
+    assert nes.call("ProcessSlots").cycles == 6
+    assert (nes.mem["SlotCounter"], nes.mem["ProcessSlots"]) == (3, 0xA2)
+
+
+def test_writes_have_their_cycles(nes):
+    nes.mem["Buttons"] = 0x80
+    assert nes.writes("CheckStopReels") == [(19, 0x29, 0), (25, 0x602, 4)]
+
+
+def test_cycle_range(nes):
+    before = nes.save()
+    inputs = {"ReelState": product((0, 1), repeat=3), "SlotCounter": [[1] * 3, [2] * 3]}
+    found = nes.cycle_range("ProcessSlots", inputs, x=[0, 9])
+    assert (found.least, found.greatest) == (43, 124)
+    assert found.greatest_for == {"ReelState": (1, 1, 1), "SlotCounter": [1, 1, 1], "x": 0}
+    assert nes.save() == before
+
+
+def test_unwritten_reads(nes):
+    nes.forbid_unwritten_reads()
+    nes.run_frames(20)
+    nes.mem[0x6000] = [0xAD, 0x00, 0x70, 0x60]
+    with pytest.raises(AssertionError, match=r"\$6000 read \$7000, which has never been written"):
+        nes.call(0x6000)
+    nes.mem[0x7000] = 5
+    assert nes.call(0x6000).a == 5
+
+
+@pytest.fixture
+def rich(nes):
+    nes.mem["Coins"] = 99
+    return nes
+
+
+@given(lives=st.integers(0, 255))
+def test_each_example_starts_as_the_fixtures_left_it(rich, lives):
+    assert (rich.mem["Coins"], rich.mem["Lives"]) == (99, 3)
+    assert rich.call("ProcessSlots").cycles == 67
+    rich.freeze("Lives", lives)
+    rich.skip("ProcessSlots")
