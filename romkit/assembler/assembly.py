@@ -39,6 +39,7 @@ class Assembly:
     symbols: dict[str, int] = field(repr=False)
     labels: frozenset[str] = field(repr=False)  # the symbols that are addresses
     unlisted: frozenset[str] = field(repr=False)  # those that `ignorenl` keeps from symbol files
+    offsets: dict[str, int] = field(repr=False)  # in `data`, of each label outside an enum
     origin: int  # the address of the first byte
     files: tuple[Path, ...]
     lines: tuple[SourceLine, ...] = field(repr=False)
@@ -99,7 +100,7 @@ def _report_unsettled(state: Pass) -> None:
 
 def _gather(state: Pass) -> Assembly:
     prefix = header.build(state.header)
-    symbols, labels, unlisted = {}, set(), set()
+    symbols, offsets, labels, unlisted = {}, {}, set(), set()
     for key, definition in state.symbols.definitions.items():
         name = definition.public_name
         is_equate = definition.kind is Kind.EQUATE and name
@@ -108,6 +109,8 @@ def _gather(state: Pass) -> Assembly:
             symbols[name] = value
             if definition.kind is Kind.LABEL:
                 labels.add(name)
+            if key in state.offsets:
+                offsets[name] = len(prefix) + state.offsets[key]
             if definition.unlisted:
                 unlisted.add(name)
     lines = tuple(_source_map(state, len(prefix)))
@@ -116,6 +119,7 @@ def _gather(state: Pass) -> Assembly:
         symbols=symbols,
         labels=frozenset(labels),
         unlisted=frozenset(unlisted),
+        offsets=offsets,
         origin=lines[0].address if lines else state.address,
         files=tuple(dict.fromkeys(state.sources.files)),
         lines=lines,

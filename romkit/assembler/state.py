@@ -60,6 +60,7 @@ class Pass:
 
         self.data = bytearray()
         self.emitted: list[tuple[Line, int, int, int, bool, tuple[Call, ...]]] = []
+        self.offsets: dict[Key, int] = {}  # in `data`, of each label outside an enum
         self.header: dict[str, int] = {}
         self.address = 0
         self.has_origin = False
@@ -135,7 +136,9 @@ class Pass:
 
     def define_label(self, name: str) -> None:
         placed = self.has_origin or not self.awaits_origin
-        self.define(name, Kind.LABEL, self.address if placed else None)
+        key = self.define(name, Kind.LABEL, self.address if placed else None)
+        if key and not self.enum:
+            self.offsets[key] = len(self.data)
 
     def emit(self, data: bytes, is_instruction: bool = False) -> None:
         size = len(data)

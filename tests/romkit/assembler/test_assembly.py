@@ -83,3 +83,8 @@ def test_unreadable_source(tmp_path):
     (tmp_path / "game.nes").write_bytes(b"NES\x1a\0\0")
     with pytest.raises(Error, match="is not assembly source"):
         assemble(tmp_path / "game.nes")
+
+
+def test_offsets_tell_banks_apart():
+    source = "inesprg 2\nenum 0\nCount: dsb 1\nende\nbase $8000\nA0: nop\nbase $8000\nA1: nop\n@end"
+    assert assemble(source).offsets == {"A0": 16, "A1": 17, "A1@end": 18}
