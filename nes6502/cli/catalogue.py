@@ -25,7 +25,7 @@ def games() -> None:
 def export(paths: tuple[str, ...]) -> None:
     """Write a game's ROM, with symbol files for Mesen and FCEUX beside it."""
     from nes6502.games.game import open_game
-    from romkit.symbol_files import labels_of, symbol_files
+    from romkit.symbol_files import symbol_files
 
     target = Path(paths[-1])
     if len(paths) > 2 or (len(paths) == 1 and target.suffix.lower() != ".nes"):
@@ -33,10 +33,17 @@ def export(paths: tuple[str, ...]) -> None:
     game = open_game(paths[0] if len(paths) == 2 else DEFAULT_GAME)
     if not game.rom:
         raise Error(f"{game.path} has no iNES header, so it is not a cartridge; use romkit asm")
-    if target.exists() and any(map(target.samefile, game.files)):
+
+    def is_input(path: Path) -> bool:
+        return path.exists() and any(map(path.samefile, game.files))
+
+    if is_input(target):
         raise Error(f"{target} is one of the game's own files; choose another name")
-    labels = labels_of(game.assembly, game.rom) if game.assembly else ()
+    labels = game.placed_labels(game.rom)
     files: dict[Path, bytes | str] = {target: game.image, **symbol_files(target, game.rom, labels)}
     for path, content in files.items():
-        write_whole(path, content)
-        print(f"Wrote {path}")
+        if is_input(path):  # it may hold comments, which an export has not
+            print(f"Kept {path}")
+        else:
+            write_whole(path, content)
+            print(f"Wrote {path}")

@@ -53,6 +53,7 @@ class Description:
     source: str = ""
     rom: str = ""
     defines: dict[str, int] = field(default_factory=dict)
+    symbol_files: list[str] = field(default_factory=list)
     symbols: dict[str, Address] = field(default_factory=dict)
     ready: str = ""
     ready_frames: int = 600

@@ -13,6 +13,8 @@ from romkit import expressions, ines
 from romkit.assembler.assembly import SourceLine
 from romkit.errors import Error
 from romkit.suggest import did_you_mean
+from romkit.symbol_files import Label, Symbols, labels_of, read_all_symbols, symbols_beside
+from romkit.symbol_files.banks import offset_of
 
 _ROM_SUFFIXES = (".nes", ".zip", ".fds", ".unf", ".nsf")
 _SOURCE_SUFFIXES = (".asm", ".s", ".a65", ".6502")
@@ -31,6 +33,7 @@ class Game:
     labels: frozenset[str] = frozenset()  # the symbols that are addresses
     assembly: romkit.Assembly | None = None
     description: Description = field(default_factory=Description)
+    imported: Symbols = field(default_factory=Symbols)  # from symbol files
 
     @property
     def title(self) -> str:
@@ -42,7 +45,17 @@ class Game:
 
     @property
     def lines(self) -> Sequence[SourceLine]:
-        return self.assembly.lines if self.assembly else ()
+        return self.assembly.lines if self.assembly else self.imported.lines
+
+    def placed_labels(self, rom: ines.Rom) -> list[Label]:
+        """The labels that belong in a symbol file, each with its place in the ROM."""
+        labels = {label.name: label for label in self.imported.labels}
+        if self.assembly:
+            labels |= {label.name: label for label in labels_of(self.assembly, rom)}
+        for name in self.description.symbols:
+            address = self.symbols[name]
+            labels[name] = Label(name, address, offset_of(address, rom))
+        return [label for label in labels.values() if 0 <= label.address <= 0xFFFF]
 
     @cached_property
     def names(self) -> Mapping[int, str]:
@@ -87,7 +100,8 @@ def open_file(path: Path, name: str) -> Game:
     if path.suffix.lower() == ".toml":
         return _open_described(path, name)
     if path.suffix.lower() in _ROM_SUFFIXES:
-        return _open_rom(path, name)
+        game = _open_rom(path, name)
+        return _with_symbols(game, symbols_beside(path, game.rom))
     return _open_source(path, name, {})
 
 
@@ -100,6 +114,16 @@ def _runnable(rom: ines.Rom, path: Path) -> ines.Rom:
 def _open_rom(path: Path, name: str) -> Game:
     rom = _runnable(ines.read(path), path)
     return Game(name, path, (path,), rom, rom.to_bytes())
+
+
+def _with_symbols(game: Game, imported: Symbols) -> Game:
+    return replace(
+        game,
+        files=(*game.files, *imported.files),
+        symbols={**imported.values, **game.symbols},
+        labels=game.labels.union(label.name for label in imported.labels),
+        imported=imported,
+    )
 
 
 def _open_source(path: Path, name: str, defines: Mapping[str, int]) -> Game:
@@ -128,11 +152,18 @@ def _open_source(path: Path, name: str, defines: Mapping[str, int]) -> Game:
 
 def _open_described(path: Path, name: str) -> Game:
     description = read_description(path)
-    program = path.parent / (description.source or description.rom).replace("\\", "/")
+    program, *symbol_files = (
+        path.parent / file.replace("\\", "/")
+        for file in (description.source or description.rom, *description.symbol_files)
+    )
     if description.source:
         game = _open_source(program, name, description.defines)
     else:
         game = _open_rom(program, name)
+    if symbol_files:
+        game = _with_symbols(game, read_all_symbols(symbol_files, game.rom))
+    elif description.rom:
+        game = _with_symbols(game, symbols_beside(program, game.rom))
     symbols = dict(game.symbols)
     key = ""
     try:

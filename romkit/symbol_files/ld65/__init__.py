@@ -1,0 +1,61 @@
+"""ld65's debug file (`--dbgfile`): symbols in their scopes, and source lines."""
+
+import re
+from pathlib import Path
+
+from romkit.ines import Rom
+from romkit.symbol_files.banks import ROM_START, offset_of
+from romkit.symbol_files.ld65.lines import source_lines
+from romkit.symbol_files.ld65.records import Record, Tables, parse
+from romkit.symbol_files.ld65.segments import Segment, place_segments
+from romkit.symbol_files.model import MAX_NAME, MAX_NESTING, Label, LineError, Symbols
+
+ENTRY = re.compile(r"version\s+major=")
+_MACRO_LOCAL = "LOCAL-MACRO"  # how ca65 begins the names that it makes up for `.local`
+
+
+def read(text: str, path: Path, rom: Rom | None) -> Symbols:
+    tables = parse(text)
+    segments = place_segments(tables, rom)
+    symbols = Symbols(lines=source_lines(tables, segments, path.parent, rom) if rom else [])
+    imported = {symbol.number("exp") for symbol in tables["sym"].values() if "exp" in symbol}
+    # Where modules use the same name, the one that others import keeps it.
+    for _, symbol in sorted(tables["sym"].items(), key=lambda item: item[0] not in imported):
+        if "val" not in symbol or symbol.text("name").startswith(_MACRO_LOCAL):
+            continue
+        name, value = _full_name(symbol, tables), _signed(symbol.number("val"))
+        segment = segments.get(symbol.number("seg", -1))
+        in_tiles = segment is not None and segment.is_tiles
+        if symbol.text("type") == "lab" and 0 <= value <= 0xFFFF and not in_tiles:
+            symbols.labels.append(Label(name, value, _offset(value, segment, rom)))
+        else:
+            symbols.constants.setdefault(name, value)
+    return symbols
+
+
+def _signed(value: int) -> int:
+    """ld65 prints a negative number as an unsigned one of 32 or 64 bits."""
+    low = value & 0xFFFFFFFF
+    return low - (1 << 32) if low >> 31 else low
+
+
+def _offset(address: int, segment: Segment | None, rom: Rom | None) -> int | None:
+    if address < ROM_START or not segment or segment.offset is None:
+        return offset_of(address, rom)
+    offset = segment.offset + address - segment.start
+    return offset if offset >= 0 and (not rom or offset < len(rom.prg)) else None
+
+
+def _full_name(symbol: Record, tables: Tables) -> str:
+    """`Outer.Inner.name`, and `Owner@name` for a cheap local."""
+    name = symbol.text("name")
+    if "parent" in symbol:
+        symbol = symbol.find("parent", tables["sym"])
+        name = f"{symbol.text('name')[:MAX_NAME]}@{name[1:]}"
+    scope = symbol.find("scope", tables["scope"])
+    for _ in range(MAX_NESTING):
+        if "parent" not in scope:
+            return name
+        name = f"{scope.text('name')[:MAX_NAME]}.{name}"[:MAX_NAME]
+        scope = scope.find("parent", tables["scope"])
+    raise LineError(scope.line, f"scopes nest deeper than the limit of {MAX_NESTING}")

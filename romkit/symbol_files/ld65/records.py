@@ -1,0 +1,76 @@
+"""The debug file's syntax: a record a line, `kind key=value,...`, which refer to others by id."""
+
+import re
+from collections.abc import Mapping
+from typing import TypeAlias, TypeVar
+
+from romkit.symbol_files.model import LineError, numbered_lines
+
+_VERSION = 2
+_KINDS = ("file", "line", "scope", "seg", "span", "sym")
+_RECORD = re.compile(r"([a-z]+)\s+(?=\w+=)")
+_FIELD = re.compile(r'\b(\w+)=(?:"([^"]*)"?|([^,]*))')
+
+Found = TypeVar("Found")
+
+
+class Record:
+    __slots__ = ("_fields", "line")
+
+    def __init__(self, line: int, text: str) -> None:
+        self.line = line
+        self._fields = {key: quoted or bare for key, quoted, bare in _FIELD.findall(text)}
+
+    def __contains__(self, key: str) -> bool:
+        return key in self._fields
+
+    def text(self, key: str) -> str:
+        if key not in self._fields:
+            raise LineError(self.line, f"this record has no {key!r}")
+        return self._fields[key]
+
+    def number(self, key: str, default: int | None = None) -> int:
+        if default is not None and key not in self._fields:
+            return default
+        return self._parse(key, self.text(key))
+
+    def find(self, key: str, table: Mapping[int, Found]) -> Found:
+        return self.find_all(key, table)[0]
+
+    def find_all(self, key: str, table: Mapping[int, Found]) -> list[Found]:
+        """What a list of ids such as `3+4` refers to."""
+        try:
+            return [table[self._parse(key, id)] for id in self.text(key).split("+")]
+        except KeyError as id:
+            raise LineError(self.line, f"{key}={id} refers to nothing in the file") from None
+
+    def _parse(self, key: str, digits: str) -> int:
+        try:
+            if 0 <= (number := int(digits, 0)) < 1 << 64:
+                return number
+        except ValueError:
+            pass
+        raise LineError(self.line, f"{key!r} must be a number, not {digits[:40]!r}")
+
+
+Tables: TypeAlias = dict[str, dict[int, Record]]
+
+
+def parse(text: str) -> Tables:
+    """The records of each kind that is used, by id."""
+    tables: Tables = {kind: {} for kind in _KINDS}
+    counts = None
+    for index, (number, line) in enumerate(numbered_lines(text)):
+        start = _RECORD.match(line)
+        if not start or (index == 0 and start[1] != "version"):
+            raise LineError(number, "expected a record of ld65's debug file")
+        kind, record = start[1], Record(number, line)
+        if kind in tables:
+            tables[kind][record.number("id")] = record
+        elif kind == "info":
+            counts = record
+        elif kind == "version" and (major := record.number("major")) != _VERSION:
+            raise LineError(number, f"this is version {major} of the format; {_VERSION} is read")
+    if counts and len(tables["sym"]) < counts.number("sym", 0):
+        raise LineError(number, "the file is cut short")
+    return tables

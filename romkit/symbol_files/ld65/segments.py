@@ -1,0 +1,44 @@
+"""Where the linker put each segment, in memory and in the ROM."""
+
+import re
+from typing import NamedTuple
+
+from romkit.ines import HEADER_SIZE, Rom
+from romkit.symbol_files.banks import ROM_START, offset_of
+from romkit.symbol_files.ld65.records import Record, Tables
+from romkit.symbol_files.model import LineError
+
+_TILE_NAME = re.compile("CHR|CHAR|TILE", re.IGNORECASE)
+
+
+class Segment(NamedTuple):
+    start: int  # where it runs
+    offset: int | None  # where it is stored, from the start of PRG ROM
+    is_tiles: bool
+
+
+def place_segments(tables: Tables, rom: Rom | None) -> dict[int, Segment]:
+    stored = [seg for seg in tables["seg"].values() if "ooffs" in seg and seg.number("size")]
+    outputs = {seg.text("oname") for seg in stored if seg.number("start") >= ROM_START}
+    # Banks that are linked to separate files may have been joined in any order.
+    program = outputs.pop() if len(outputs) == 1 else ""
+    in_program = {seg for seg in stored if seg.text("oname") == program}
+    has_header = program.lower().endswith(".nes") or any(
+        seg.number("ooffs") == 0 and seg.text("name").upper() == "HEADER" for seg in in_program
+    )
+    prg_start = HEADER_SIZE + len(rom.trainer if rom else b"") if has_header else 0
+    return {
+        id: _place(seg, seg.number("ooffs") - prg_start if seg in in_program else None, rom)
+        for id, seg in tables["seg"].items()
+    }
+
+
+def _place(seg: Record, offset: int | None, rom: Rom | None) -> Segment:
+    start = seg.number("start")
+    if offset is None:
+        return Segment(start, offset_of(start, rom), False)
+    if rom and start >= ROM_START and offset + seg.number("size") > len(rom.prg) + len(rom.chr):
+        raise LineError(seg.line, "this segment is past the end of this ROM")
+    # ld65 gives an offset to variables too, though it stores nothing there.
+    is_stored = seg.text("type") == "ro" or bool(_TILE_NAME.search(seg.text("name")))
+    return Segment(start, offset, is_stored and rom is not None and offset >= len(rom.prg))
