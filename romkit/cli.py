@@ -2,16 +2,21 @@
 
 import os
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
 from romkit import ines
 from romkit.assembler.assembly import assemble
-from romkit.commandline import FILE, SETTINGS, run
+from romkit.commandline import FILE, SETTINGS, count, run
+from romkit.disassembler.image import MEMORY_SIZE
+from romkit.disassembler.source import MAX_INPUT, Entry, disassemble_raw, disassemble_rom
 from romkit.errors import Error
 from romkit.expressions import ASM6_NAME, ExpressionError, parse_number
-from romkit.files import write_whole
+from romkit.files import read_bytes, write_whole
+from romkit.listing import listing
+from romkit.symbol_files import labels_of, read_symbols, symbol_files, symbols_beside
 
 
 @click.group("romkit", context_settings=SETTINGS)
@@ -46,19 +51,109 @@ def _define(text: str) -> tuple[str, int]:
     metavar="NAME[=VALUE]",
     help="Define a name, as 1 unless a value is given. Can be repeated.",
 )
+@click.option(
+    "--listing",
+    "-l",
+    "listing_path",
+    type=FILE,
+    metavar="FILE",
+    help="Also write the source with addresses, bytes and cycles.",
+)
+@click.option("--symbols", is_flag=True, help="Also write .mlb and .nl files beside the ROM.")
 @click.option("--quiet", "-q", is_flag=True, help="Print only errors.")
-def asm(source: Path, output: Path | None, define: tuple[str, ...], quiet: bool) -> None:
+def asm(
+    source: Path,
+    output: Path | None,
+    define: tuple[str, ...],
+    listing_path: Path | None,
+    symbols: bool,
+    quiet: bool,
+) -> None:
     """Assemble source in asm6's syntax."""
-    assembly = assemble(source, defines=dict(map(_define, define)))
+    defines = dict(map(_define, define))
+    assembly = assemble(source, defines=defines)
     if not assembly.data:
         raise Error(f"{source} gives no bytes, so there is nothing to write")
     output = output or source.with_suffix(".nes" if ines.is_ines(assembly.data) else ".bin")
-    if os.path.exists(output) and any(map(output.samefile, assembly.files)):  # noqa: PTH110
-        raise Error(f"{output} is one of the source's own files; choose another with -o")
-    write_whole(output, assembly.data)
-    if not quiet:
-        size = len(assembly.data)
-        print(f"Wrote {output} ({size:,} byte{'s' * (size > 1)})")
+    files: list[tuple[Path, bytes | str]] = [(output, assembly.data)]
+    if symbols:
+        rom = ines.parse(assembly.data, "--symbols needs a cartridge, and the output")
+        files += symbol_files(output, rom, labels_of(assembly, rom)).items()
+    if listing_path:
+        files.append((listing_path, listing(source, defines)))
+    _check_targets([path for path, _ in files], assembly.files, "one of the source's own files")
+    for path, content in files:
+        write_whole(path, content)
+        if not quiet:
+            size = f" ({len(content):,} byte{'s' * (len(content) > 1)})"
+            print(f"Wrote {path}{size * (path == output)}")
+
+
+def _check_targets(targets: Sequence[Path], inputs: Sequence[Path], what: str) -> None:
+    for target in targets:
+        if os.path.exists(target) and any(map(target.samefile, inputs)):  # noqa: PTH110
+            raise Error(f"{target} is {what}; choose another name")
+    if len(set(map(os.path.realpath, targets))) < len(targets):
+        raise Error(f"two of these are the same file: {', '.join(map(str, targets))}")
+
+
+def _address(text: str) -> int:
+    if (address := count(text)) >= MEMORY_SIZE:
+        raise click.BadParameter(f"{text} is past $FFFF")
+    return address
+
+
+def _entry(text: str) -> Entry:
+    bank, has_bank, address = text.rpartition(":")
+    return count(bank) if has_bank else None, _address(address)
+
+
+@app.command()
+@click.argument("file", type=FILE)
+@click.option(
+    "--output", "-o", type=FILE, metavar="SOURCE", help="Where to write. By default, the terminal."
+)
+@click.option("--org", type=_address, metavar="ADDRESS", help="Read raw bytes that start here.")
+@click.option(
+    "--symbols",
+    type=FILE,
+    multiple=True,
+    metavar="FILE",
+    help="Take names from a .mlb, .nl, .dbg or VICE label file. Can be repeated.",
+)
+@click.option(
+    "--entry",
+    type=_entry,
+    multiple=True,
+    metavar="[BANK:]ADDRESS",
+    help="Also follow the code from here. Can be repeated.",
+)
+def dis(
+    file: Path,
+    output: Path | None,
+    org: int | None,
+    symbols: tuple[Path, ...],
+    entry: tuple[Entry, ...],
+) -> None:
+    """Disassemble a ROM or raw bytes into source that assembles back to the same file."""
+    data = read_bytes(file, MAX_INPUT)
+    if not data:
+        raise Error(f"{file} is empty")
+    try:
+        rom = ines.parse(data, str(file)) if org is None else None
+    except Error as error:
+        raise Error(f"{error}; --org ADDRESS reads any file as raw bytes") from None
+    labels = [label for path in symbols for label in read_symbols(path, rom).labels]
+    if rom:
+        text = disassemble_rom(data, [*labels, *symbols_beside(file, rom).labels], entry)
+    else:
+        text = disassemble_raw(data, org or 0, labels, entry)
+    if output:
+        _check_targets([output], [file, *symbols], "one of the files to read")
+        write_whole(output, text)
+        print(f"Wrote {output}")
+    else:
+        print(text, end="")
 
 
 @app.command()

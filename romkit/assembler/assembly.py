@@ -16,7 +16,7 @@ from romkit.assembler.syntax import Fault
 from romkit.expressions import Asm6Parser, ExpressionError, evaluate
 
 MAX_PASSES = 32
-_DIALECT_MARK = "_ASM6F"  # lets source tell asm6f's language from asm6's
+DIALECT_MARK = "_ASM6F"  # lets source tell asm6f's language from asm6's
 
 
 class SourceLine(NamedTuple):
@@ -47,12 +47,22 @@ class Assembly:
 
 def assemble(source: str | Path, *, defines: Mapping[str, int] | None = None) -> Assembly:
     """Assemble text, or the file at a `Path`. Raises `AssemblyError` with every error found."""
-    sources = Sources(source)
-    predefined = {_DIALECT_MARK: 1, **(defines or {})}
-    state = _run_pass(sources, None, predefined)
+    return _gather(_settle(Sources(source), defines or {}))
+
+
+def replay(source: Path, defines: Mapping[str, int]) -> Pass:
+    """The last pass over a source, with its `steps`."""
+    last = _settle(Sources(source), defines)
+    state = Pass(last.sources, last)
+    state.steps = []
+    return _run_pass(state, defines)
+
+
+def _settle(sources: Sources, defines: Mapping[str, int]) -> Pass:
+    state = _run_pass(Pass(sources, None), defines)
     for passes in range(2, MAX_PASSES + 1):
         two_back = state.symbols.previous
-        state = _run_pass(sources, state, predefined)
+        state = _run_pass(Pass(sources, state), defines)
         values = state.symbols.values
         if values == state.symbols.previous and state.has_origin == state.awaits_origin:
             break
@@ -61,12 +71,11 @@ def assemble(source: str | Path, *, defines: Mapping[str, int] | None = None) ->
             break
     if state.problems:
         raise failure(state)
-    return _gather(state)
+    return state
 
 
-def _run_pass(sources: Sources, last: Pass | None, predefined: Mapping[str, int]) -> Pass:
-    state = Pass(sources, last)
-    for name, value in predefined.items():
+def _run_pass(state: Pass, defines: Mapping[str, int]) -> Pass:
+    for name, value in {DIALECT_MARK: 1, **defines}.items():
         state.symbols.define(name, Kind.VARIABLE, value, None)
     try:
         run_source(state)
@@ -105,7 +114,7 @@ def _gather(state: Pass) -> Assembly:
         name = definition.public_name
         is_equate = definition.kind is Kind.EQUATE and name
         value = _equate_value(state, key) if is_equate else state.symbols.values[key]
-        if name and name != _DIALECT_MARK and value is not None:
+        if name and name != DIALECT_MARK and value is not None:
             symbols[name] = value
             if definition.kind is Kind.LABEL:
                 labels.add(name)

@@ -5,7 +5,7 @@ import re
 from romkit.assembler import conditionals, data, definitions, header, instructions, layout
 from romkit.assembler.diagnostics import MOST_SUGGESTIONS, Call
 from romkit.assembler.sources import Line
-from romkit.assembler.state import Handler, Macro, Pass, Runaway
+from romkit.assembler.state import Handler, Macro, Pass, Runaway, Step
 from romkit.assembler.symbols import NAMELESS_MARKS, Kind
 from romkit.assembler.syntax import KEYWORDS, QUOTED, Fault, Statement, expect_nothing, read_one
 from romkit.errors import Error
@@ -48,6 +48,8 @@ def _run(state: Pass, lines: list[Line]) -> None:
         try:
             if equate_names:
                 state.statement = statement = _expanded(state, statement)
+            if state.steps is not None:
+                state.steps.append(Step(state.place, state.address, len(state.emitted)))
             if statement.keyword and not statement.label:
                 _HANDLERS[statement.keyword](state, statement)
             else:

@@ -7,7 +7,7 @@ from romkit.assembler.diagnostics import describe_value
 from romkit.assembler.state import Handler, Pass
 from romkit.assembler.syntax import MNEMONICS, Operand, Statement, read_operand
 from romkit.expressions import Asm6Parser, ExpressionError
-from romkit.opcodes import OPCODES, Mode
+from romkit.opcodes import OPCODES, Mode, Opcode
 
 # Of two opcodes that do the same, the official one wins, and then the lower.
 _CODES: dict[str, dict[Mode, int]] = {mnemonic: {} for mnemonic in MNEMONICS}
@@ -52,6 +52,21 @@ class _Form(NamedTuple):
     mode: Mode  # that of `short`, if there is one
     short: int | None
     long: int | None = None
+
+
+def is_spellable(opcode: Opcode) -> bool:
+    """Does its text give this opcode and not a twin, here and in asm6f, with no permission?"""
+    spelling = opcode.mnemonic + " #" * (opcode.mode is Mode.IMMEDIATE)
+    if opcode.mnemonic in _PERMISSIONS or spelling in _PERMISSIONS:
+        return False
+    is_chosen = _CODES.get(opcode.mnemonic, {}).get(opcode.mode) == opcode.code
+    return is_chosen and (opcode.official or opcode.mnemonic != "nop")
+
+
+def has_short_form(opcode: Opcode) -> bool:
+    """Would an address below $100 turn this opcode into another?"""
+    modes = _CODES.get(opcode.mnemonic, {})
+    return any(long is opcode.mode and short in modes for short, long in _DIRECT.values())
 
 
 def _tail(parser: Asm6Parser) -> str:

@@ -18,6 +18,14 @@ class Place(NamedTuple):
     chain: tuple[Call, ...]
 
 
+class Step(NamedTuple):
+    """A line about to run."""
+
+    place: Place
+    address: int
+    emitted: int  # how many lines have given bytes before it
+
+
 class Problem(NamedTuple):
     """An error before it is put into words, since most of an early pass's are forgotten."""
 
@@ -57,6 +65,7 @@ class Pass:
         self.problems: list[Problem] = []
         self.chain: tuple[Call, ...] = ()
         self.lines_run = 0
+        self.steps: list[Step] | None = None  # kept only for a listing
 
         self.data = bytearray()
         self.emitted: list[tuple[Line, int, int, int, bool, tuple[Call, ...]]] = []

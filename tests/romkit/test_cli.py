@@ -75,3 +75,38 @@ def test_module_runs_without_the_emulator():
     ran = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "asm" in ran.stdout
     assert "numba" not in ran.stderr and "numpy" not in ran.stderr
+
+
+CARTRIDGE = "inesprg 1\norg $C000\nBegin: jmp Begin\npad $FFFA\ndw Begin, Begin, Begin"
+
+
+def test_names_survive_asm_and_dis(romkit, tmp_path):
+    (tmp_path / "a.asm").write_text(CARTRIDGE)
+    assert romkit("asm", "a.asm", "--symbols", "-l", "a.lst", "-q") == (0, "", "")
+    assert "C000  4C 00 C0     3 " in (tmp_path / "a.lst").read_text()
+    assert "jmp Begin" in romkit("dis", "a.nes")[1]
+    (tmp_path / "mine.mlb").write_text("P:0000:Mine\n")
+    assert romkit("dis", "a.nes", "--symbols", "mine.mlb", "-o", "b.asm")[0] == 0
+    assert "jmp Mine" in (tmp_path / "b.asm").read_text()
+    assert romkit("asm", "b.asm")[0] == 0
+    assert (tmp_path / "b.nes").read_bytes() == (tmp_path / "a.nes").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("command", "status", "message"),
+    [
+        ("dis a.asm", 1, "--org ADDRESS reads any file"),
+        ("dis a.asm --org $10000", 2, "past $FFFF"),
+        ("dis a.asm --org 0 --entry 1:zz", 2, "not a number"),
+        ("dis a.asm --org 0 --entry $9000", 1, "outside bank 0"),
+        ("dis a.asm --org 0 -o a.asm", 1, "one of the files to read"),
+        ("asm a.asm --symbols", 1, "needs a cartridge"),
+        ("asm a.asm -l a.asm", 1, "one of the source's own files"),
+        ("asm a.asm -l a.bin", 1, "the same file"),
+    ],
+)
+def test_refusals_write_nothing(romkit, tmp_path, command, status, message):
+    (tmp_path / "a.asm").write_text("nop")
+    ended, _, errors = romkit(*command.split())
+    assert (ended, message in errors) == (status, True)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["nop"]

@@ -1,0 +1,114 @@
+"""A file's program, cut into the banks that the CPU sees."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from romkit import ines
+from romkit.errors import Error
+from romkit.symbol_files import Label
+
+ROM_START = 0x8000
+MEMORY_SIZE = 0x10000
+VECTORS = {"Reset": 0xFFFC, "NMI": 0xFFFA, "IRQ": 0xFFFE}
+
+_SWITCH_8_KIB = {4, 5, 9, 18, 19, 21, 22, 23, 25, 64, 69, 75, 85, 118, 119, 206}
+_SWITCH_32_KIB = {7, 11, 34, 66, 79, 111}
+_FIXED_START = 0xC000
+
+
+class Bank(NamedTuple):
+    number: int
+    offset: int  # into the program
+    size: int
+    address: int
+    fixed: bool  # always in sight
+
+    def offset_of(self, address: int) -> int | None:
+        inside = 0 <= address - self.address < self.size
+        return self.offset + address - self.address if inside else None
+
+    def address_of(self, offset: int) -> int:
+        return self.address + offset - self.offset
+
+
+class Image:
+    """Places in the program are offsets, since banks share their addresses."""
+
+    def __init__(
+        self, program: bytes, banks: list[Bank], is_rom: bool = True, mirrored: bool = False
+    ) -> None:
+        self.program = program
+        self.banks = banks
+        self.is_rom = is_rom  # so a write to it goes to the mapper
+        self._fixed = [bank for bank in banks if bank.fixed]
+        self._mirrored = mirrored
+
+    def bank_at(self, offset: int) -> Bank:
+        return self.banks[offset // self.banks[0].size]
+
+    def address_of(self, offset: int) -> int:
+        return self.bank_at(offset).address_of(offset)
+
+    def word_at(self, offset: int) -> int:
+        return int.from_bytes(self.program[offset : offset + 2], "little")
+
+    def locate(self, address: int, seen_from: int | None = None) -> int | None:
+        """The offset that an address means, unless that depends on which bank is switched in."""
+        if self._mirrored and address >= ROM_START:
+            return address % len(self.program)
+        own = [] if seen_from is None else [self.bank_at(seen_from)]
+        offsets = (bank.offset_of(address) for bank in (*own, *self._fixed))
+        return next((offset for offset in offsets if offset is not None), None)
+
+    def locate_entry(self, number: int | None, address: int) -> int:
+        if number is not None and not 0 <= number < len(self.banks):
+            raise Error(f"there is no bank {number}: the last is {len(self.banks) - 1}")
+        bank = self.banks[number or 0]
+        offset = self.locate(address, None if number is None else bank.offset)
+        if offset is not None and address < MEMORY_SIZE:
+            return offset
+        if number is None and not bank.fixed:
+            raise Error(f"${address:04X} is in no fixed bank; name one, as in 0:${address:04X}")
+        span = f"${bank.address:04X} to ${bank.address + bank.size - 1:04X}"
+        raise Error(f"the entry ${address:04X} is outside bank {bank.number}, which is at {span}")
+
+
+def raw_image(data: bytes, origin: int) -> Image:
+    """As much of `data` as fits between `origin` and the end of memory."""
+    program = data[: MEMORY_SIZE - origin]
+    return Image(program, [Bank(0, 0, len(program), origin, fixed=True)], is_rom=False)
+
+
+def cartridge_image(rom: ines.Rom, labels: Sequence[Label]) -> Image:
+    total, window = len(rom.prg), MEMORY_SIZE - ROM_START
+    if total <= window:
+        mirrored = window % total == 0
+        reset = int.from_bytes(rom.prg[-4:-2], "little")
+        address = reset - reset % total if mirrored and reset >= ROM_START else MEMORY_SIZE - total
+        return Image(rom.prg, [Bank(0, 0, total, address, fixed=True)], mirrored=mirrored)
+    size = ines.PRG_BANK
+    if rom.mapper in _SWITCH_8_KIB:
+        size //= 2
+    elif rom.mapper in _SWITCH_32_KIB:
+        size *= 2
+    labelled = _labelled_addresses(labels, size)
+    banks = []
+    for number, offset in enumerate(range(0, total, size)):
+        address = MEMORY_SIZE - (total - offset)
+        fixed = size < window and address >= _FIXED_START
+        if not fixed:
+            address = labelled.get(number, ROM_START + offset % max(size, ines.PRG_BANK))
+        banks.append(Bank(number, offset, min(size, total - offset), address, fixed))
+    return Image(rom.prg, banks)
+
+
+def _labelled_addresses(labels: Sequence[Label], size: int) -> dict[int, int]:
+    """For each bank that has labels, the address at which most of them put it."""
+    votes = Counter(
+        (label.offset // size, label.address - label.offset % size)
+        for label in labels
+        if label.offset is not None
+    )
+    windows = range(ROM_START, MEMORY_SIZE, size)
+    return {number: start for (number, start), _ in votes.most_common()[::-1] if start in windows}
