@@ -81,7 +81,7 @@ def source_lines(
 def _spans(tables: Tables, segments: Mapping[int, Segment], folder: Path) -> list[_Span]:
     """In order of place, and each before those that it holds."""
     sources = {id: _find_source(file.text("name"), folder) for id, file in tables["file"].items()}
-    spans = []
+    spans: list[tuple[tuple[int, ...], _Span]] = []
     for line in tables["line"].values():
         kind = line.number("type", 0)
         if "span" not in line or kind == _MACRO_ARGUMENT:

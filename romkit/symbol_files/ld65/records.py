@@ -9,7 +9,7 @@ from romkit.symbol_files.model import LineError, numbered_lines
 _VERSION = 2
 _KINDS = ("file", "line", "scope", "seg", "span", "sym")
 _RECORD = re.compile(r"([a-z]+)\s+(?=\w+=)")
-_FIELD = re.compile(r'\b(\w+)=(?:"([^"]*)"?|([^,]*))')
+_FIELD = re.compile(r'\b(\w+)=("[^"]*"?|[^,]*)')
 
 Found = TypeVar("Found")
 
@@ -19,7 +19,7 @@ class Record:
 
     def __init__(self, line: int, text: str) -> None:
         self.line = line
-        self._fields = {key: quoted or bare for key, quoted, bare in _FIELD.findall(text)}
+        self._fields: dict[str, str] = dict(_FIELD.findall(text))
 
     def __contains__(self, key: str) -> bool:
         return key in self._fields
@@ -27,12 +27,12 @@ class Record:
     def text(self, key: str) -> str:
         if key not in self._fields:
             raise LineError(self.line, f"this record has no {key!r}")
-        return self._fields[key]
+        return self._fields[key].strip('"')
 
     def number(self, key: str, default: int | None = None) -> int:
         if default is not None and key not in self._fields:
             return default
-        return self._parse(key, self.text(key))
+        return self._parse(key, self._fields.get(key) or self.text(key))
 
     def find(self, key: str, table: Mapping[int, Found]) -> Found:
         return self.find_all(key, table)[0]
@@ -64,7 +64,7 @@ def parse(text: str) -> Tables:
         start = _RECORD.match(line)
         if not start or (index == 0 and start[1] != "version"):
             raise LineError(number, "expected a record of ld65's debug file")
-        kind, record = start[1], Record(number, line)
+        kind, record = start[1], Record(number, line[start.end() :])
         if kind in tables:
             tables[kind][record.number("id")] = record
         elif kind == "info":

@@ -1,0 +1,150 @@
+import contextlib
+import random
+import shutil
+from pathlib import Path
+
+import pytest
+
+from romkit import Error, expressions, files
+from romkit.ines import Rom
+from romkit.symbol_files import Label, SymbolFileWarning, read_symbols, symbols_beside
+
+SAMPLES = Path(__file__).parents[3] / "fixtures" / "symbols"
+IN_RAM = {Label("Score", 0, None), Label("PPUCTRL", 0x2000, None), Label("Double", 0x6000, None)}
+RESET = Label("Reset", 0xC000, 0)
+
+
+def cartridge(kib=16, reset=0xC000, mapper=0):
+    return Rom(bytes(kib * 1024 - 4) + reset.to_bytes(2, "little") + bytes(2), mapper=mapper)
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(name, text, rom=None):
+        (tmp_path / name).write_bytes(files.encode(text))
+        return read_symbols(tmp_path / name, rom)
+
+    return read
+
+
+@pytest.mark.parametrize(
+    ("name", "labels"),
+    [
+        ("mesen-1.mlb", IN_RAM | {RESET}),
+        ("mesen-2.mlb", IN_RAM | {RESET}),
+        ("score.nes.ram.nl", IN_RAM),
+        ("score.nes.0.nl", {RESET}),
+    ],
+)
+def test_emulators_files(name, labels):
+    assert set(read_symbols(SAMPLES / name, cartridge()).labels) == labels
+
+
+def test_vice_labels():
+    symbols = read_symbols(SAMPLES / "score.lbl", cartridge())
+    assert set(symbols.labels) > IN_RAM | {RESET, Label("Reset@copy", 0xC002, 2)}
+    assert (symbols.values["done"], symbols.values["done_2"]) == (0xC01C, 0xC020)
+    assert symbols.constants["__RAMCODE_SIZE__"] == 2
+
+
+def test_debug_file_without_its_rom():
+    symbols = read_symbols(SAMPLES / "score.dbg", None)
+    assert set(symbols.labels) > IN_RAM | {RESET, Label("Table.Square.done", 0xC020, 0x20)}
+    assert symbols.constants == {"BONUS": 50}
+
+
+@pytest.mark.parametrize("sample", sorted(SAMPLES.iterdir()), ids=lambda path: path.name)
+def test_files_as_editors_save_them(read, sample):
+    text = files.read_text(sample).replace("é", "\udce9").replace("al ", "al\t")
+    untidy = read(f"é {sample.name.upper()}", "\ufeff" + text.replace("\n", " \t\r\n\r\n").strip())
+    assert untidy.labels == read_symbols(sample, None).labels
+
+
+@pytest.mark.parametrize(
+    ("rom", "offset", "address"),
+    [
+        (cartridge(16, 0xC000), 0x10, 0xC010),
+        (cartridge(16, 0x8000), 0x10, 0x8010),
+        (cartridge(8, 0xE000), 0x10, 0xE010),
+        (cartridge(32, mapper=3), 0x10, 0x8010),
+        (cartridge(128, mapper=2), 0x4010, 0x8010),
+        (cartridge(128, mapper=2), 0x1C010, 0xC010),
+        (cartridge(512, mapper=1), 0x3C010, 0xC010),
+        (cartridge(128, mapper=4), 0x2010, 0xA010),
+        (cartridge(128, mapper=4), 0x1E010, 0xE010),
+        (cartridge(128, mapper=7), 0x4010, 0xC010),
+    ],
+    ids=range(10),
+)
+def test_address_of_an_offset(read, rom, offset, address):
+    assert read("a.mlb", f"P:{offset:X}:Here", rom).labels == [Label("Here", address, offset)]
+
+
+def test_names_are_unique_and_can_be_spelled(read):
+    names = ["player x", "1up", "Pad::read", ".dot", "table[0]", "table[1]", "+", "a", "a", "a_2"]
+    text = "".join(f"${address:X}#{name}#\n" for address, name in enumerate(names))
+    spellings = [label.name for label in read("a.nes.ram.nl", text).labels]
+    assert " ".join(spellings) == "player_x _1up Pad.read _.dot table table_1 a a_3 a_2"
+    assert [expressions.parse(name).name for name in spellings] == spellings
+
+
+def test_format_is_told_from_the_first_line(read):
+    assert read("labels.txt", "al C:0010 .Lives\nbreak c000").values == {"Lives": 0x10}
+
+
+SCOPE_LOOP = (
+    'version major=2\nscope id=0,name="a",parent=0\nsym id=0,name="b",scope=0,val=1,type=lab'
+)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("a.mlb", " \n", "a.mlb is empty"),
+        ("a.txt", "hello", "a.txt is not a symbol file"),
+        ("a.mlb", "R:0:Fine\nnonsense", "a.mlb:2: expected a Mesen label"),
+        ("a.mlb", "P:8000:Far", "a.mlb:1: offset .8000 is past the end"),
+        ("a.mlb", "SnesPrgRom:0:Other", "a.mlb:1: 'SnesPrgRom' is not"),
+        ("a.nes.5.nl", "$8000#Far#", "a.nes.5.nl:1: this ROM has no bank 5"),
+        ("a.nes.ram.nl", "$10#Fine#\n$XY#Bad#", "a.nes.ram.nl:2: expected an FCEUX label"),
+        ("a.lbl", "al 10 .Fine\nal", "a.lbl:2: expected a VICE label"),
+        ("a.dbg", "version major=3,minor=0", "a.dbg:1: this is version 3"),
+        ("a.dbg", "version major=2\ninfo sym=4", "a.dbg:2: the file is cut short"),
+        ("a.dbg", SCOPE_LOOP, "a.dbg:2: scopes nest deeper"),
+    ],
+)
+def test_faults_name_their_place(read, name, text, message):
+    with pytest.raises(Error, match=message):
+        read(name, text, cartridge())
+
+
+def test_size_is_limited(read, monkeypatch):
+    monkeypatch.setattr(files, "MAX_TEXT_SIZE", 100)
+    with pytest.raises(Error, match="larger than the limit"):
+        read("a.mlb", "R:0:Name\n" * 20)
+
+
+def test_files_beside_a_rom(tmp_path):
+    shutil.copy(SAMPLES / "score.nes.ram.nl", tmp_path / "GAME (U).NES.RAM.NL")
+    (tmp_path / "game (u).MLB").write_text("P:0:Reset\nR:5:Score")
+    (tmp_path / "Game (U).nes.0.nl").touch()
+    (tmp_path / "Game (U) 2.mlb").write_text("R:1:OfAnotherGame")
+    (tmp_path / "Game (U).dbg").write_bytes(b"\x7fELF\xff\0")
+    with pytest.warns(SymbolFileWarning, match=r"Game \(U\).dbg:1: ") as warned:
+        symbols = symbols_beside(tmp_path / "Game (U).nes", cartridge())
+    assert set(symbols.labels) == IN_RAM | {RESET}
+    assert len(warned) == 1
+
+
+@pytest.mark.parametrize("sample", sorted(SAMPLES.iterdir()), ids=lambda path: path.name)
+def test_damage_raises_only_our_errors(read, sample):
+    chance, clean, rom = random.Random(1), files.read_text(sample), cartridge()
+    pieces = [*'019F:#$,="+-@\n\0\udcff', "", "9" * 5000, "parent=1,", "0x"]
+    for _ in range(150):
+        text = clean
+        for _ in range(chance.randint(1, 3)):
+            at = chance.randrange(len(text))
+            text = text[:at] + chance.choice(pieces) + text[at + chance.randint(0, 3) :]
+        with contextlib.suppress(Error):
+            labels = read(sample.name, text, chance.choice([rom, None])).labels
+            assert all(0 <= label.address <= 0xFFFF for label in labels)
