@@ -84,9 +84,11 @@ def asm(
     _check_targets([path for path, _ in files], assembly.files, "one of the source's own files")
     for path, content in files:
         write_whole(path, content)
-        if not quiet:
-            size = f" ({len(content):,} byte{'s' * (len(content) > 1)})"
-            print(f"Wrote {path}{size * (path == output)}")
+    if not quiet:
+        size = len(assembly.data)
+        print(f"Wrote {output} ({size:,} byte{'s' * (size > 1)})")
+        for path, _ in files[1:]:
+            print(f"Wrote {path}")
 
 
 def _check_targets(targets: Sequence[Path], inputs: Sequence[Path], what: str) -> None:

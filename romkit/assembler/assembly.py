@@ -1,6 +1,8 @@
 """Runs passes until every symbol has settled, and gathers the result."""
 
+import gc
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -45,9 +47,22 @@ class Assembly:
     lines: tuple[SourceLine, ...] = field(repr=False)
 
 
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Passes make many objects and no cycles, so looking for cycles only slows them."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 def assemble(source: str | Path, *, defines: Mapping[str, int] | None = None) -> Assembly:
     """Assemble text, or the file at a `Path`. Raises `AssemblyError` with every error found."""
-    return _gather(_settle(Sources(source), defines or {}))
+    with _without_collection():
+        return _gather(_settle(Sources(source), defines or {}))
 
 
 def replay(source: Path, defines: Mapping[str, int]) -> Pass:
