@@ -33,7 +33,9 @@ _SLOW_CYCLES_BETWEEN_RETURNS = 1 << 17
 # Where each kind of compiled expression lives in the core's program memory.
 UNTIL = range(0x0001, 0x1000)
 SCRATCH = range(0x1000, 0x2000)
-GUARD = range(0x2000, state.PROGRAM_SIZE)
+GUARD = range(0x2000, 0x4000)
+FRAME_UNTIL = range(0x4000, 0x5000)
+SAMPLED = range(0x5000, state.PROGRAM_SIZE)
 
 ROM_IDS = 0x10000
 
@@ -86,6 +88,7 @@ class Console:
         self.tracks_unwritten = False
         self._step_sinks: list[Sink] = []
         self._bus_sinks: list[Sink] = []
+        self.sample_sinks: list[Sink] = []
 
         # A console's state leaves out the mirrors, the ports and the ROM.
         self._chips = block.data[: _OFFSETS["memory"] + (0x800 if rom else 0x10000)]
@@ -148,7 +151,7 @@ class Console:
         while True:
             pause = min(stop_cycle, regs.cycles + stride)
             reason = self._serve(state.RUN, pause, stop_frame)
-            if job.step_count or job.bus_count:
+            if job.step_count or job.bus_count or job.sample_count:
                 self._drain_logs()
             if job.unmodelled != job.reported:
                 self._warn_of_unmodelled()
@@ -199,8 +202,9 @@ class Console:
         logs = (
             (self._step_sinks, "step_log", job.step_count),
             (self._bus_sinks, "bus_log", job.bus_count),
+            (self.sample_sinks, "samples", job.sample_count),
         )
-        job.step_count = job.bus_count = 0
+        job.step_count = job.bus_count = job.sample_count = 0
         for sinks, name, count in logs:
             for sink in sinks if count else ():
                 sink(self.record[name][:count].copy())

@@ -216,6 +216,15 @@ def evaluate(machine: Machine, expression: str) -> int:
     return machine._console.evaluate(compile_expression(expression, machine.symbols))
 
 
+def fork(machine: Machine) -> Machine:
+    """Another machine in the same state, with the same symbols and frozen bytes."""
+    other = Machine(machine._game)
+    other.symbols.update(machine.symbols)
+    other.restore(machine.save())
+    other._console.flags |= machine._console.flags & state.FROZEN
+    return other
+
+
 def console_of(machine: Machine) -> Console:
     """For the project's own tools, which need more than the public interface."""
     return machine._console

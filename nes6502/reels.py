@@ -24,6 +24,13 @@ class ReelView:
     def positions(self) -> bytes:
         return self._mem.read(self.position_at, self.layout.count)
 
+    def spinning(self) -> int:
+        return sum(map(bool, self.states()))
+
+    @property
+    def spinning_expression(self) -> str:
+        return " + ".join(f"!![{self.state_at + reel}]" for reel in range(self.layout.count))
+
     def strip(self, reel: int) -> list[Icon]:
         """A reel's icons by position. Without `strips`, a position is itself an icon's value."""
         size, strips = self.layout.positions, self.layout.strips

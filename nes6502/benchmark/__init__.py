@@ -5,7 +5,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from nes6502.benchmark import assembling, debugging, emulation, panels, startup
+from nes6502.benchmark import assembling, debugging, emulation, odds, panels, startup
 from nes6502.benchmark.comparison import Comparison, Row, Trial
 
 # A part sets its comparisons up in a scratch folder.
@@ -16,6 +16,7 @@ PARTS: dict[str, Callable[[Path], Iterable[Comparison]]] = {
     "start": startup.start,
     "compile": startup.first_compile,
     "memory": startup.memory,
+    "odds": odds.odds,
     "history": debugging.history,
     "breakpoints": debugging.breakpoints,
     "panels": panels.panels,

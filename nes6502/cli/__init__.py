@@ -7,14 +7,22 @@ import warnings
 import click
 
 import nes6502
-from nes6502.cli import bench, catalogue, debug, play, run
+from nes6502.cli import bench, catalogue, debug, odds, play, run
 from nes6502.cli.common import say
 from romkit import commandline
 
 
 @click.group(
     "nes6502",
-    commands=[play.play, debug.debug, run.run, catalogue.games, catalogue.export, bench.bench],
+    commands=[
+        play.play,
+        debug.debug,
+        run.run,
+        odds.odds,
+        catalogue.games,
+        catalogue.export,
+        bench.bench,
+    ],
     invoke_without_command=True,
     context_settings=commandline.SETTINGS,
 )

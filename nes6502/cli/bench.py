@@ -3,6 +3,7 @@
 import click
 
 from nes6502.cli.common import load_core, progress
+from nes6502.cli.tables import print_table
 from romkit.commandline import count
 from romkit.errors import Error
 from romkit.suggest import did_you_mean
@@ -13,10 +14,6 @@ from romkit.suggest import did_you_mean
 @click.option("--rounds", type=count, default=5, metavar="N", help="Runs behind each median.")
 def bench(parts: tuple[str, ...], rounds: int) -> None:
     """Measure speed beside other emulators, as medians over interleaved runs."""
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
-
     load_core()
     from nes6502.benchmark import PARTS, measure
 
@@ -26,9 +23,5 @@ def bench(parts: tuple[str, ...], rounds: int) -> None:
             raise Error(f"the benchmark has no part named {part!r}{hint}")
     with progress("Measuring") as report:
         rows = measure(parts or list(PARTS), max(rounds, 1), report)
-    table = Table("Measure", "nes6502", "Beside", "Ratio", "Target", "", box=None)
-    for row in rows:
-        table.add_row(*map(Text, row.cells()))
-    console = Console()
-    console.width = max(console.width, 120)
-    console.print(table)
+    headings = ["Measure", "nes6502", "Beside", "Ratio", "Target", ""]
+    print_table(headings, (row.cells() for row in rows), left=len(headings))

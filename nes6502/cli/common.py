@@ -1,5 +1,6 @@
 """What the commands share: their arguments, opening a machine, and progress."""
 
+import math
 import signal
 import sys
 import time
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from romkit.commandline import count
 from romkit.errors import Error
 
 if TYPE_CHECKING:
@@ -31,6 +33,17 @@ poke_option = click.option(
     help="Poke bytes first, such as SlotIcon=6,2,5. Can be repeated.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print only JSON.")
+
+
+def sigma(text: str) -> float:
+    """The type of an option that takes a timing error."""
+    try:
+        value = float(text)
+    except ValueError:
+        value = count(text)
+    if not 0 <= value < math.inf:
+        raise click.BadParameter(f"{text} is not a number of frames, 0 or more")
+    return value
 
 
 def say(text: str) -> None:

@@ -4,7 +4,7 @@ from nes6502.core import apu, bus, cpu, mappers, ports, state
 from nes6502.core.direct import DECODED, LONGEST_INSTRUCTION, coast
 from nes6502.core.evaluator import evaluate, rom_offset
 from nes6502.core.intrinsics import bus_handle, record_at
-from nes6502.core.jit import entry_point, inline, int64
+from nes6502.core.jit import entry_point, inline, int64, jit
 from nes6502.core.operations import get_status, set_status, wants_interrupt
 from nes6502.core.state import State
 
@@ -48,6 +48,15 @@ def _step(s: State, handle: int, reset: bool) -> None:
         cpu.execute(processor, DECODED[opcode, 0], DECODED[opcode, 1], DECODED[opcode, 2])
 
 
+@jit
+def _sample(s: State) -> None:
+    job = s.job
+    for index in range(job.sample_width):
+        value = evaluate(s, job.sampled[index & state.MOST_SAMPLED - 1])
+        s.samples[job.sample_count & state.LOG_SIZE - 1] = value
+        job.sample_count += 1
+
+
 @inline
 def _reason_to_stop(s: State, stop_cycle: int, stop_frame: int) -> int:
     job, r = s.job, s.regs
@@ -65,12 +74,24 @@ def _reason_to_stop(s: State, stop_cycle: int, stop_frame: int) -> int:
                 job.found = r.cycles
     job.hit_count = 0
     if r.pc == job.return_pc and r.s == job.return_s:
-        return state.RETURNED
+        if not job.calls_left:
+            return state.RETURNED
+        _sample(s)
+        job.calls_left -= 1
+        if not job.calls_left:
+            return state.RETURNED
+        r.pc, r.s = job.call_entry, r.s - 2 & 0xFF  # the return address is still on the stack
+    if r.cycles == s.ppu.frame_ended_at:
+        if job.sample_every and (s.ppu.frame - job.sample_from) % job.sample_every == 0:
+            _sample(s)
+        if job.frame_until and evaluate(s, job.frame_until):
+            job.frame_until_met = 1
+            return state.CONDITION
     if job.until and evaluate(s, job.until):
         return state.CONDITION
     if r.cycles >= stop_cycle or s.ppu.frame >= stop_frame:
         return state.DONE
-    if max(job.step_count, job.bus_count) >= _LOG_LIMIT:
+    if max(job.step_count, job.bus_count, job.sample_count) >= _LOG_LIMIT:
         return state.LOG_FULL
     return state.UNMODELLED if job.unmodelled != job.reported else _KEEP_GOING
 

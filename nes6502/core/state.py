@@ -58,7 +58,8 @@ SCHEDULE_SIZE = 16
 LOG_SIZE = 0x4000
 # Room for the longest instruction: a write that starts sprite DMA, with samples cutting in.
 HITS_SIZE = 0x400
-PROGRAM_SIZE = 0x4000
+PROGRAM_SIZE = 0x8000
+MOST_SAMPLED = 0x40  # expressions at a time
 STACK_SIZE = 0x100
 
 
@@ -114,10 +115,14 @@ BOARD = _record("flat decimal mapper prg_size chr_size chr_is_ram")
 
 # What the caller asks of a run, and the core's working notes. None of it is the machine's state.
 # With `search_before` set, hits do not stop a run: the last one before that cycle is `found`.
+# Expressions that start at `sampled` are logged on frame ends, or after each of `calls_left`.
 JOB = _record(
     "skip_idle hold_interrupts return_pc return_s until guard watch_interrupts log_steps log_bus"
     " step_count bus_count hit_count hit instruction limit wrote unmodelled reported"
-    " sprite_zero_polls search_before found",
+    " sprite_zero_polls search_before found"
+    " sample_width sample_every sample_from sample_count frame_until frame_until_met"
+    " calls_left call_entry",
+    sampled=("i8", MOST_SAMPLED),
     loaded_banks=("i8", 4),
 )
 
@@ -156,6 +161,7 @@ MACHINE = _record(
     program=("i8", PROGRAM_SIZE),
     stack=("i8", STACK_SIZE),
     hits=(BUS_CYCLE, HITS_SIZE),
+    samples=("i8", LOG_SIZE),
     bus_log=(BUS_CYCLE, LOG_SIZE),
     step_log=(STEP, LOG_SIZE),
     chr=("u1", CHR_SIZE),

@@ -40,13 +40,11 @@ class Debugger:
         self.revision = 0
         self._answers: dict[str, Any] = {}
         if isinstance(source, Machine):
-            game, recording = game_of(source), Recording(source.save())
-        else:
-            game = source if isinstance(source, Game) else open_game(source)
-            recording = Playback.when_ready(game).recording
-        machine = Machine(game)
-        if isinstance(source, Machine):
+            machine, recording = Machine(game_of(source)), Recording(source.save())
             machine.symbols.update(source.symbols)
+        else:
+            machine = Machine(source if isinstance(source, Game) else open_game(source))
+            recording = Playback.when_ready(game_of(machine)).recording
         self._breakpoints = Breakpoints(machine, SourceMap(machine))
         self._begin(machine, recording)
         self.seek(frame=recording.last_frame)

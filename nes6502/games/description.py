@@ -41,10 +41,15 @@ class Reels:
     counter: Address | None = None
     button: str = "A"
     payout: Address | None = None
+    payout_size: int = 1
+    payout_frames: int = 300
+    restart: str = ""
     icons: list[Icon] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        require_range(self, count=(1, 16), positions=(1, 256))
+        require_range(
+            self, count=(1, 16), positions=(1, 256), payout_size=(1, 2), payout_frames=(1, 10_000)
+        )
 
 
 @dataclass(frozen=True)
@@ -65,7 +70,10 @@ class Description:
     def __post_init__(self) -> None:
         require_range(self, ready_frames=(1, 100_000))
         parse_presses(self.ready_presses)
-        for button in (*self.keys, self.reels.button if self.reels else ""):
+        for button in (
+            *self.keys,
+            *((self.reels.button, self.reels.restart) if self.reels else ()),
+        ):
             button_mask(button)
 
     def expressions(self) -> Iterator[tuple[str, Address | None]]:

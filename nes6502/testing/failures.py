@@ -6,7 +6,7 @@ import numpy as np
 
 from nes6502.console import Log, code_ids
 from nes6502.core import state
-from nes6502.machine import Machine, console_of, game_of
+from nes6502.machine import Machine, console_of, fork, game_of
 from nes6502.source_map import SourceMap
 from nes6502.storage.states import write_state
 from nes6502.testing.workbench import Stretch, Workbench
@@ -19,8 +19,7 @@ _LOGGED_CYCLES = 1000  # of each stretch's end; the way there is run at full spe
 
 def explain_failure(workbench: Workbench, stuck: bool) -> str:
     """`stuck` is for a run that jammed or timed out, whose registers `call` has since put back."""
-    game, machine = game_of(workbench), Machine(game_of(workbench))
-    console_of(machine).flags[:] |= console_of(workbench).flags & state.FROZEN
+    game, machine = game_of(workbench), fork(workbench)
     console_of(machine).job.reported = console_of(machine).job.unmodelled = -1
     logs = [_replay(machine, stretch) for stretch in workbench._stretches]
     if not (stuck and logs):

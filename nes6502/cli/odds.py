@@ -1,0 +1,72 @@
+"""`nes6502 odds`."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from nes6502.cli.common import (
+    DEFAULT_GAME,
+    GAME_HELP,
+    json_option,
+    open_machine,
+    poke_option,
+    say,
+    sigma,
+)
+from romkit.commandline import FILE, count
+
+if TYPE_CHECKING:
+    from nes6502.cli.odds_report import Findings
+
+
+@click.command(epilog=GAME_HELP)
+@click.argument("games", nargs=-1, metavar="[GAME]...")
+@poke_option
+@click.option(
+    "--jitter", type=sigma, metavar="SIGMA", help="The best play for this timing error, in frames."
+)
+@click.option(
+    "--spins",
+    type=count,
+    default=0,
+    metavar="N",
+    help="Have the autopilot play N spins with that error.",
+)
+@click.option("--seed", type=count, default=0, metavar="N", help="The autopilot's seed.")
+@click.option("--plot", type=FILE, metavar="FILE.png", help="Draw what each timing error is worth.")
+@json_option
+def odds(
+    games: tuple[str, ...],
+    poke: tuple[str, ...],
+    jitter: float | None,
+    spins: int,
+    seed: int,
+    plot: Path | None,
+    as_json: bool,
+) -> None:
+    """Find a machine's odds by running it. Several games are set side by side."""
+    if spins and jitter is None:
+        raise click.UsageError("--spins needs --jitter, the autopilot's timing error")
+    machines = [open_machine(game, poke) for game in games or [DEFAULT_GAME]]
+    from nes6502.cli.odds_report import as_data, investigate, print_findings
+
+    findings = [investigate(each, jitter, bool(plot), spins, seed) for each in machines]
+    # Two files can have one name.
+    if len({each.name for each in findings}) < len(findings):
+        findings = [each._replace(name=game) for each, game in zip(findings, games, strict=True)]
+    if plot:
+        _plot(plot, findings, jitter)
+    if as_json:
+        print(json.dumps(as_data(findings)))
+    else:
+        print_findings(findings)
+
+
+def _plot(path: Path, findings: list["Findings"], jitter: float | None) -> None:
+    from nes6502.lab.plots import plot_skill
+
+    skills = {each.name: each.skill for each in findings if each.skill}
+    plot_skill(path, skills, findings[0].prize, jitter)
+    say(f"Wrote {path}")

@@ -1,0 +1,143 @@
+"""What `nes6502 odds` finds out about machines with reels, as text and as data."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from nes6502.cli.common import progress
+from nes6502.cli.tables import print_table
+from nes6502.games.description import Icon
+from nes6502.lab import Estimate, Odds, Skill, autoplay, exact_odds
+from nes6502.lab.pay_table import PayTable, pattern_text
+from nes6502.machine import Machine, game_of
+from nes6502.reels import ReelView
+
+
+class Findings(NamedTuple):
+    name: str
+    title: str
+    prize: str  # what is paid
+    strips: list[list[Icon]]
+    odds: Odds
+    table: PayTable
+    jitter: float | None
+    skill: Skill | None
+    played: Estimate | None
+
+    @property
+    def expected(self) -> float:
+        if self.skill and self.jitter is not None:
+            return self.skill.expected(self.jitter)
+        return float(self.odds.expected)
+
+
+def investigate(
+    machine: Machine, jitter: float | None, survey: bool, spins: int, seed: int
+) -> Findings:
+    game, reels = game_of(machine), ReelView(machine)
+    strips = [reels.strip(reel) for reel in range(reels.layout.count)]
+    skill = played = None
+    with progress("Trying every stop") as report:
+        odds = exact_odds(machine, report)
+    if survey or jitter is not None:
+        with progress("Trying every press") as report:
+            skill = Skill(machine, report)
+    if spins and jitter is not None:
+        with progress("Playing") as report:
+            played = autoplay(machine, jitter, spins, seed, report)
+    prize = reels.layout.payout if isinstance(reels.layout.payout, str) else "Payout"
+    table = PayTable(odds, strips)
+    return Findings(game.name, game.title, prize, strips, odds, table, jitter, skill, played)
+
+
+def as_data(findings: Sequence[Findings]) -> dict[str, Any]:
+    games = [_game_data(each) for each in findings]
+    return games[0] if len(games) == 1 else {"games": games, "ratio": _ratio(*findings[:2])}
+
+
+def _game_data(found: Findings) -> dict[str, Any]:
+    data: dict[str, Any] = {
+        "game": found.name,
+        "outcomes": found.odds.outcomes,
+        "payouts": found.odds.payouts,
+        "expected": found.expected,
+        "reels": [[icon.name for icon in strip] for strip in found.strips],
+        "results": [
+            {"result": pattern_text(pattern, found.table.names), "payout": payout, "count": stops}
+            for pattern, payout, stops in found.table.lines
+        ],
+    }
+    if found.skill and found.jitter is not None:
+        data["jitter"], data["period"] = found.jitter, found.skill.period
+        data["aims"] = [aim._asdict() for aim in found.skill.aims(found.jitter)]
+    if played := found.played:
+        margin = None if math.isnan(played.margin) else played.margin
+        data["autopilot"] = {"spins": played.freedom + 1, "mean": played.mean, "margin": margin}
+    return data
+
+
+def _ratio(first: Findings, other: Findings) -> float | None:
+    return first.expected / other.expected if other.expected else None
+
+
+def print_findings(findings: Sequence[Findings]) -> None:
+    for found in findings:
+        print(f"{found.name}: {found.title}\n" if found.title != found.name else f"{found.name}\n")
+        headings = ["Position", *(f"Reel {reel + 1}" for reel in range(len(found.strips)))]
+        rows = enumerate(zip(*found.strips, strict=True))
+        print_table(
+            headings, ([at, *(icon.name for icon in row)] for at, row in rows), len(headings)
+        )
+        print()
+    _print_results(findings)
+    print()
+    for found in findings:
+        total, stops = sum(found.odds.stops.values()), found.odds.outcomes
+        print(f"{found.name}: {found.prize} per coin = {total}/{stops} = {total / stops:.4f}")
+    for found in findings:
+        _print_skill(found)
+    for other in findings[1:]:
+        if (ratio := _ratio(findings[0], other)) is not None:
+            print(f"\nA {findings[0].name} coin is worth {ratio:.2f} {other.name} coins.")
+
+
+def _print_results(findings: Sequence[Findings]) -> None:
+    tables = [{line[:2]: line.stops for line in found.table.lines} for found in findings]
+    # Games can draw one icon differently.
+    names = {
+        value: "/".join(dict.fromkeys(each.table.names.get(value, name) for each in findings))
+        for found in findings
+        for value, name in found.table.names.items()
+    }
+    rows = []
+    for key in sorted({key for table in tables for key in table}, key=lambda key: (-key[1], key)):
+        row: list[object] = [pattern_text(key[0], names), key[1]]
+        for found, table in zip(findings, tables, strict=True):
+            row += [table.get(key, 0), f"{table.get(key, 0) / found.odds.outcomes:.2%}"]
+        rows.append(row)
+    counts = [found.name if len(findings) > 1 else "Count" for found in findings]
+    print_table(["Result", "Payout", *(each for name in counts for each in (name, "Chance"))], rows)
+
+
+def _print_skill(found: Findings) -> None:
+    if not found.skill or found.jitter is None:
+        return
+    print(
+        f"\n{found.name}, with a timing error of {found.jitter:g} frames:"
+        f" {found.expected:.4f} {found.prize} per coin"
+    )
+    for reel, stop, icon, showing, frame, frames in found.skill.aims(found.jitter):
+        strip = found.strips[reel]
+        cue = "it" if showing == stop else f"the {strip[showing % len(strip)].name} at {showing}"
+        print(
+            f"  Reel {reel + 1}: aim for the {icon} at position {stop}."
+            f" Press once {cue} has shown for {frame} of its {frames} frames."
+        )
+    if found.played:
+        print(f"  {describe_play(found.played, found.prize)}")
+
+
+def describe_play(played: Estimate, prize: str) -> str:
+    margin = "" if math.isnan(played.margin) else f" +/- {played.margin:.4f} (95% interval)"
+    spins = f"{played.freedom + 1:,.0f}"
+    return f"The autopilot's {spins} spins paid {played.mean:.4f}{margin} {prize} per coin."

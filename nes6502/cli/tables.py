@@ -1,0 +1,19 @@
+"""Tables in the terminal. Cells are plain text, never markup."""
+
+from collections.abc import Iterable, Sequence
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], left: int = 1) -> None:
+    """The first `left` columns hold words, and the rest numbers."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for column, heading in enumerate(headings):
+        table.add_column(Text(heading), justify="left" if column < left else "right")
+    for row in rows:
+        table.add_row(*(Text(str(cell)) for cell in row))
+    # Wide enough that a figure is never cut short.
+    Console(width=1000).print(table)

@@ -1,0 +1,106 @@
+"""A player with the best strategy and a human's timing error, who has only the pad."""
+
+import math
+import random
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from nes6502.lab.odds import require_spinning
+from nes6502.lab.payouts import Till
+from nes6502.lab.progress import Report, silent
+from nes6502.lab.skill import Strategy
+from nes6502.lab.statistics import Estimate
+from nes6502.lab.survey import Node, Survey
+from nes6502.machine import Machine, fork, game_of
+from nes6502.memory import checked
+from nes6502.reels import ReelView
+from romkit.errors import Error
+
+_REACTION = 12  # frames that it lets pass before any press
+_GLANCE = 16  # frames between looks at reels that stand still
+_PATIENCE = 240  # frames past the payout's, before it asks for a new game
+_MOST_MOVES = 20_000  # in one spin
+
+
+class Move(NamedTuple):
+    frames: int
+    hold: str = ""
+
+
+class Plan(NamedTuple):
+    node: Node
+    period: int  # of the reel that the next press stops
+    start: int  # frames from now at which `node.presses` starts, give or take periods
+    earliest: int  # frames from now before which the reels are not in their rhythm
+
+
+def look_ahead(survey: Survey, machine: Machine) -> Plan:
+    node, rhythm = survey.look(machine.save())
+    return Plan(
+        node, len(node.showing), rhythm.watched + rhythm.cycles[node.reel].starts_in, rhythm.settled
+    )
+
+
+class Autopilot:
+    """Says what to do next; the caller runs `machine`. Autopilots can share a `survey` in turn."""
+
+    def __init__(
+        self, machine: Machine, sigma: float, seed: int | str = 0, survey: Survey | None = None
+    ) -> None:
+        self._machine, self._reels = machine, ReelView(machine)
+        self._survey, self._strategy = survey or Survey(machine), Strategy(sigma)
+        self._chance = random.Random(seed)
+
+    def moves(self) -> Iterator[Move]:
+        """Plays for ever."""
+        while True:
+            yield from self.wait()
+            yield from self.spin()
+
+    def wait(self) -> Iterator[Move]:
+        """Waits for a spin. If none comes, it presses the description's `restart` and ends."""
+        layout = self._reels.layout
+        for _ in range((layout.payout_frames + _PATIENCE) // _GLANCE):
+            if self._reels.spinning():
+                return
+            yield Move(_GLANCE)
+        yield Move(1, layout.restart)
+
+    def spin(self) -> Iterator[Move]:
+        """Stops the reels that are spinning, and ends on the frame that the last one stops."""
+        while spinning := self._reels.spinning():
+            node, period, start, earliest = look_ahead(self._survey, self._machine)
+            earliest = max(earliest, _REACTION)
+            sigma = min(self._strategy.sigma, 100 * period)
+            frame = start + self._strategy.aim(node) + math.floor(self._chance.gauss(0.5, sigma))
+            yield Move(earliest + (frame - earliest) % period)
+            yield Move(1, self._reels.layout.button)
+            for _ in range(node.slip):
+                if self._reels.spinning() == spinning:
+                    yield Move(1)
+
+
+def autoplay(
+    machine: Machine, sigma: float, spins: int = 1000, seed: int = 0, report: Report = silent
+) -> Estimate:
+    """The mean payout of that many spins, played through the pad on a copy of the machine."""
+    require_spinning(machine)
+    machine = fork(machine)
+    start, reels, till = machine.save(), ReelView(machine), Till(machine)
+    autopilot, prizes = Autopilot(machine, sigma, seed), []
+
+    def play(moves: Iterator[Move]) -> None:
+        for count, (frames, hold) in enumerate(moves):
+            if count > _MOST_MOVES:
+                raise Error(f"the autopilot could not stop the reels of {game_of(machine).name}")
+            machine.run_frames(frames, hold)
+
+    for done in range(checked(spins, "spins", lowest=1)):
+        before = till.total()
+        play(autopilot.spin())
+        prizes.append(till.collect(before))
+        play(autopilot.wait())
+        if not reels.spinning():
+            machine.restore(start)
+        report(done + 1, spins)
+    return Estimate.of(prizes)

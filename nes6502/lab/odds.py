@@ -1,0 +1,63 @@
+"""Exact odds: the cartridge's own payout code, run on every stop."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from itertools import product
+
+from nes6502.lab.payouts import Till
+from nes6502.lab.progress import Report, silent
+from nes6502.machine import Machine, fork, game_of
+from nes6502.reels import ReelView
+from romkit.errors import Error
+
+MAX_STOPS = 1_000_000
+
+
+@dataclass(frozen=True)
+class Odds:
+    stops: Mapping[tuple[int, ...], int] = field(repr=False)  # the reels' positions, to the payout
+
+    @property
+    def outcomes(self) -> int:
+        return len(self.stops)
+
+    @property
+    def payouts(self) -> dict[int, int]:
+        """How many stops give each payout."""
+        return dict(sorted(Counter(self.stops.values()).items()))
+
+    @property
+    def expected(self) -> Fraction:
+        return Fraction(sum(self.stops.values()), self.outcomes)
+
+
+def exact_odds(machine: Machine, report: Report = silent) -> Odds:
+    """Pokes a copy of a spinning machine to each stop in turn, and sees what it pays."""
+    machine = fork(machine)
+    reels, till = ReelView(machine), Till(machine)
+    count, positions = reels.layout.count, reels.layout.positions
+    if positions**count > MAX_STOPS:
+        raise Error(
+            f"{count} reels of {positions} positions have {positions**count:,} stops;"
+            f" the limit is {MAX_STOPS:,}"
+        )
+    require_spinning(machine)
+    start, before = machine.save(), till.total()
+    stops: dict[tuple[int, ...], int] = {}
+    for stop in product(range(positions), repeat=count):
+        machine.restore(start)
+        machine.mem[reels.position_at] = bytes(stop)
+        machine.mem[reels.state_at] = bytes(count)
+        stops[stop] = till.collect(before)
+        report(len(stops), positions**count)
+    return Odds(stops)
+
+
+def require_spinning(machine: Machine) -> None:
+    if not ReelView(machine).spinning():
+        raise Error(
+            f"no reel of {game_of(machine).name} is spinning; odds start from a spin, so the"
+            " description's `ready` has to wait for one"
+        )

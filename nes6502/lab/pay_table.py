@@ -1,0 +1,77 @@
+"""Sums up the payouts of every stop as a short table, with no knowledge of the rules."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+from nes6502.games.description import Icon
+from nes6502.lab.odds import Odds
+
+
+class Choice(NamedTuple):
+    """What one reel shows: one of these icons' values or, if `others`, none of them."""
+
+    values: tuple[int, ...]
+    others: bool
+
+
+Pattern: TypeAlias = tuple[Choice, ...]
+
+
+class Line(NamedTuple):
+    pattern: Pattern  # empty for all the stops that pay nothing
+    payout: int
+    stops: int
+
+
+class PayTable:
+    def __init__(self, odds: Odds, strips: Sequence[Sequence[Icon]]) -> None:
+        if not self._by_icons(odds, strips):
+            # The same icons pay differently, as on a machine with diagonals.
+            positions = [Icon(at, f"position {at}") for at in range(len(strips[0]))]
+            self._by_icons(odds, [positions] * len(strips))
+        losing = odds.payouts.get(0, 0)
+        winning = [line for line in self._lines(self._tree, ()) if line.payout]
+        self.lines = sorted(winning, key=lambda line: (-line.payout, line.pattern))
+        self.lines += [Line((), 0, losing)] if losing else []
+
+    def _by_icons(self, odds: Odds, strips: Sequence[Sequence[Icon]]) -> bool:
+        """Makes a tree with a level for each reel. False if icons do not decide the payout."""
+        self._values = [[icon.value for icon in strip] for strip in strips]
+        self.names = {icon.value: icon.name for strip in strips for icon in strip}
+        self._tree: dict[int, Any] = {}
+        for stop, payout in odds.stops.items():
+            *path, last = (values[at] for values, at in zip(self._values, stop, strict=True))
+            branch = self._tree
+            for value in path:
+                branch = branch.setdefault(value, {})
+            if branch.setdefault(last, payout) != payout:
+                return False
+        return True
+
+    def _lines(self, branch: Any, pattern: Pattern, stops: int = 1) -> Iterator[Line]:
+        """Icons that lead to the same payouts share a line."""
+        if isinstance(branch, int):
+            yield Line(pattern, branch, stops)
+            return
+        groups: dict[str, list[int]] = defaultdict(list)
+        for value in sorted(branch):
+            groups[repr(branch[value])].append(value)
+        strip = self._values[len(pattern)]
+        for values in groups.values():
+            others = tuple(sorted(set(branch) - set(values)))
+            shorter = len(others) < len(values) > 1 or not others
+            choice = Choice(others, True) if shorter else Choice(tuple(values), False)
+            count = sum(map(strip.count, values))
+            yield from self._lines(branch[values[0]], (*pattern, choice), stops * count)
+
+
+def pattern_text(pattern: Pattern, names: Mapping[int, str]) -> str:
+    def choice_text(choice: Choice) -> str:
+        icons = " or ".join(names[value] for value in choice.values)
+        return icons if not choice.others else f"not {icons}" if icons else "any"
+
+    alike = len(pattern) > 1 and len(set(pattern)) == 1
+    if alike and len(pattern[0].values) == 1 and not pattern[0].others:
+        return f"{len(pattern)} x {choice_text(pattern[0])}"
+    return ", ".join(map(choice_text, pattern)) or "anything else"

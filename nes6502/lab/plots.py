@@ -1,0 +1,55 @@
+"""Charts as PNG files."""
+
+import math
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from matplotlib import rc_context
+from matplotlib.figure import Figure
+
+from nes6502.lab.skill import Skill
+from romkit.files import writing_whole
+
+CURVE_POINTS = 50
+_STYLE: Any = {
+    "text.parse_math": False,  # users' names stay text
+    "font.size": 11,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.titlelocation": "left",
+    "axes.titleweight": "bold",
+    "axes.grid": True,
+    "grid.color": "#e6e6e6",
+    "legend.frameon": False,
+}
+
+
+@contextmanager
+def chart(path: Path, height: float = 4.2) -> Iterator[Figure]:
+    """A figure in the project's style, saved when the block ends."""
+    with rc_context(_STYLE):
+        figure = Figure(figsize=(8, height), dpi=110, layout="constrained")
+        yield figure
+        with writing_whole(path) as file:
+            figure.savefig(file, format="png")
+
+
+def plot_skill(path: Path, skills: Mapping[str, Skill], prize: str, marked: float | None) -> None:
+    """Each game's mean payout against the timing error, with its blind-luck level."""
+    widest = max(skill.period for skill in skills.values()) * 3 / 8
+    sigmas = widest * np.linspace(0, 1, CURVE_POINTS) ** 1.6  # closer where the curve bends
+    with chart(path) as figure:
+        axes = figure.subplots()
+        for name, skill in skills.items():
+            [line] = axes.plot(sigmas, list(map(skill.expected, sigmas)), linewidth=2.4, label=name)
+            luck, colour = skill.expected(math.inf), line.get_color()
+            label = f"{name}, blind luck: {luck:.2f}"
+            axes.axhline(luck, color=colour, linestyle=(0, (4, 3)), linewidth=1.2, label=label)
+            if marked is not None and marked <= widest:
+                axes.plot(marked, skill.expected(marked), "o", color=colour)
+        axes.set(xlim=(0, widest), ylim=(0, None), title="What timing is worth")
+        axes.set(xlabel="Timing error σ, in frames", ylabel=f"{prize} per coin, with the best play")
+        axes.legend()

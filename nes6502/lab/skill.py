@@ -1,0 +1,98 @@
+"""What timing is worth: the best play for a player whose presses have a normal error."""
+
+import math
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nes6502.lab.odds import require_spinning
+from nes6502.lab.progress import Report, silent
+from nes6502.lab.survey import Node, Survey
+from nes6502.machine import Machine
+from nes6502.reels import ReelView
+from romkit.errors import Error
+
+
+class Aim(NamedTuple):
+    reel: int  # from 0
+    stop: int  # the position that it stops on if the press is on time
+    icon: str
+    showing: int  # the position on the screen as the button goes down
+    frame: int  # which of that position's frames on the screen, from 1
+    frames: int  # how many it has
+
+
+def check_sigma(sigma: float) -> float:
+    if not isinstance(sigma, int | float) or not sigma >= 0:
+        raise Error(f"a timing error is a number of frames, 0 or more, not {sigma!r}")
+    return float(sigma)
+
+
+@lru_cache(maxsize=256)
+def _spectrum(period: int, sigma: float) -> NDArray[np.complex128]:
+    """Of the error, rounded to a whole frame and wrapped round the period."""
+    chances = np.full(period, 1 / period)
+    if sigma < 2 * period:  # past that it is even, to the last digit of a float
+        errors = np.arange(-(reach := math.ceil(9 * sigma)), reach + 1)
+        edges = (np.append(errors, reach + 1) - 0.5) / (max(sigma, 1e-9) * math.sqrt(2))
+        chances = np.bincount(errors % period, np.diff(list(map(math.erf, edges))) / 2, period)
+    return np.fft.rfft(chances)
+
+
+def _blur(values: NDArray[np.float64], sigma: float) -> NDArray[np.float64]:
+    return np.fft.irfft(np.fft.rfft(values) * _spectrum(len(values), sigma), len(values))
+
+
+class Strategy:
+    """The best aim at each node, for one timing error."""
+
+    def __init__(self, sigma: float) -> None:
+        self.sigma = check_sigma(sigma)
+        self._worth: dict[Node, NDArray[np.float64]] = {}
+
+    def value(self, node: Node) -> float:
+        """What the rest of the spin is worth."""
+        return max(float(self.worth(node).max()), 0) if node.presses else 0
+
+    def worth(self, node: Node) -> NDArray[np.float64]:
+        """What aiming at each frame is worth."""
+        if node not in self._worth:
+            values = {child: child.prize + self.value(child) for child in set(node.presses)}
+            self._worth[node] = _blur(np.array([values[each] for each in node.presses]), self.sigma)
+        return self._worth[node]
+
+    def aim(self, node: Node) -> int:
+        """Of equally good frames, the one with the most room for error."""
+        worth = self.worth(node).round(9)
+        return int(np.where(worth == worth.max(), _blur(worth, 1).round(9), -1).argmax())
+
+
+class Skill:
+    """Surveys a spinning machine once, and then answers for any timing error, in frames."""
+
+    def __init__(self, machine: Machine, report: Report = silent) -> None:
+        require_spinning(machine)
+        reels = ReelView(machine)
+        self._strips = [reels.strip(reel) for reel in range(reels.layout.count)]
+        self._root, rhythm = Survey(machine, report).look(machine.save())
+        self.period = rhythm.period
+
+    def expected(self, sigma: float) -> float:
+        """The mean payout of a spin under the best play. `math.inf` gives blind luck."""
+        return round(Strategy(sigma).value(self._root), 12)
+
+    def aims(self, sigma: float) -> list[Aim]:
+        """What to aim for on each reel, so long as the presses before it were on time."""
+        strategy, node, aims = Strategy(sigma), self._root, []
+        while node.presses:
+            frame = strategy.aim(node)
+            child, showing = node.presses[frame], np.roll(node.showing, -frame)
+            others = np.flatnonzero(showing != showing[0])
+            earlier, rest = len(showing) - 1 - int(others[-1]), int(others[0])
+            stop, strip = child.stopped[node.reel] or 0, self._strips[node.reel]
+            icon = strip[stop % len(strip)].name
+            aims.append(Aim(node.reel, stop, icon, int(showing[0]), earlier + 1, earlier + rest))
+            node = child
+        return aims
