@@ -52,7 +52,8 @@ class Memory:
     def _evaluate(self, text: str) -> int:
         return self._console.evaluate(compile_expression(text, self._symbols, is_address=True))
 
-    def _span(self, key: Key, count: int) -> range:
+    def span(self, key: Key, count: int) -> range:
+        """The addresses of `count` bytes from `key` on."""
         start = self.address(key)
         if start + count > 0x10000:
             raise Error(f"{count} bytes from ${start:04X} run past the end of memory at $FFFF")
@@ -63,11 +64,11 @@ class Memory:
 
     def __setitem__(self, key: Key, values: SupportsIndex | Iterable[SupportsIndex]) -> None:
         data = as_bytes(values)
-        self._console.poke(self._span(key, len(data)).start, data)
+        self._console.poke(self.span(key, len(data)).start, data)
 
     def read(self, key: Key, count: int) -> bytes:
         """`count` bytes from `key` on."""
-        return bytes(map(self._console.peek, self._span(key, checked(count, "count"))))
+        return bytes(map(self._console.peek, self.span(key, checked(count, "count"))))
 
 
 def _register(name: str) -> Any:

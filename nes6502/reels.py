@@ -24,6 +24,10 @@ class ReelView:
     def positions(self) -> bytes:
         return self._mem.read(self.position_at, self.layout.count)
 
+    @property
+    def prize_name(self) -> str:
+        return self.layout.payout if isinstance(self.layout.payout, str) else "Payout"
+
     def spinning(self) -> int:
         return sum(map(bool, self.states()))
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from nes6502.benchmark import assembling, debugging, emulation, odds, panels, startup
+from nes6502.benchmark import assembling, debugging, emulation, experiments, odds, panels, startup
 from nes6502.benchmark.comparison import Comparison, Row, Trial
 
 # A part sets its comparisons up in a scratch folder.
@@ -17,6 +17,7 @@ PARTS: dict[str, Callable[[Path], Iterable[Comparison]]] = {
     "compile": startup.first_compile,
     "memory": startup.memory,
     "odds": odds.odds,
+    "experiments": experiments.experiments,
     "history": debugging.history,
     "breakpoints": debugging.breakpoints,
     "panels": panels.panels,

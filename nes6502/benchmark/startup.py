@@ -14,8 +14,7 @@ from nes6502.benchmark.comparison import Comparison, Trial, seconds
 _FIRST_FRAME = ("-m", "nes6502", "run", "--frames", "1")
 _ONE_LINER = "import numba; numba.njit(cache=True)(lambda x: x + 1)(1)"
 _PEAK_MEMORY = """
-import nes6502, resource, sys
-nes6502.load("doki").run_frames(int(sys.argv[1]))
+import resource, sys
 peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
 print(peak / 1024 if sys.platform == "darwin" else peak)
 """
@@ -54,9 +53,14 @@ def first_compile(folder: Path) -> Iterator[Comparison]:
     yield Comparison("first compile", "s", cold_start, "one cached numba line", peer, at_most=40)
 
 
+def peak_memory(program: str) -> float:
+    """In MiB, of a process that runs this Python."""
+    return float(_python("-c", program + _PEAK_MEMORY)) / 1024
+
+
 def memory(_: Path) -> Iterator[Comparison]:
     def after(frames: int) -> Trial:
-        return lambda: float(_python("-c", _PEAK_MEMORY, str(frames))) / 1024
+        return partial(peak_memory, f"import nes6502; nes6502.load('doki').run_frames({frames})")
 
     if find_spec("resource"):  # Windows has none
         yield Comparison(

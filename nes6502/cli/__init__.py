@@ -7,7 +7,7 @@ import warnings
 import click
 
 import nes6502
-from nes6502.cli import bench, catalogue, debug, odds, play, run
+from nes6502.cli import bench, catalogue, debug, experiment, odds, play, run
 from nes6502.cli.common import say
 from romkit import commandline
 
@@ -19,6 +19,7 @@ from romkit import commandline
         debug.debug,
         run.run,
         odds.odds,
+        experiment.experiment,
         catalogue.games,
         catalogue.export,
         bench.bench,

@@ -51,6 +51,10 @@ def say(text: str) -> None:
     print(text, file=sys.stderr, flush=True)
 
 
+def say_no_window(error: Error) -> None:
+    print(f"{str(error)[:1].upper()}{str(error)[1:]}; playing in the terminal instead.")
+
+
 def load_core() -> None:
     """Loads the jitted core, with a word if it has to be compiled first."""
     from numba.core import event
@@ -101,8 +105,7 @@ def parse_poke(machine: "Machine", text: str) -> "Poke":
         if not key or not values:
             raise Error("a poke is written as KEY=VALUES, such as SlotIcon=6,2,5")
         data = as_bytes([evaluate(machine, each) for each in values.split(",")])
-        machine.mem.read(key, len(data))  # refuses bytes past the end of memory
-        return Poke(machine.mem.address(key), data)
+        return Poke(machine.mem.span(key, len(data)).start, data)
     except Error as error:
         raise Error(f"--poke {text}: {error}") from None
 

@@ -45,8 +45,7 @@ def investigate(
     if spins and jitter is not None:
         with progress("Playing") as report:
             played = autoplay(machine, jitter, spins, seed, report)
-    prize = reels.layout.payout if isinstance(reels.layout.payout, str) else "Payout"
-    table = PayTable(odds, strips)
+    prize, table = reels.prize_name, PayTable(odds, strips)
     return Findings(game.name, game.title, prize, strips, odds, table, jitter, skill, played)
 
 

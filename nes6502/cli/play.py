@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from nes6502.cli import stored
-from nes6502.cli.common import game_argument, poke_option
+from nes6502.cli.common import game_argument, poke_option, say_no_window, sigma
 from nes6502.cli.run import print_state, run_frames
 from nes6502.ui import NoDisplayError
 
@@ -24,20 +24,42 @@ _PATIENCE = 1200  # frames
 @stored.state_option
 @stored.replay_option
 @stored.record_option
+@click.option("--auto", is_flag=True, help="Watch the autopilot play.")
+@click.option(
+    "--jitter", type=sigma, metavar="SIGMA", help="Its timing error; 2 frames by default."
+)
+@click.option("--train", is_flag=True, help="Learn the timing, on free spins that start slow.")
 def play(
-    game: str, poke: tuple[str, ...], state: Path | None, replay: Path | None, record: Path | None
+    game: str,
+    poke: tuple[str, ...],
+    state: Path | None,
+    replay: Path | None,
+    record: Path | None,
+    auto: bool,
+    jitter: float | None,
+    train: bool,
 ) -> None:
     """Play in a window. With no display, ten spins play themselves in the terminal."""
+    if jitter is not None and not auto:
+        raise click.UsageError("--jitter is the autopilot's timing error, so it needs --auto")
+    if train and (auto or record):
+        raise click.UsageError("--train goes with neither --auto nor --record")
     playback, replaying = stored.open_playback(game, state, replay, poke)
+    if replaying and (auto or train):
+        raise click.UsageError("a replay has its own player, so neither --auto nor --train")
     from nes6502.ui.play import play as play_in_window
     from nes6502.ui.player import Recorder
 
     recorder = Recorder(playback)
     with stored.recorded(playback, record):
+        if train or auto:
+            from nes6502.cli import coaching
+
+            return coaching.train(playback.machine) if train else coaching.watch(recorder, jitter)
         try:
             play_in_window(playback.machine, recorder if replaying else None, recorder)
         except NoDisplayError as error:
-            print(f"{str(error)[:1].upper()}{str(error)[1:]}; playing in the terminal instead.")
+            say_no_window(error)
             _play_in_terminal(recorder, replaying)
 
 

@@ -209,9 +209,8 @@ class Debugger:
         return self._history.recording.held(self._history.next_whole_frame)
 
     def poke(self, key: Key, values: SupportsIndex | Iterable[SupportsIndex]) -> None:
-        data, mem = as_bytes(values), self.machine.mem
-        mem.read(key, len(data))  # refuses what runs past the end
-        self._act(Poke(mem.address(key), data))
+        data = as_bytes(values)
+        self._act(Poke(self.machine.mem.span(key, len(data)).start, data))
 
     def set_register(self, name: str, value: int) -> None:
         if (name := name.lower()) not in REGISTER_NAMES:

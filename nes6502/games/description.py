@@ -3,13 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from nes6502.pad import button_mask
 from nes6502.presses import parse_presses
 from nes6502.schema import build, read_toml, require_range
 from romkit.errors import Error
+from romkit.suggest import did_you_mean
 
 FORMAT = 1
+_MOST_BASES = 8
 _FOLDER = Path(__file__).parent
 
 Address = int | str
@@ -92,8 +95,37 @@ def split_count(text: str) -> tuple[str, str | None]:
     return (key, count) if colon and "?" not in text else (text, None)
 
 
+def locate_game(name: str, folder: Path) -> str | Path:
+    """A built-in game's name as it is, or else a path from `folder`."""
+    is_file = bool(Path(name).suffix)
+    return folder / name.replace("\\", "/") if is_file else name
+
+
+def _read_table(path: Path, depth: int = 0) -> dict[str, Any]:
+    """A description's keys, laid over those of its `base`."""
+    table = {key.lower(): value for key, value in read_toml(path, FORMAT).items()}
+    if (name := table.pop("base", None)) is None:
+        return table
+    if not isinstance(name, str) or depth == _MOST_BASES:
+        raise Error(f"{path}: base must name another description, at most {_MOST_BASES} deep")
+    base_path, built_in = locate_game(name, path.parent), built_in_games()
+    if isinstance(base_path, str):
+        if name.lower() not in built_in:
+            raise Error(f"{path}: base: no game is named {name!r}{did_you_mean(name, built_in)}")
+        base_path = built_in[name.lower()]
+    base = _read_table(base_path, depth + 1)
+    for key in ("source", "rom"):
+        program = base.pop(key, None)
+        if program and not {"source", "rom"} & set(table):
+            table[key] = str(base_path.parent.absolute() / str(program))
+    for key, value in base.items():
+        mergeable = isinstance(value, dict) and isinstance(table.get(key), dict)
+        table[key] = value | table[key] if mergeable else table.get(key, value)
+    return table
+
+
 def read_description(path: Path) -> Description:
-    description = build(Description, read_toml(path, FORMAT), path)
+    description = build(Description, _read_table(path), path)
     if bool(description.source) == bool(description.rom):
         raise Error(f"{path}: a game description needs one of the keys 'source' and 'rom'")
     return description

@@ -1,8 +1,21 @@
 """Odds, skill and experiments, all found by running a cartridge. `__all__` is public."""
 
 from nes6502.lab.autopilot import autoplay
+from nes6502.lab.experiments.report import ExperimentReport, Finding, read_report
+from nes6502.lab.experiments.runner import run_experiment
 from nes6502.lab.odds import Odds, exact_odds
-from nes6502.lab.skill import Skill
+from nes6502.lab.skill import Aim, Skill
 from nes6502.lab.statistics import Estimate
 
-__all__ = ["Estimate", "Odds", "Skill", "autoplay", "exact_odds"]
+__all__ = [
+    "Aim",
+    "Estimate",
+    "ExperimentReport",
+    "Finding",
+    "Odds",
+    "Skill",
+    "autoplay",
+    "exact_odds",
+    "read_report",
+    "run_experiment",
+]

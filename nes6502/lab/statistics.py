@@ -1,12 +1,12 @@
 """Means with their 95% intervals."""
 
 import math
+from collections.abc import Iterable
 from functools import lru_cache
 from statistics import NormalDist
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 _CONFIDENCE = 0.95
 
@@ -16,16 +16,41 @@ class Estimate(NamedTuple):
     error: float  # the standard error; not a number for a single value
     freedom: float  # the degrees of freedom behind it
 
-    @classmethod
-    def of(cls, values: ArrayLike) -> Self:
-        data = np.asarray(values, float)
-        error = data.std(ddof=1) / math.sqrt(data.size) if data.size > 1 else math.nan
-        return cls(float(data.mean()), float(error), data.size - 1)
+    @staticmethod
+    def of(values: Iterable[float]) -> "Estimate":
+        tally = Tally()
+        for value in values:
+            tally.add(value)
+        return tally.estimate()
+
+    def minus(self, other: "Estimate") -> "Estimate":
+        """The difference of two means, with Welch's degrees of freedom."""
+        error = math.hypot(self.error, other.error)
+        spread = sum(each.error**4 / max(each.freedom, 1) for each in (self, other))
+        return Estimate(self.mean - other.mean, error, error**4 / spread if spread > 0 else 1)
 
     @property
     def margin(self) -> float:
         """Half the width of the 95% interval, by Student's t."""
         return self.error * _student(max(int(self.freedom), 1)) if self.error > 0 else self.error
+
+
+class Tally:
+    """Welford's running mean and variance, which keep no values."""
+
+    def __init__(self) -> None:
+        self.count, self._mean, self._squares = 0, 0.0, 0.0
+
+    def add(self, value: float) -> None:
+        self.count += 1
+        step = value - self._mean
+        self._mean += step / self.count
+        self._squares += step * (value - self._mean)
+
+    def estimate(self) -> Estimate:
+        freedom = self.count - 1
+        error = math.sqrt(self._squares / freedom / self.count) if freedom > 0 else math.nan
+        return Estimate(self._mean, error, freedom)
 
 
 @lru_cache(maxsize=256)

@@ -1,5 +1,6 @@
 """What every press does, learnt by forking the machine and pressing the pad on each frame."""
 
+from copy import copy
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
@@ -48,6 +49,12 @@ class Survey:
         ]
         self._nodes: dict[tuple[tuple[int, ...], ...], Node] = {}
         self._done = self._expected = 0
+
+    def copy(self) -> "Survey":
+        """One that knows what this one does now, and keeps what it learns to itself."""
+        other = copy(self)
+        other._nodes = dict(self._nodes)
+        return other
 
     def look(self, start: State) -> tuple[Node, Rhythm]:
         """Where a machine in this state stands. At least one reel has to be spinning."""

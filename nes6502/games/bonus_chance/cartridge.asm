@@ -1,5 +1,5 @@
 ; Bonus Chance: the whole cartridge, in the order in which it lies in the ROM.
-; doki.asm and smb2.asm set SMB2 to 0 or 1 and then include this file.
+; doki.asm, smb2.asm and band.asm set SMB2 to 0 or 1 and then include this file.
 ;
 ; To learn how the game works, read game.asm, ../common/reel_routines.asm and payout.asm.
 
@@ -47,6 +47,9 @@ Coins:          dsb 1           ; spins left
         include "payout.asm"
         include "display.asm"
         include "game.asm"
+        ifdef RUBBER_BAND
+        include "rubber_band.asm"
+        endif
         include "screens.asm"
         include "../common/vectors.asm"
 

@@ -111,6 +111,9 @@ WaitForStart:
 StartSpin:
         lda Coins
         beq @no_coin
+        ifdef RUBBER_BAND
+        jsr ChooseSpeed
+        endif
         dec Coins
         ldx #2
 @reel:  lda #1

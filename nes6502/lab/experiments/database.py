@@ -1,0 +1,125 @@
+"""An experiment's SQLite file. Each trial goes in whole or not at all."""
+
+import csv
+import io
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from nes6502.lab.experiments.plan import Plan
+from nes6502.lab.experiments.trials import Outcome
+from romkit.errors import Error
+from romkit.files import writing_whole
+
+VERSION = 1
+_APPLICATION_ID = 0x6E657336  # "nes6"
+_TABLES = f"""
+BEGIN;
+PRAGMA application_id = {_APPLICATION_ID};
+PRAGMA user_version = {VERSION};
+CREATE TABLE experiment (title TEXT, game TEXT, group_by TEXT, fingerprint TEXT);
+CREATE TABLE conditions (id INTEGER PRIMARY KEY, name TEXT, series TEXT, swept TEXT, value INTEGER);
+CREATE TABLE measures (id INTEGER PRIMARY KEY, name TEXT, expression TEXT, at_end INTEGER);
+CREATE TABLE trials (
+    condition INTEGER, trial INTEGER, frames INTEGER, ended INTEGER,
+    PRIMARY KEY (condition, trial)
+) WITHOUT ROWID;
+CREATE TABLE samples (
+    condition INTEGER, trial INTEGER, measure INTEGER, frame INTEGER,
+    grouping INTEGER, value INTEGER,
+    PRIMARY KEY (condition, trial, measure, frame)
+) WITHOUT ROWID;
+"""
+
+
+@contextmanager
+def connect(path: Path, plan: Plan | None = None) -> Iterator[sqlite3.Connection]:
+    """Opens a database to read it or, given a plan, to carry it on or start it."""
+    try:
+        mode = "rwc" if plan else "rw"
+        with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode={mode}", uri=True)) as db:
+            # A trial that a power cut loses is only run again.
+            db.execute("PRAGMA synchronous = NORMAL")
+            if plan and not db.execute("SELECT 1 FROM sqlite_master").fetchone():
+                _create(db, plan)
+            _check(db, path, plan)
+            yield db
+    except sqlite3.Error as error:
+        cause = "it is a folder" if path.is_dir() else error
+        raise Error(f"cannot use the database {path}: {cause}") from None
+
+
+def _create(db: sqlite3.Connection, plan: Plan) -> None:
+    definition = plan.definition
+    with db:
+        db.executescript(_TABLES)
+        about = (
+            definition.title or plan.name,
+            plan.game.name,
+            definition.group_by,
+            plan.fingerprint,
+        )
+        db.execute("INSERT INTO experiment VALUES (?, ?, ?, ?)", about)
+        conditions = [(id, *each[:4]) for id, each in enumerate(plan.conditions)]
+        db.executemany("INSERT INTO conditions VALUES (?, ?, ?, ?, ?)", conditions)
+        measures = [(id, *each) for id, each in enumerate(plan.measures)]
+        db.executemany("INSERT INTO measures VALUES (?, ?, ?, ?)", measures)
+
+
+def _check(db: sqlite3.Connection, path: Path, plan: Plan | None) -> None:
+    if db.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
+        raise Error(f"{path} is not an experiment's database")
+    if (version := db.execute("PRAGMA user_version").fetchone()[0]) > VERSION:
+        raise Error(f"{path} has format {version}; this version reads up to {VERSION}")
+    if plan and db.execute("SELECT fingerprint FROM experiment").fetchone() != (plan.fingerprint,):
+        raise Error(
+            f"{path} holds another experiment, or this one before it or its game was changed;"
+            " choose another file"
+        )
+
+
+def is_done(db: sqlite3.Connection, condition: int, trial: int) -> bool:
+    query = "SELECT 1 FROM trials WHERE condition = ? AND trial = ?"
+    return bool(db.execute(query, (condition, trial)).fetchone())
+
+
+def store(db: sqlite3.Connection, plan: Plan, outcome: Outcome) -> None:
+    """Adds a trial to the open transaction."""
+    condition, trial, frames, ended, samples, (last_group, *results) = outcome
+    groups, *columns = samples.T.tolist()
+    every = plan.definition.every
+    rows = (
+        (condition, trial, measure, (row + 1) * every, groups[row], value)
+        for measure, column in enumerate(columns)
+        for row, value in enumerate(column)
+    )
+    ends = (
+        (condition, trial, measure, frames, last_group, value)
+        for measure, value in enumerate(results, len(columns))
+    )
+    for batch in (rows, ends):
+        db.executemany("INSERT OR REPLACE INTO samples VALUES (?, ?, ?, ?, ?, ?)", batch)
+    db.execute(
+        "INSERT OR REPLACE INTO trials VALUES (?, ?, ?, ?)", (condition, trial, frames, ended)
+    )
+
+
+def write_csv(database: Path, path: Path, trials: int) -> None:
+    query = """
+        SELECT conditions.name, trial + 1, frame, grouping, measures.name, samples.value
+        FROM samples
+        JOIN conditions ON conditions.id = condition JOIN measures ON measures.id = measure
+        WHERE trial < ? ORDER BY condition, trial, measure, frame
+    """
+    with connect(database) as db, writing_whole(path) as file:
+        text = io.TextIOWrapper(file, encoding="utf-8", newline="")
+        writer = csv.writer(text)
+        writer.writerow(["condition", "trial", "frame", "group", "measure", "value"])
+        writer.writerows(map(_as_text, row) for row in db.execute(query, (trials,)))
+        text.detach()
+
+
+def _as_text(cell: object) -> object:
+    """A spreadsheet would run a name that starts like a formula."""
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r")) else cell

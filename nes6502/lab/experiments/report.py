@@ -1,0 +1,86 @@
+"""What an experiment found. The trial is the unit: each gives one mean, whatever its length."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+from typing import NamedTuple
+
+from nes6502.lab.experiments.database import connect, write_csv
+from nes6502.lab.statistics import Estimate, Tally
+from romkit.errors import Error
+
+MAX_GROUPS = 1024
+_ALL_TRIALS = 1 << 62
+_TRIAL_MEANS = """
+    SELECT grouping, condition, measure, avg(value)
+    FROM trials JOIN samples USING (condition, trial)
+    WHERE trial < ? GROUP BY condition, trial, measure, grouping
+    ORDER BY condition, trial, measure, grouping
+"""
+
+
+class Finding(NamedTuple):
+    group: int | None
+    condition: str
+    measure: str
+    estimate: Estimate
+    difference: Estimate | None  # from the first condition, in the same group
+
+
+class Series(NamedTuple):
+    """Where a condition that comes from a sweep lies on a chart."""
+
+    name: str
+    swept: str
+    value: int | None
+
+
+@dataclass(frozen=True)
+class ExperimentReport:
+    title: str
+    game: str
+    group_by: str
+    measures: list[str]
+    findings: list[Finding]
+    database: Path = field(compare=False)
+    _series: dict[str, Series] = field(repr=False)
+    _trials: int = field(repr=False, compare=False)
+
+    def write_csv(self, path: str | PathLike[str]) -> None:
+        """Every sample, a row each."""
+        write_csv(self.database, Path(path), self._trials)
+
+    def plot(self, path: str | PathLike[str]) -> None:
+        from nes6502.lab.experiments.plot import plot_report
+
+        plot_report(Path(path), self)
+
+
+def read_report(database: str | PathLike[str], trials: int = _ALL_TRIALS) -> ExperimentReport:
+    """Sums up the first `trials` of each condition in a database."""
+    path = Path(database)
+    tallies: dict[tuple[int, int, int], Tally] = defaultdict(Tally)
+    groups = set()
+    with connect(path) as db:
+        title, game, group_by = db.execute(
+            "SELECT title, game, group_by FROM experiment"
+        ).fetchone()
+        rows = db.execute("SELECT name, series, swept, value FROM conditions ORDER BY id")
+        series = {name: Series(*place) for name, *place in rows}
+        measures = [name for (name,) in db.execute("SELECT name FROM measures ORDER BY id")]
+        for group, condition, measure, mean in db.execute(_TRIAL_MEANS, (trials,)):
+            groups.add(group)
+            if len(groups) > MAX_GROUPS:
+                raise Error(f"{group_by} has over {MAX_GROUPS:,} values, too many to group by")
+            tallies[group, condition, measure].add(mean)
+    conditions, findings = list(series), []
+    for group, condition, measure in sorted(tallies):
+        estimate, first = (
+            tallies[group, condition, measure].estimate(),
+            tallies.get((group, 0, measure)),
+        )
+        difference = estimate.minus(first.estimate()) if first and condition else None
+        names = conditions[condition], measures[measure]
+        findings.append(Finding(group if group_by else None, *names, estimate, difference))
+    return ExperimentReport(title, game, group_by, measures, findings, path, series, trials)

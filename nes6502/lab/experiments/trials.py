@@ -1,0 +1,105 @@
+"""Runs one trial. Its result depends on the plan and its number, and on nothing else."""
+
+import random
+import threading
+from bisect import bisect_left
+from collections.abc import Iterator
+from concurrent.futures import CancelledError
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nes6502.core.state import JAMMED
+from nes6502.lab.autopilot import Autopilot, Move
+from nes6502.lab.experiments.plan import Plan
+from nes6502.lab.survey import Survey
+from nes6502.loading import start
+from nes6502.machine import Machine, evaluate, jam_error
+from nes6502.playback import Playback
+from nes6502.reels import ReelView
+from nes6502.sampling import Sampling
+from romkit.errors import Error
+
+_FRAMES_BETWEEN_CHECKS = 2000
+
+
+class Outcome(NamedTuple):
+    condition: int
+    trial: int
+    frames: int
+    ended: bool  # by `until`, not by running out of frames
+    samples: NDArray[np.int64]  # a row each: the group, then the sampled measures
+    results: list[int]  # the group, then the measures that are taken at the end
+
+
+class _Stage:
+    """A condition, set up once in each thread."""
+
+    def __init__(self, plan: Plan, index: int) -> None:
+        self.key, condition = (plan.fingerprint, index), plan.conditions[index]
+        self.machine = machine = start(plan.game)
+        if condition.recording.start:
+            machine.restore(condition.recording.start)
+        for address, values in condition.pokes:
+            machine.mem[address] = values
+        self.start = machine.save()
+        self.playback = Playback(machine, condition.recording)
+        self.playback.set_frozen(condition.frozen)
+        self.survey: Survey | None = None
+        if condition.jitter is not None and not plan.random_bytes and ReelView(machine).spinning():
+            self.survey = Survey(machine)
+            self.survey.look(self.start)
+
+
+_local = threading.local()
+
+
+def run_trial(plan: Plan, index: int, trial: int, stop: threading.Event | None = None) -> Outcome:
+    try:
+        return _run(plan, index, trial, stop)
+    except Error as error:
+        raise Error(f"{plan.conditions[index].name}, trial {trial + 1}: {error}") from None
+
+
+def _run(plan: Plan, index: int, trial: int, stop: threading.Event | None) -> Outcome:
+    if not hasattr(_local, "stage") or _local.stage.key != (plan.fingerprint, index):
+        _local.stage = _Stage(plan, index)
+    stage: _Stage = _local.stage
+    machine, playback = stage.machine, stage.playback
+    definition, condition = plan.definition, plan.conditions[index]
+    machine.restore(stage.start)
+    playback.set_frozen(condition.frozen)
+    # The recording's past, up to where the game is ready, has been and gone.
+    playback.applied = bisect_left(condition.recording.events, (machine.frame,))
+    # Each condition meets the same luck in its nth trial.
+    chance = random.Random(f"{definition.seed} {trial}")
+    for span in plan.random_bytes:
+        machine.mem[span.start] = chance.randbytes(len(span))
+    moves: Iterator[Move] | None = None
+    if condition.jitter is not None:
+        survey = stage.survey.copy() if stage.survey else None
+        moves = Autopilot(machine, condition.jitter, chance.getrandbits(64), survey).moves()
+
+    group = definition.group_by or "0"
+    sampled = [each.expression for each in plan.measures if not each.at_end]
+    every = definition.every if sampled else 0
+    first, last = machine.frame, machine.frame + definition.frames
+    with Sampling(machine, [group, *sampled], every, definition.until) as sampling:
+        while machine.frame < last and not sampling.ended:
+            if stop and stop.is_set():
+                raise CancelledError
+            if moves:
+                frames, hold = next(moves)
+                machine.run_frames(min(frames, last - machine.frame), hold)
+            else:
+                _follow(playback, machine, min(machine.frame + _FRAMES_BETWEEN_CHECKS, last))
+    ended = sampling.ended
+    at_end = [group, *(each.expression for each in plan.measures if each.at_end)]
+    results = [evaluate(machine, expression) for expression in at_end]
+    return Outcome(index, trial, machine.frame - first, ended, sampling.take(), results)
+
+
+def _follow(playback: Playback, machine: Machine, stop_frame: int) -> None:
+    if playback.run(stop_frame=stop_frame) == JAMMED:
+        raise jam_error(machine)

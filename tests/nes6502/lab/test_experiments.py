@@ -1,0 +1,162 @@
+import csv
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+import nes6502
+from nes6502.debug import Debugger
+from nes6502.lab import read_report, run_experiment
+from nes6502.lab.experiments import runner
+
+FORMATS = Path(__file__).parents[3] / "fixtures" / "formats"
+NOISY = """
+trials = 6
+frames = 500
+every = 50
+sample = ["[Lives]"]
+result = { luck = "[$700]" }
+randomize = { "$700" = 1 }
+[[conditions]]
+name = "=1+1'; DROP TABLE samples; -- [red]$\\\\x$"
+player = "autopilot"
+"""
+
+
+@pytest.fixture
+def run(tmp_path):
+    def run(text, database="a.sqlite", **options):
+        (tmp_path / "a.toml").write_text(text)
+        return run_experiment(tmp_path / "a.toml", tmp_path / database, **options)
+
+    return run
+
+
+def rows(report, table):
+    with closing(sqlite3.connect(report.database)) as db:
+        return db.execute(f"SELECT * FROM {table}").fetchall()
+
+
+def means(report):
+    return {(each.group, each.condition): each.estimate.mean for each in report.findings}
+
+
+def test_band_s_rubber_band_and_its_first_spin(tmp_path):
+    report = run_experiment("band", tmp_path / "a.sqlite")
+    assert means(report) == {
+        (coins, name): 3 if coins == 9 else frames
+        for coins in range(10)
+        for name, frames in (("ahead (9 lives)", 3), ("behind (2 lives)", 5))
+    }
+    assert [each.difference.mean for each in report.findings[1::2]] == [2] * 9 + [0]
+    assert all(ended for *_, ended in rows(report, "trials"))
+
+
+def test_a_sweep_of_a_frozen_byte_finds_the_threshold(run):
+    report = run("""
+        game = "band"
+        trials = 1
+        until = "[Coins] == 8"
+        result = ["[FramesPerIcon]"]
+        [[conditions]]
+        poke = { SlotIcon = [6, 2, 5], ReelState = [0, 0, 0] }
+        sweep = { Lives = [4, "$5"] }
+        freeze = ["Lives"]
+    """)
+    assert means(report) == {(None, "Lives=4"): 5, (None, "Lives=5"): 3}
+    assert [frames for _, _, frames, _ in rows(report, "trials")] == [161, 161]
+
+
+def test_a_recording_plays(run, tmp_path):
+    debugger = Debugger("doki")
+    for wait in (8, 15, 19):
+        debugger.run_frames(wait)
+        debugger.run_frames(1, hold="A")
+    debugger.poke("Coins", 50)
+    debugger.save_recording(tmp_path / "a.recording")
+    text = (
+        'frames = 60\nresult = ["[Lives] + [Coins]"]\nconditions = [{}, {player = "a.recording"}]'
+    )
+    assert means(run(text)) == {(None, "condition 1"): 3 + 9, (None, "condition 2"): 8 + 50}
+
+
+def test_the_seed_fixes_the_result_whatever_runs_it(run):
+    from distributed import Client
+
+    alone = run(NOISY, workers=1)
+    with Client(
+        processes=True, n_workers=1, threads_per_worker=2, dashboard_address=None, host="127.0.0.1"
+    ) as client:
+        on_dask = run(NOISY, "dask.sqlite", executor=client.get_executor())
+    for other in (run(NOISY, "b.sqlite", workers=3), on_dask):
+        assert other == alone and rows(other, "samples") == rows(alone, "samples")
+    assert run(NOISY, "c.sqlite", seed=1) != alone
+
+
+def test_an_interrupted_run_carries_on(run, monkeypatch):
+    def interrupt(done, total):
+        if done >= 7:
+            raise KeyboardInterrupt
+
+    text = 'trials = 40\nframes = 30\nsample = ["[$700]"]\nrandomize = { "$700" = 1 }'
+    whole = run(text, "whole.sqlite")
+    with pytest.raises(KeyboardInterrupt):
+        run(text, workers=1, report=interrupt)
+    ran, run_trial = [], runner.run_trial
+    monkeypatch.setattr(runner, "run_trial", lambda *args: ran.append(1) or run_trial(*args))
+    assert run(text) == whole and 20 < len(ran) <= 33
+    with pytest.raises(nes6502.Error, match="holds another experiment"):
+        run(text, seed=5)
+
+
+def test_names_stay_text(run, tmp_path):
+    report = run(NOISY, trials=2)
+    report.write_csv(tmp_path / "a.csv")
+    report.plot(tmp_path / "a.png")
+    with (tmp_path / "a.csv").open(newline="") as file:
+        table = list(csv.DictReader(file))
+    assert len(table) == 2 * 11 and table[0]["condition"] == "'" + report.findings[0].condition
+    assert (table[0]["frame"], table[0]["measure"], table[0]["value"]) == ("50", "[Lives]", "3")
+    assert Image.open(tmp_path / "a.png").width > 800
+
+
+def test_the_released_samples_open(tmp_path):
+    stored = read_report(shutil.copy(FORMATS / "experiment-1.sqlite", tmp_path))
+    again = run_experiment(FORMATS / "experiment-1.toml", tmp_path / "a.sqlite")
+    assert stored.title == again.title == "A sample experiment"
+    assert means(stored) == means(again) and len(stored.findings) > 5
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("trails = 3", "unknown key 'trails'; did you mean trials"),
+        ('trials = "3"', "trials must be a whole number"),
+        ('game = "bnad"', "game: .*did you mean band"),
+        ('until = "[Coin]"', "until: unknown symbol 'Coin'; did you mean Coins"),
+        ("conditions = [{freze = []}]", r"conditions\[0\].freze'; did you mean freeze"),
+        (
+            "conditions = [{poke = {Livs = 1}}]",
+            r"conditions\[0\]: poke: Livs: .*did you mean Lives",
+        ),
+        ("conditions = [{sweep = {Lives = [256]}}]", "sweep: Lives: a byte must be"),
+        ('conditions = [{freeze = ["Reset"]}]', "not RAM"),
+        ('conditions = [{player = "autopilto"}]', "did you mean autopilot"),
+        ('conditions = [{name = "a"}, {name = "a"}]', "used twice"),
+        ("conditions = [{poke = {ProcessSlots = 2}}]", r"condition 1, trial \d+: the CPU jammed"),
+        ("frames = 9_000_000", "limit is 2,000,000"),
+    ],
+)
+def test_mistakes(run, text, message):
+    with pytest.raises(nes6502.Error, match=message):
+        run(f'sample = ["x"]\n{text}')
+
+
+def test_another_kind_of_file_is_not_overwritten(run, tmp_path):
+    (tmp_path / "a.sqlite").write_text("my notes, " * 100)
+    with pytest.raises(nes6502.Error, match="not a database"):
+        run('sample = ["x"]')
+    assert (tmp_path / "a.sqlite").read_text() == "my notes, " * 100

@@ -1,0 +1,40 @@
+"""The guide in docs/odds.md, step by step."""
+
+import textwrap
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+import nes6502
+import romkit
+from nes6502.lab import Skill, autoplay, exact_odds
+
+ROOT = Path(__file__).parents[3]
+FOLDER = ROOT / "fixtures" / "four_reels"
+pytestmark = pytest.mark.nes(FOLDER / "four_reels.toml")
+
+
+def test_the_guide_shows_the_fixture_s_description():
+    guide = (ROOT / "docs" / "odds.md").read_text(encoding="utf-8")
+    assert textwrap.indent((FOLDER / "four_reels.toml").read_text(), "   ") in guide
+
+
+def test_its_odds(nes):
+    odds = exact_odds(nes)
+    assert odds.payouts == {0: 500, 1: 100, 5: 20, 50: 4, 100: 1}
+    assert odds.expected == Fraction(4, 5)
+
+
+def test_its_skill(nes):
+    skill = Skill(nes)
+    assert (skill.period, skill.expected(0), skill.expected(100)) == (15, 100, 0.8)
+    assert [(aim.reel, aim.icon) for aim in skill.aims(1)] == [(n, "seven") for n in (3, 2, 1, 0)]
+    assert autoplay(nes, 0, spins=5).mean == 100
+
+
+def test_the_same_from_a_bare_rom_with_no_counter_or_icons(tmp_path):
+    (tmp_path / "a.nes").write_bytes(romkit.assemble(FOLDER / "four_reels.asm").data)
+    reels = "count=4, positions=5, state=0x300, position=0x304, payout=0x310, payout_size=2"
+    (tmp_path / "a.toml").write_text(f'rom="a.nes"\nready="[$300]"\nreels={{{reels}, button="B"}}')
+    assert Skill(nes6502.load(tmp_path / "a.toml")).expected(100) == 0.8
