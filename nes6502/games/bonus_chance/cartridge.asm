@@ -10,7 +10,10 @@ VEGGIE          = $10
 SNIFIT          = $18
 ICON_COUNT      = 4
 
+ICON_SIZE          = 4
 REEL_ROW           = 12
+REEL_COLUMN        = 6
+REEL_SPACING       = 8
 REEL_FRAME_PALETTE = 1
 
         include "../common/hardware.asm"

@@ -15,6 +15,8 @@ SoundStep:      dsb 2           ; points at the next step of the sound
 SoundTimer:     dsb 1           ; frames left of this step; 0 when all is quiet
 SoundVolume:    dsb 1
 ReelDrawn:      dsb 3           ; the icon that each window holds now
+RandomResult:   dsb 1           ; scratch for random.asm
+Digits:         dsb 5           ; what SpellWord gives
         ende
 
         enum $29

@@ -1,14 +1,30 @@
-; Three reel windows, each showing an icon of 4 x 4 tiles at column 6, 14 or 22.
+; Three reel windows, side by side, each showing one icon.
 ;
 ; Icons are numbered $00, $08, $10 and so on. The game provides:
-;   REEL_ROW            the windows' top row, a multiple of 4
-;   REEL_FRAME_PALETTE  the palette of the two columns on each side of an icon
+;   ICON_SIZE           an icon's width and height in tiles, 2 or 4
+;   REEL_ROW            the windows' top row, a multiple of ICON_SIZE
+;   REEL_COLUMN         the first window's left column, an even number
+;   REEL_SPACING        columns from one window to the next, a multiple of 4
+;   REEL_FRAME_PALETTE  the palette of the squares that share an icon's attribute bytes
 ;   ICON_COUNT
 ;   IconTiles           each icon's first tile, then one for a byte that is no icon
 ;   IconPalettes        their palettes, in the same order
 
-REEL_TILES      = TILE_MAP + 32 * REEL_ROW
-REEL_ATTRIBUTES = ATTRIBUTES + 2 * REEL_ROW
+REEL_TILES      = TILE_MAP + 32 * REEL_ROW + REEL_COLUMN
+REEL_ATTRIBUTES = ATTRIBUTES + REEL_ROW / 4 * 8 + REEL_COLUMN / 4
+
+; An attribute byte colours four squares. Multiplying a palette by ICON_SQUARES puts it
+; in those that the icon covers. A big icon may lie across two bytes, with half of each.
+ICON_STRADDLES  = ICON_SIZE == 4 && REEL_COLUMN % 4 == 2
+ALL_SQUARES     = %01010101
+        if ICON_STRADDLES
+ICON_SQUARES    = %01000100
+        elseif ICON_SIZE == 4
+ICON_SQUARES    = ALL_SQUARES
+        else
+ICON_SQUARES    = 1 << (REEL_COLUMN % 4 + REEL_ROW % 4 * 2)
+        endif
+OTHER_SQUARES   = ALL_SQUARES - ICON_SQUARES
 
 ; Looks up what a reel shows.
 ; In: X = the reel, 0-2. Out: A = its icon. Changes Y.
@@ -61,7 +77,7 @@ DrawIcon:
         lda IconTiles,y
         sta Scratch+1
 
-        ; Colour first. The icon lies across two attribute bytes, and has half of each.
+        ; Colour first.
         lda #>REEL_ATTRIBUTES
         sta PPUADDR
         sta ScrollLost
@@ -71,19 +87,21 @@ DrawIcon:
         tay
         lda LeftAttributes,y
         sta PPUDATA
+        if ICON_STRADDLES
         lda RightAttributes,y
         sta PPUDATA
+        endif
 
-        ; Then four rows of four tiles. All three reels can change in one vertical
+        ; Then the tiles, row by row. All three reels can change in one vertical
         ; blank, so the assembler writes the loops out in full.
         lda WindowCorners,x
         ldx Scratch+1
         ldy #>REEL_TILES
         clc
-        rept 4
+        rept ICON_SIZE
         sty PPUADDR
         sta PPUADDR
-        rept 4
+        rept ICON_SIZE
         stx PPUDATA
         inx
         endr
@@ -93,15 +111,17 @@ DrawIcon:
         rts
 
 WindowCorners:
-        dl REEL_TILES + 6, REEL_TILES + 14, REEL_TILES + 22
+        dl REEL_TILES, REEL_TILES + REEL_SPACING, REEL_TILES + 2 * REEL_SPACING
 WindowAttributes:
-        dl REEL_ATTRIBUTES + 1, REEL_ATTRIBUTES + 3, REEL_ATTRIBUTES + 5
+        dl REEL_ATTRIBUTES, REEL_ATTRIBUTES + REEL_SPACING / 4
+        dl REEL_ATTRIBUTES + REEL_SPACING / 2
 
-; Times $11 puts a palette in a byte's two left squares, and times $44 in its right ones.
-FRAME_ON_LEFT   = REEL_FRAME_PALETTE * $11
-FRAME_ON_RIGHT  = REEL_FRAME_PALETTE * $44
+; An attribute byte for each palette that an icon may have.
+        macro attribute_bytes icon, frame
+        db REEL_FRAME_PALETTE * frame, REEL_FRAME_PALETTE * frame + icon
+        db REEL_FRAME_PALETTE * frame + 2 * icon, REEL_FRAME_PALETTE * frame + 3 * icon
+        endm
 LeftAttributes:
-        db FRAME_ON_LEFT, FRAME_ON_LEFT + $44, FRAME_ON_LEFT + $88, FRAME_ON_LEFT + $CC
+        attribute_bytes ICON_SQUARES, OTHER_SQUARES
 RightAttributes:
-        db FRAME_ON_RIGHT, FRAME_ON_RIGHT + $11, FRAME_ON_RIGHT + $22
-        db FRAME_ON_RIGHT + $33
+        attribute_bytes OTHER_SQUARES, ICON_SQUARES
