@@ -15,7 +15,7 @@ _EXPERIMENT = 'game = "doki"\nframes = {}\nevery = {}\nsample = ["[SlotIcon]"]'
 def experiments(folder: Path) -> Iterator[Comparison]:
     long, short, database = folder / "long.toml", folder / "short.toml", folder / "samples.sqlite"
     long.write_text(_EXPERIMENT.format(10_000, 100))
-    short.write_text(_EXPERIMENT.format(500, 1))
+    short.write_text(_EXPERIMENT.format(300, 2))
 
     def trials_a_second(workers: int) -> float:
         database.unlink(missing_ok=True)

@@ -13,9 +13,19 @@ from nes6502.cli.common import game_argument, poke_option
 @poke_option
 @stored.state_option
 @stored.replay_option
-def debug(game: str, poke: tuple[str, ...], state: Path | None, replay: Path | None) -> None:
+@stored.seed_option
+@stored.daily_option
+def debug(
+    game: str,
+    poke: tuple[str, ...],
+    state: Path | None,
+    replay: Path | None,
+    seed: int | None,
+    daily: bool,
+) -> None:
     """Open the debugger, paused. It steps forwards and backwards."""
-    playback, _ = stored.open_playback(game, state, replay, poke)
+    seed = stored.chosen_seed(seed, daily)
+    playback, _ = stored.open_playback(game, state, replay, poke, seed)
     from nes6502.debug.debugger import debugger_at
     from nes6502.ui.debugger.app import debug as debug_in_window
 

@@ -36,6 +36,7 @@ if TYPE_CHECKING:
 )
 @click.option("--seed", type=count, default=0, metavar="N", help="The autopilot's seed.")
 @click.option("--plot", type=FILE, metavar="FILE.png", help="Draw what each timing error is worth.")
+@click.option("--check", is_flag=True, help="Exit 1 if what the game claims is false.")
 @json_option
 def odds(
     games: tuple[str, ...],
@@ -44,14 +45,22 @@ def odds(
     spins: int,
     seed: int,
     plot: Path | None,
+    check: bool,
     as_json: bool,
 ) -> None:
     """Find a machine's odds by running it. Several games are set side by side."""
     if spins and jitter is None:
         raise click.UsageError("--spins needs --jitter, the autopilot's timing error")
     machines = [open_machine(game, poke) for game in games or [DEFAULT_GAME]]
+    from nes6502.cli.measure_report import report_measures
     from nes6502.cli.odds_report import as_data, investigate, print_findings
+    from nes6502.machine import game_of
 
+    about_timing = jitter is not None or plot
+    if check and about_timing:
+        raise click.UsageError("--check goes with neither --jitter nor --plot")
+    if check or (not about_timing and any(game_of(m).description.measure for m in machines)):
+        return report_measures(machines, as_json, check)
     findings = [investigate(each, jitter, bool(plot), spins, seed) for each in machines]
     # Two files can have one name.
     if len({each.name for each in findings}) < len(findings):

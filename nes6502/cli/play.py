@@ -23,6 +23,8 @@ _PATIENCE = 1200  # frames
 @poke_option
 @stored.state_option
 @stored.replay_option
+@stored.seed_option
+@stored.daily_option
 @stored.record_option
 @click.option("--auto", is_flag=True, help="Watch the autopilot play.")
 @click.option(
@@ -34,6 +36,8 @@ def play(
     poke: tuple[str, ...],
     state: Path | None,
     replay: Path | None,
+    seed: int | None,
+    daily: bool,
     record: Path | None,
     auto: bool,
     jitter: float | None,
@@ -44,7 +48,8 @@ def play(
         raise click.UsageError("--jitter is the autopilot's timing error, so it needs --auto")
     if train and (auto or record):
         raise click.UsageError("--train goes with neither --auto nor --record")
-    playback, replaying = stored.open_playback(game, state, replay, poke)
+    seed = stored.chosen_seed(seed, daily)
+    playback, replaying = stored.open_playback(game, state, replay, poke, seed, shuffle=True)
     if replaying and (auto or train):
         raise click.UsageError("a replay has its own player, so neither --auto nor --train")
     from nes6502.ui.play import play as play_in_window

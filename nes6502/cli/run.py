@@ -49,6 +49,8 @@ _FRAMES_BETWEEN_REPORTS = 500
 @click.option("--trace", type=FILE, metavar="FILE", help="Write a line for each instruction.")
 @stored.state_option
 @stored.replay_option
+@stored.seed_option
+@stored.daily_option
 @click.option("--save-state", type=FILE, metavar="FILE", help="Write a save state at the end.")
 @stored.record_option
 @json_option
@@ -62,13 +64,16 @@ def run(
     trace: Path | None,
     state: Path | None,
     replay: Path | None,
+    seed: int | None,
+    daily: bool,
     save_state: Path | None,
     record: Path | None,
     as_json: bool,
 ) -> None:
     """Run with no window and print the state."""
     presses = parse_presses(press)
-    playback, replaying = stored.open_playback(game, state, replay, poke)
+    seed = stored.chosen_seed(seed, daily)
+    playback, replaying = stored.open_playback(game, state, replay, poke, seed)
     from nes6502.machine import game_of
 
     machine, recording = playback.machine, playback.recording

@@ -1,5 +1,7 @@
 """What the commands share to start from GAME, `--state` or `--replay`, and to `--record`."""
 
+import random
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -7,8 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
-from nes6502.cli.common import GAME_HELP, load_core, parse_poke
-from romkit.commandline import FILE
+from nes6502.cli.common import GAME_HELP, load_core, parse_poke, say
+from romkit.commandline import FILE, count
 from romkit.errors import Error
 from romkit.files import writing_whole
 
@@ -26,6 +28,16 @@ replay_option = click.option(
 record_option = click.option(
     "--record", type=FILE, metavar="FILE", help="Write the input to a recording."
 )
+seed_option = click.option("--seed", type=count, metavar="N", help="The seed of a game of chance.")
+daily_option = click.option(
+    "--daily", is_flag=True, help="Take the seed from today's date, in UTC."
+)
+
+
+def chosen_seed(seed: int | None, daily: bool) -> int | None:
+    if daily and seed is not None:
+        raise click.UsageError("give either --seed or --daily")
+    return int(time.strftime("%Y%m%d", time.gmtime())) if daily else seed
 
 
 class Opened(NamedTuple):
@@ -39,9 +51,17 @@ class Opened(NamedTuple):
 
 
 def open_playback(
-    source: str, state: Path | None, replay: Path | None, pokes: Iterable[str] = ()
+    source: str,
+    state: Path | None,
+    replay: Path | None,
+    pokes: Iterable[str] = (),
+    seed: int | None = None,
+    shuffle: bool = False,
 ) -> Opened:
-    """For a command's GAME, `--state`, `--replay` and `--poke`."""
+    """For a command's GAME, `--state`, `--replay`, `--poke` and `--seed`.
+
+    With `shuffle`, a game that starts afresh and is given no seed gets a random one.
+    """
     game, state, replay = _find_game(source, state, replay)
     load_core()
     from nes6502.playback import Playback
@@ -49,9 +69,22 @@ def open_playback(
     playback = _from_file(game, state, replay) or Playback.when_ready(game)
     playback.recording.hold(playback.recording.last_frame, 0, (0, 0))
     playback.apply_due_events()
-    for poke in pokes:
+    if shuffle and seed is None and game.description.seed and not (state or replay):
+        seed = random.getrandbits(min(8 * game.description.seed.size, 24))
+        say(f"The seed is {seed}; --seed {seed} deals this game again.")
+    for poke in [*_seed_pokes(game, seed), *pokes]:
         _poke(playback, poke)
     return Opened(playback, replay is not None)
+
+
+def _seed_pokes(game: "Game", seed: int | None) -> Iterator[str]:
+    if seed is None:
+        return
+    if not (place := game.description.seed):
+        raise Error(f"{game.name} has no seed: its description names none")
+    # A date does not fit in a short seed; its low bytes still tell one day from the next.
+    data = (seed % 256**place.size).to_bytes(place.size, "little")
+    yield f"{place.address}={','.join(map(str, data))}"
 
 
 def _find_game(

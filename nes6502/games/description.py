@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from nes6502.games.measures import Measures
 from nes6502.pad import button_mask
 from nes6502.presses import parse_presses
 from nes6502.schema import build, read_toml, require_range
@@ -56,6 +57,15 @@ class Reels:
 
 
 @dataclass(frozen=True)
+class Seed:
+    address: Address
+    size: int = 1
+
+    def __post_init__(self) -> None:
+        require_range(self, size=(1, 8))
+
+
+@dataclass(frozen=True)
 class Description:
     title: str = ""
     source: str = ""
@@ -68,7 +78,9 @@ class Description:
     ready_presses: str = ""
     show: list[str] = field(default_factory=list)
     keys: dict[str, str] = field(default_factory=dict)
+    seed: Seed | None = None
     reels: Reels | None = None
+    measure: Measures | None = None
 
     def __post_init__(self) -> None:
         require_range(self, ready_frames=(1, 100_000))
@@ -83,6 +95,8 @@ class Description:
         """Every key that holds an expression, so that a wrong symbol is caught on loading."""
         yield "ready", self.ready or None
         yield from (("show", part) for text in self.show for part in split_count(text))
+        yield "seed.address", self.seed.address if self.seed else None
+        yield from self.measure.expressions() if self.measure else ()
         if reels := self.reels:
             for key in ("state", "position", "strips", "counter", "payout"):
                 yield f"reels.{key}", getattr(reels, key)

@@ -3,6 +3,7 @@
 from nes6502.lab.autopilot import autoplay
 from nes6502.lab.experiments.report import ExperimentReport, Finding, read_report
 from nes6502.lab.experiments.runner import run_experiment
+from nes6502.lab.measuring import Figure, measure
 from nes6502.lab.odds import Odds, exact_odds
 from nes6502.lab.skill import Aim, Skill
 from nes6502.lab.statistics import Estimate
@@ -11,11 +12,13 @@ __all__ = [
     "Aim",
     "Estimate",
     "ExperimentReport",
+    "Figure",
     "Finding",
     "Odds",
     "Skill",
     "autoplay",
     "exact_odds",
+    "measure",
     "read_report",
     "run_experiment",
 ]

@@ -12,11 +12,11 @@ from romkit.errors import Error
 
 MAX_GROUPS = 1024
 _ALL_TRIALS = 1 << 62
-_TRIAL_MEANS = """
-    SELECT grouping, condition, measure, avg(value)
-    FROM trials JOIN samples USING (condition, trial)
-    WHERE trial < ? GROUP BY condition, trial, measure, grouping
-    ORDER BY condition, trial, measure, grouping
+_TRIALS = "SELECT condition, trial FROM trials WHERE trial < ? ORDER BY condition, trial"
+# One trial at a time, so that nothing large is ever sorted.
+_MEANS = """
+    SELECT grouping, condition, measure, avg(value) FROM samples
+    WHERE condition = ? AND trial = ? GROUP BY measure, grouping
 """
 
 
@@ -69,7 +69,9 @@ def read_report(database: str | PathLike[str], trials: int = _ALL_TRIALS) -> Exp
         rows = db.execute("SELECT name, series, swept, value FROM conditions ORDER BY id")
         series = {name: Series(*place) for name, *place in rows}
         measures = [name for (name,) in db.execute("SELECT name FROM measures ORDER BY id")]
-        for group, condition, measure, mean in db.execute(_TRIAL_MEANS, (trials,)):
+        finished = db.execute(_TRIALS, (trials,))
+        means = (row for trial in finished for row in db.execute(_MEANS, trial))
+        for group, condition, measure, mean in means:
             groups.add(group)
             if len(groups) > MAX_GROUPS:
                 raise Error(f"{group_by} has over {MAX_GROUPS:,} values, too many to group by")

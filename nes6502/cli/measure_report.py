@@ -1,0 +1,79 @@
+"""What `nes6502 odds` finds out about a game with a [measure] table, as text and as data."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from nes6502.cli.common import progress
+from nes6502.cli.tables import print_table
+from nes6502.lab import Figure, measure
+from nes6502.machine import Machine, game_of
+from romkit.errors import Error
+
+
+def report_measures(machines: Sequence[Machine], as_json: bool, check: bool) -> None:
+    found = []
+    for machine in machines:
+        with progress(f"Measuring {game_of(machine).name}") as report:
+            found.append((machine, measure(machine, report)))
+    if as_json:
+        games = [_as_data(*each) for each in found]
+        print(json.dumps(games[0] if len(games) == 1 else {"games": games}))
+    else:
+        for index, each in enumerate(found):
+            print(end="\n" * bool(index))
+            _print(*each)
+    for machine, figures in found if check else ():
+        _check(game_of(machine).name, figures)
+
+
+def _text(figure: Figure, value: float | None) -> str:
+    return "" if value is None else f"{value:.3f} s" if figure.in_seconds else f"{value:.2%}"
+
+
+def _check(name: str, figures: Sequence[Figure]) -> None:
+    if all(each.claimed is None for each in figures):
+        raise Error(f"{name} makes no claims to check")
+    lies = [
+        f"{each.label} is {_text(each, each.measured)}, not {_text(each, each.claimed)}"
+        for each in figures
+        if not each.agrees
+    ]
+    if lies:
+        raise Error(f"the card of {name} is false: {'; '.join(lies)}")
+
+
+def _as_data(machine: Machine, figures: Sequence[Figure]) -> dict[str, Any]:
+    def by_name(field: str) -> dict[str, Any]:
+        names = (each.name for each in figures)
+        lists = {name: [getattr(f, field) for f in figures if f.name == name] for name in names}
+        return {name: values[0] if len(values) == 1 else values for name, values in lists.items()}
+
+    return {
+        "game": game_of(machine).name,
+        "measured": by_name("measured"),
+        "claimed": by_name("claimed"),
+        "agrees": all(each.agrees for each in figures),
+    }
+
+
+def _print(machine: Machine, figures: Sequence[Figure]) -> None:
+    game = game_of(machine)
+    rows = [
+        [
+            each.label,
+            _text(each, each.measured),
+            _text(each, each.claimed),
+            "" if each.claimed is None else "true" if each.agrees else "FALSE",
+        ]
+        for each in figures
+    ]
+    columns = 4 if any(each.claimed is not None for each in figures) else 2
+    print(f"{game.name}: {game.title}\n")
+    print_table(["", "Measured", "Card", ""][:columns], (row[:columns] for row in rows))
+    if measures := game.description.measure:
+        print()
+        if measures.shares:
+            print(f"Shares are over {measures.calls:,} calls of {measures.routine}.")
+        if measures.intervals:
+            print(f"Times are the mean of {measures.events:,} intervals of real play.")

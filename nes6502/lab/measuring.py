@@ -1,0 +1,94 @@
+"""Measures a game that has chance in it, and sets what it claims beside what it does."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from nes6502.core import state
+from nes6502.games.measures import Interval, Measures, Share
+from nes6502.lab.progress import Report, silent
+from nes6502.machine import Machine, console_of, evaluate, fork, game_of
+from nes6502.sampling import Sampling
+from nes6502.timing import FRAMES_PER_SECOND
+from romkit.errors import Error
+
+_SHARE_TOLERANCE = 0.005
+_CALLS_AT_A_TIME = 10_000
+_MOST_CYCLES_A_CALL = 30_000
+_FRAMES_AT_A_TIME = 600
+_LONGEST_INTERVAL = 36_000  # frames
+
+
+class Figure(NamedTuple):
+    name: str
+    label: str
+    measured: float
+    claimed: float | None
+    agrees: bool
+    in_seconds: bool  # or else a share, from 0 to 1
+
+
+def measure(machine: Machine, report: Report = silent) -> list[Figure]:
+    """Each figure of the description's [measure] table, found on a copy of the machine."""
+    game = game_of(machine)
+    if not (measures := game.description.measure):
+        raise Error(f"{game.name} has no [measure] table in a description")
+    machine = fork(machine)
+    console = console_of(machine)
+    for key in measures.freeze:
+        console.flags[console.ram_address(machine.mem.address(key))] |= state.FROZEN
+    machine.run_frames(measures.settle)
+    start, figures = machine.save(), []
+
+    def add(figure: Share | Interval, measured: float, tolerance: float) -> None:
+        machine.restore(start)
+        claimed = evaluate(machine, figure.claim) / figure.scale if figure.claim else None
+        agrees = claimed is None or abs(measured - claimed) <= tolerance
+        label, in_seconds = figure.label or figure.name, isinstance(figure, Interval)
+        figures.append(Figure(figure.name, label, measured, claimed, agrees, in_seconds))
+
+    for interval in measures.intervals:
+        add(interval, _seconds(machine, interval, measures.events, report), 1 / FRAMES_PER_SECOND)
+    for share, measured in list(_shares(machine, measures, report)):
+        add(share, measured, _SHARE_TOLERANCE)
+    return figures
+
+
+def _seconds(machine: Machine, interval: Interval, events: int, report: Report) -> float:
+    last, changes, start = evaluate(machine, interval.changes), [], machine.frame
+    with Sampling(machine, [interval.changes]) as sampling:
+        while len(changes) <= events:
+            first = machine.frame
+            machine.run_frames(_FRAMES_AT_A_TIME)
+            values = sampling.take().ravel()
+            changes += (first + np.flatnonzero(np.diff(values, prepend=last))).tolist()
+            last = values[-1]
+            if machine.frame - (changes[-1] if changes else start) > _LONGEST_INTERVAL:
+                raise Error(
+                    f"{interval.changes} changed {len(changes)} times, and then not in"
+                    f" {_LONGEST_INTERVAL:,} frames; does the game wait for a button?"
+                )
+            report(len(changes), events)
+    return float(changes[events] - changes[0]) / events / FRAMES_PER_SECOND
+
+
+def _shares(machine: Machine, measures: Measures, report: Report) -> Iterator[tuple[Share, float]]:
+    if not measures.shares or measures.routine is None:
+        return
+    parts = [
+        f"({each.when}) ? ({part}) : 0"
+        for each in measures.shares
+        for part in (each.count, each.out_of)
+    ]
+    totals = np.zeros(len(parts), np.int64)
+    with Sampling(machine, parts) as sampling:
+        for done in range(0, measures.calls, _CALLS_AT_A_TIME):
+            calls = min(_CALLS_AT_A_TIME, measures.calls - done)
+            sampling.call(measures.routine, calls, calls * _MOST_CYCLES_A_CALL)
+            totals += sampling.take().sum(axis=0)
+            report(done + calls, measures.calls)
+    for share, (count, out_of) in zip(measures.shares, totals.reshape(-1, 2).tolist(), strict=True):
+        if not out_of:
+            raise Error(f"{share.name} has nothing to count: no call met its `when` and `out_of`")
+        yield share, count / out_of
