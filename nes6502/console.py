@@ -27,7 +27,7 @@ Log: TypeAlias = NDArray[np.void]
 Sink: TypeAlias = Callable[[Log], None]
 
 # Jitted code cannot see Ctrl-C. At the core's slowest this is a fraction of a second.
-_CYCLES_BETWEEN_RETURNS = 1 << 21
+_CYCLES_BETWEEN_RETURNS = 1 << 23
 _SLOW_CYCLES_BETWEEN_RETURNS = 1 << 17
 
 # Where each kind of compiled expression lives in the core's program memory.

@@ -17,6 +17,7 @@ PARTS: dict[str, Callable[[Path], Iterable[Comparison]]] = {
     "compile": startup.first_compile,
     "memory": startup.memory,
     "odds": odds.odds,
+    "machines": odds.machines,
     "experiments": experiments.experiments,
     "history": debugging.history,
     "breakpoints": debugging.breakpoints,

@@ -19,7 +19,7 @@ def experiments(folder: Path) -> Iterator[Comparison]:
 
     def trials_a_second(workers: int) -> float:
         database.unlink(missing_ok=True)
-        return 24 / seconds(lambda: run_experiment(long, database, workers=workers, trials=24))
+        return 60 / seconds(lambda: run_experiment(long, database, workers=workers, trials=60))
 
     def memory(trials: int) -> float:
         database.unlink(missing_ok=True)

@@ -6,8 +6,11 @@ from pathlib import Path
 
 from nes6502.benchmark.comparison import Comparison, seconds
 from nes6502.benchmark.startup import warm_start
-from nes6502.lab import Skill, exact_odds
+from nes6502.games.description import built_in_games
+from nes6502.lab import Skill, exact_odds, measure, run_experiment
+from nes6502.lab.experiments.plan import built_in_experiments, read_plan
 from nes6502.loading import load
+from nes6502.machine import game_of
 
 
 def odds(_: Path) -> Iterator[Comparison]:
@@ -23,3 +26,25 @@ def odds(_: Path) -> Iterator[Comparison]:
         ("a skill curve of 50 points", curve, 2),
     ):
         yield Comparison(name, "s", partial(seconds, work), "warm start", warm_start, at_most=limit)
+
+
+def machines(folder: Path) -> Iterator[Comparison]:
+    """The first game with a card to measure, and the last with an experiment of its own."""
+    games = map(load, built_in_games())
+    carded = next(
+        game for game in games if (table := game_of(game).description.measure) and table.intervals
+    )
+    card = partial(seconds, partial(measure, carded))
+    name = f"measuring the card of {game_of(carded).name}"
+    yield Comparison(name, "s", card, "warm start", warm_start, at_most=5)
+
+    *_, game = built_in_experiments()
+    conditions = len(read_plan(game).conditions)
+    trials, database = -(-100 // conditions), folder / "runs.sqlite"
+
+    def runs() -> float:
+        database.unlink(missing_ok=True)
+        return seconds(lambda: run_experiment(game, database, trials=trials))
+
+    name = f"{trials * conditions} autopilot runs of {game}"
+    yield Comparison(name, "s", runs, "warm start", warm_start, at_most=20)

@@ -56,7 +56,8 @@ def measure(machine: Machine, report: Report = silent) -> list[Figure]:
 
 
 def _seconds(machine: Machine, interval: Interval, events: int, report: Report) -> float:
-    last, changes, start = evaluate(machine, interval.changes), [], machine.frame
+    last, start = evaluate(machine, interval.changes), machine.frame
+    changes: list[int] = []
     with Sampling(machine, [interval.changes]) as sampling:
         while len(changes) <= events:
             first = machine.frame

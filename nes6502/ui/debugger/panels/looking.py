@@ -11,23 +11,10 @@ from nes6502.ui.debugger.session import Session
 from nes6502.ui.debugger.widgets import text
 
 T = TypeVar("T")
+from romkit.ports import PORT_NAMES
 
 _LOOKS_A_SECOND = 15
 _LONGEST_VARIABLE = 32  # Further than this from a label, a byte is probably not part of it.
-_PORTS = {
-    0x2000: "PPUCTRL",
-    0x2001: "PPUMASK",
-    0x2002: "PPUSTATUS",
-    0x2003: "OAMADDR",
-    0x2004: "OAMDATA",
-    0x2005: "PPUSCROLL",
-    0x2006: "PPUADDR",
-    0x2007: "PPUDATA",
-    0x4014: "OAMDMA",
-    0x4015: "SND_CHN",
-    0x4016: "JOY1",
-    0x4017: "JOY2",
-}
 
 
 class Latest(Generic[T]):
@@ -73,8 +60,8 @@ def name_of(debugger: Debugger, address: int) -> str:
     home = console_of(debugger.machine).unmirror(address)
     if name := game.names.get(address) or game.names.get(home):
         return name
-    if game.rom and home in _PORTS:
-        return _PORTS[home]
+    if game.rom and home in PORT_NAMES:
+        return PORT_NAMES[home]
     if home >> 8 == 1:
         return "stack"
     return label_near(debugger, address) or label_near(debugger, home)
