@@ -9,9 +9,9 @@ from nes6502.debug import Debugger
 from nes6502.machine import console_of, game_of
 from nes6502.ui.debugger.session import Session
 from nes6502.ui.debugger.widgets import text
+from romkit.ports import PORT_NAMES
 
 T = TypeVar("T")
-from romkit.ports import PORT_NAMES
 
 _LOOKS_A_SECOND = 15
 _LONGEST_VARIABLE = 32  # Further than this from a label, a byte is probably not part of it.
