@@ -1,0 +1,49 @@
+; The House, which hits the tray more often with each wave.
+
+SPILT_BALLS     = 12
+WARNING_FRAMES  = 45
+SPILL_FRAMES    = 32
+
+HitsInWave:
+        db 1, 3, 8, 12, 17, 19
+
+RunHouse:
+        lda Warning
+        beq @plan
+        dec Warning
+        beq Hit
+        rts
+
+        ; As each second but the first begins, the chance of a hit in it is the hits
+        ; left over the seconds left. That fits in every hit, at times nobody can tell.
+@plan:  lda Sixtieths
+        bne @done
+        lda WaveSeconds
+        beq @done
+        ldx #WAVE_STREAM
+        jsr RandomBelow
+        cmp HitsLeft
+        bcs @done
+        dec HitsLeft
+        lda #WARNING_FRAMES
+        sta Warning
+        lda #SOUND_WARNING
+        jmp AskPolitely
+@done:  rts
+
+Hit:
+        lda Shield
+        bne @stopped
+        lda #SPILT_BALLS
+        jsr TakeFromTray
+        lda #SPILL_FRAMES
+        sta Spill
+        lda #SOUND_HIT
+        jmp AskPolitely
+@stopped:
+        lda #0
+        sta Shield
+        lda #SOUND_BELL
+        sta SoundEffect
+        lda #MESSAGE_SAVED
+        jmp Announce

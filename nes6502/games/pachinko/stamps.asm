@@ -1,0 +1,160 @@
+; The parts of the screen that change. A stamp is a rectangle with several pictures, and
+; its byte in Looks says which one shows.
+
+        macro stamp target, width, height, pictures
+        dw target
+        db width, height
+        dw pictures
+        dw (width) * (height)
+        endm
+
+        macro tile_stamp across, down, width, height, pictures
+        stamp TILE_MAP + 32 * (down) + (across), width, height, pictures
+        endm
+
+Stamps:                         ; in the order of Looks
+        tile_stamp  8, 16,  4, 2, Tulips
+        tile_stamp 14, 16,  4, 2, StartPockets
+        tile_stamp 20, 16,  4, 2, Tulips
+        tile_stamp  6, 20,  4, 2, SidePockets
+        tile_stamp 14, 20,  4, 2, GoldPockets
+        tile_stamp 22, 20,  4, 2, SidePockets
+        tile_stamp 27, 14,  4, 1, CherryLights
+        tile_stamp 27, 16,  4, 1, BarLights
+        tile_stamp 27, 18,  4, 1, StarLights
+        tile_stamp 27, 20,  4, 1, BellLights
+        tile_stamp 27, 26,  4, 1, Lamps
+        tile_stamp 27,  5,  4, 1, Eyes
+        tile_stamp  1,  7,  4, 5, Heaps
+        stamp PALETTES + 13,   2, 1, Neons
+        tile_stamp  6, 22, 20, 1, Messages
+        tile_stamp  8,  7, 16, 7, Signs
+
+; A pocket is a mouth of two tiles or four, on a base of two.
+        macro narrow_pocket mouth, foot
+        db SPACE, MouthTile+mouth, MouthTile+mouth+1, SPACE
+        db SPACE, BaseTile+foot, BaseTile+foot+1, SPACE
+        endm
+        macro wide_pocket mouth, foot
+        db MouthTile+mouth, MouthTile+mouth+1, MouthTile+mouth+2, MouthTile+mouth+3
+        db SPACE, BaseTile+foot, BaseTile+foot+1, SPACE
+        endm
+
+Tulips: narrow_pocket 0, 0
+        wide_pocket 2, 0
+        wide_pocket 6, 0
+        wide_pocket 10, 0
+StartPockets:
+        narrow_pocket 16, 2
+        wide_pocket 18, 2
+SidePockets:
+        narrow_pocket 16, 4
+        wide_pocket 18, 4
+GoldPockets:
+        narrow_pocket 14, 6
+        narrow_pocket 14, 6
+        wide_pocket 18, 6
+        wide_pocket 22, 6
+
+CherryLights:
+        db "nnnn", "TRIO"
+BarLights:
+        db "nnnn", "DROP"
+StarLights:
+        db "nnnn", "WIDE"
+BellLights:
+        db "nnnn", "SAFE"
+Lamps:  db "kkkk", "lkkk", "llkk", "lllk", "llll"
+Eyes:   db HouseTile+4, HouseTile+5, HouseTile+6, HouseTile+7
+        db AngryTile, AngryTile+1, AngryTile+2, AngryTile+3
+
+; The tray has five rows, and fills by half a row at a time.
+HEAP_STEPS      = 10
+HEAP = 0
+HEAP_ROW = 0
+Heaps:  rept (HEAP_STEPS + 1) * 5
+        if HEAP + 2 * HEAP_ROW >= HEAP_STEPS
+        db "oooo"
+        elseif HEAP + 2 * HEAP_ROW == HEAP_STEPS - 1
+        db "pppp"
+        else
+        db "    "
+        endif
+HEAP = HEAP + HEAP_ROW / 4
+HEAP_ROW = (HEAP_ROW + 1) % 5
+        endr
+
+; These are not tiles, but two colours of the cabinet's palette.
+NEON_USUAL      = 0
+NEON_RED        = 1
+NEON_FEVER      = 2
+Neons:  db $04, $24,  $06, $16,  $17, $27,  $0A, $2A,  $0C, $2C,  $14, $34
+
+MESSAGE_NONE    = 0
+MESSAGE_DEMO    = 1
+MESSAGE_WARNING = 2
+MESSAGE_SPILT   = 3
+MESSAGE_SAVED   = 4
+MESSAGE_TIME_UP = 5
+MESSAGE_CLEARED = 6
+MESSAGE_REACH   = 7
+MESSAGE_PRIZES  = 8             ; one for each symbol
+MESSAGE_FEVER   = MESSAGE_PRIZES
+Messages:
+        db "nnnnnnnnnnnnnnnnnnnn"
+        db "DEMO: PRESS A BUTTON"
+        db " THE HOUSE WINDS UP "
+        db " THE HOUSE TAKES ", '0' + SPILT_BALLS / 10, '0' + SPILT_BALLS % 10, " "
+        db " SAVED BY THE BELL! "
+        db "     TIME IS UP     "
+        db "  WAVE BONUS PAID!  "
+        db "   ONE MORE . . .   "
+        db " FEVER! FREE BALLS! "
+        db "    CHIPS PAY ", '0' + CHIPS_PAY / 10, '0' + CHIPS_PAY % 10, "    "
+        db "THREE BALLS FOR ONE!"
+        db "BALLS FALL STRAIGHT!"
+        db "NEXT HIT IS STOPPED!"
+        db "THE POCKETS GO WIDE!"
+
+; The sign over the pins, for each phase.
+SIGN_BONUS      = TILE_MAP + 32 * 9 + 18
+SIGN_TRAY       = TILE_MAP + 32 * 11 + 18
+Signs:  db "abbbbbbbbbbbbbbc"
+        db "d              e"
+        db "dA DROPS A BALLe"
+        db "d              e"
+        db "d TIME IT WELL e"
+        db "d              e"
+        db "fggggggggggggggh"
+
+        db "                "
+        db "jijijijijijijiji"
+        db "                "
+        db "ijijijijijijijij"
+        db "                "
+        db "jijijijijijijiji"
+        db "                "
+
+        db "abbbbbbbbbbbbbbc"
+        db "d              e"
+        db "d A RIDE       e"
+        db "d              e"
+        db "d B CASH       e"
+        db "d              e"
+        db "fggggggggggggggh"
+
+        db "abbbbbbbbbbbbbbc"
+        db "d              e"
+        db "d  CASHED OUT  e"
+        db "d              e"
+        db "d  SCORE       e"
+        db "d              e"
+        db "fggg START ggggh"
+
+        db "abbbbbbbbbbbbbbc"
+        db "d              e"
+        db "d    BUST!     e"
+        db "d              e"
+        db "d  SCORE     0 e"
+        db "d              e"
+        db "fggg START ggggh"
