@@ -228,7 +228,7 @@ Pay:
         inc Score+1
 @done:  rts
 
-; Call ten times a second. Leak is in tenths a second, so a call takes as many hundredths.
+; Call ten times a second. Leak is in tenths a second, or hundredths a call.
 LeakLuck:
         lda Luck
         cmp #FULL_LUCK
