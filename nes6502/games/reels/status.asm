@@ -87,7 +87,7 @@ BestLine:
         form @text
         jsr FillCharms
         jmp FillBest
-@text:  db "u### v###  w###  BEST#####"
+@text:  db "u###  v###  w###  BEST####"
 
 FillBest:
         ldy Machine
