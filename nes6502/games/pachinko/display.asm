@@ -1,5 +1,5 @@
-; Keeps the background in step with RAM. Each frame it works out how every part should
-; look, and queues those that are not drawn so already.
+; Keeps the background in step with RAM. It works out how every part should look,
+; and queues those that are not drawn so already.
 
 NEWS_FRAMES     = 150
 QUEUE_ENOUGH    = 100           ; the largest stamp still fits after this many bytes
@@ -120,11 +120,10 @@ QueueNumber:
         ldy NumberHighs,x
         lda $00,y
         sta HighDrawn,x
+        sta Scratch
         ldy NumberLows,x
         lda $00,y
         sta LowDrawn,x
-        ldy HighDrawn,x
-        sty Scratch
         ldx Scratch
         jsr SpellWord
         lda ThisPart

@@ -48,6 +48,9 @@ MainLoop:
         jsr SweepLauncher
         jsr RunPhase
         jsr ListSprites
+        lda Clock               ; thirty looks a second are enough for the background
+        lsr a
+        bcs MainLoop
         jsr QueueChanges
         jmp MainLoop
 
@@ -132,6 +135,8 @@ EndWave:
         bcs CashOut
         lda Bonuses,x
         sta Bonus
+        lda HitsInWave,x        ; the player sees what riding on would cost
+        sta HitsLeft
         lda #SOUND_CLEARED
         sta SoundEffect
         lda #PHASE_CHOICE
@@ -181,16 +186,15 @@ NewRun:
         sta Tray
         lda Bonuses
         sta Bonus
+        lda HitsInWave
+        sta HitsLeft
         jsr SeedStreams
         jsr NextWave
         lda #PHASE_READY
         jmp SetPhase
 
 NextWave:
-        ldx Wave
         inc Wave
-        lda HitsInWave,x
-        sta HitsLeft
         lda #WAVE_SECONDS
         ldx #WaveSeconds - Seconds
         jsr StartTimer

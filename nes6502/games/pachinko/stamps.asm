@@ -107,7 +107,7 @@ Messages:
         db " THE HOUSE TAKES ", '0' + SPILT_BALLS / 10, '0' + SPILT_BALLS % 10, " "
         db " SAVED BY THE BELL! "
         db "     TIME IS UP     "
-        db "  WAVE BONUS PAID!  "
+        db "  THE BONUS IS PAID "
         db "   ONE MORE . . .   "
         db " FEVER! FREE BALLS! "
         db "    CHIPS PAY ", '0' + CHIPS_PAY / 10, '0' + CHIPS_PAY % 10, "    "
@@ -121,7 +121,7 @@ SIGN_BONUS      = TILE_MAP + 32 * 9 + 18
 SIGN_TRAY       = TILE_MAP + 32 * 11 + 18
 Signs:  db "abbbbbbbbbbbbbbc"
         db "d              e"
-        db "dA DROPS A BALLe"
+        db "d A: DROP BALL e"
         db "d              e"
         db "d TIME IT WELL e"
         db "d              e"
