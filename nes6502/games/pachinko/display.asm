@@ -319,11 +319,10 @@ ChooseNeon:
         lda #NEON_USUAL
         ldx FeverSeconds
         beq @chosen
-        lda Clock
+        lda Clock               ; a colour lasts 32 frames: any faster would be a strobe
+        rept 5
         lsr a
-        lsr a
-        lsr a
-        lsr a
+        endr
         and #%00000011
         clc
         adc #NEON_FEVER

@@ -5,7 +5,7 @@ WARNING_FRAMES  = 45
 SPILL_FRAMES    = 32
 
 HitsInWave:
-        db 1, 3, 8, 12, 17, 19
+        db 1, 3, 8, 13, 17, 19
 
 RunHouse:
         lda Warning

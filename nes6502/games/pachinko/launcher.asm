@@ -5,7 +5,7 @@
 SWEEP_FRAMES    = 144           ; there and back, at two pixels a frame
 LAUNCHER_LEFT   = 56
 LAUNCH_Y        = 41
-RELOAD_FRAMES   = 15
+RELOAD_FRAMES   = 20            ; so hammering A drops few more balls than the beat
 CHERRY_DRIFT    = 150           ; sends the two extra balls to either side
 
 SweepLauncher:

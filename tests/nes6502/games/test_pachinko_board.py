@@ -41,7 +41,7 @@ def test_the_launcher_sweeps_and_reloads(nes):
             nes.run_frames(1, hold=hold)
             places.append(nes.mem["LauncherX"])
     assert set(places) == set(range(56, 201, 2))
-    assert word(nes, "Tray") == 60 - 144 // 16
+    assert word(nes, "Tray") == 60 - 8  # one in every 20 frames
 
 
 @pytest.mark.parametrize(

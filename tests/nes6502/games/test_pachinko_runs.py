@@ -47,7 +47,7 @@ def test_waves_last_twenty_seconds_with_more_hits_and_a_bigger_bonus(nes):
         bonuses.append(trays[-1] - trays[-2])
         nes.run_frames(45)
         nes.run_frames(1, hold="A")
-    assert hits == [1, 3, 8, 12, 17, 19]
+    assert hits == [1, 3, 8, 13, 17, 19]
     assert bonuses == [10, 20, 25, 30, 40, 50]
     assert (nes.mem["Phase"], word(nes, "Score")) == (CASHED, word(nes, "Tray"))
 
@@ -145,14 +145,14 @@ def test_timing_beats_hammering_the_button(nes):
         set_seed(nes, seed)
         while nes.mem["Phase"] < CHOICE:
             nes.run_frames(1, hold="A")
-            nes.run_frames(15)
+            nes.run_frames(19)
         hammered.append(word(nes, "Tray"))
-    assert mean(timed) > mean(hammered) + 30
+    assert mean(timed) > mean(hammered) + 50
 
 
 def test_each_skill_has_a_best_wave_inside_the_range_and_later_for_better_players(nes):
     start, best = nes.save(), []
-    for error in (10, 6, 2):
+    for error in (9, 5, 2):
         # One run to the end gives the score of every policy: it is the tray after each wave.
         scores = [[] for _ in range(6)]
         for seed in range(24):
