@@ -4,10 +4,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 from bonus_chance import GAMES, JACKPOT, LOSS, RESULT_FRAMES, stop_at, three, tiles
+from frame_timing import VERTICAL_BLANK
 
 import nes6502.games
 
-VERTICAL_BLANK = 20 * 341 // 3  # cycles
 WINDOW_COLUMNS = (6, 14, 22)
 
 

@@ -1,16 +1,11 @@
-import numpy as np
 import pytest
 from bonus_chance import tiles
 from cynes_peer import CynesPeer
+from frame_timing import VERTICAL_BLANK, keeping_time
 from pachinko import CASHED, begin, drop
-
-from nes6502.core.state import WRITE
-from nes6502.machine import console_of
 
 pytestmark = pytest.mark.nes("pachinko")
 
-VERTICAL_BLANK = 20 * 341 // 3  # cycles
-NMI_ENTRY = 12  # at most, from the start of the blank to the vector's fetch
 FEVER_SEED = 12  # a short run
 
 
@@ -29,17 +24,11 @@ def test_a_whole_run_with_a_fever_on_cynes(tmp_path):
 
 
 def test_the_busiest_frames_fit_and_draw_only_in_vertical_blank(nes):
-    events = []
-
-    def keep(bus):
-        video = (bus["address"] >> 13 == 1) & (bus["kind"] >= WRITE)
-        events.append(bus[video | (bus["address"] == 0xFFFA)].copy())
-
     begin(nes)
     for symbol in ("FeverSeconds", "CherrySeconds", "StarSeconds"):
         nes.mem[symbol] = 10
     fullest = 0
-    with console_of(nes).logging(bus=keep):
+    with keeping_time(nes) as seen:
         for frame in range(400):
             # A full board, whose balls all bounce at once, and everything to redraw.
             while frame % 50 == 0 and nes.mem["BallCount"] < nes.symbols["MOST_BALLS"]:
@@ -53,14 +42,7 @@ def test_the_busiest_frames_fit_and_draw_only_in_vertical_blank(nes):
             nes.run_frames(1, hold="A" * (frame % 2))
             fullest = max(fullest, nes.mem["SpritesEnd"] // 4)
     assert fullest == 63
-
-    log = np.concatenate(events)
-    is_nmi = log["address"] == 0xFFFA
-    waiting = range(nes.symbols["WaitFrame@wait"], nes.symbols["Nmi"])
-    assert is_nmi.sum() == 400
-    assert set(log["pc"][is_nmi].tolist()) <= set(waiting)
-    blanks = np.maximum.accumulate(np.where(is_nmi, log["cycle"], 0)) - NMI_ENTRY
-    assert VERTICAL_BLANK * 3 // 4 < (log["cycle"] - blanks).max() < VERTICAL_BLANK
+    assert seen.frames == 400 and seen.latest > VERTICAL_BLANK * 3 // 4
 
 
 @pytest.mark.parametrize(

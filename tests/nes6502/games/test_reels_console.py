@@ -1,15 +1,11 @@
 """The cartridge keeps a real console's rules, and cynes plays it as we do."""
 
-import numpy as np
 import pytest
 from cynes_peer import CynesPeer
+from frame_timing import keeping_time
 
 import nes6502
-from nes6502.core.state import WRITE
-from nes6502.machine import console_of
 
-VERTICAL_BLANK = 20 * 341 // 3  # cycles
-NMI_ENTRY = 12  # at most, from the blank's start to the read of the vector
 NAMES = ["honnete", "rouillee", "fievreuse", "voleuse", "bancale", "muette", "detraquee"]
 
 
@@ -44,14 +40,7 @@ def test_the_first_draw_on_cynes(name, tmp_path):
 
 def test_every_frame_keeps_time():
     game = nes6502.load("reels")
-    events = []
-
-    def keep(bus):
-        address = bus["address"]
-        video = (address >> 13 == 1) & (bus["kind"] >= WRITE)
-        events.append(bus[video | (address == 0xFFFA)].copy())
-
-    with console_of(game).logging(bus=keep):
+    with keeping_time(game) as seen:
         for button in ("Left", "A", "Select", "A"):
             game.run_frames(12, hold=button)
         game.run_frames(300)
@@ -62,20 +51,4 @@ def test_every_frame_keeps_time():
             game.mem["SlotIcon"], game.mem["ReelState"] = [frame % 8] * 3, [frame // 8 % 2] * 3
             game.mem["RoundTimer"] = [max(0, 100 - frame), 0]
             game.run_frames(1, hold="Select" if frame == 135 else "")
-
-    waiting = range(game.symbols["WaitFrame@wait"], game.symbols["Nmi"])
-    interrupted = []
-    blank, picture_on, drawn = None, True, 0
-    for cycle, address, value, _, pc in np.concatenate(events).tolist():
-        if address == 0xFFFA:
-            blank = cycle - NMI_ENTRY
-            interrupted.append(pc)
-            continue
-        if picture_on or (address == 0x2001 and value):
-            assert cycle - blank < VERTICAL_BLANK
-            drawn += 1
-        if address == 0x2001:
-            picture_on = bool(value)
-    assert drawn > 20_000
-    assert len(interrupted) == 498
-    assert all(pc in waiting for pc in interrupted)
+    assert seen.frames == 498 and seen.writes > 20_000
