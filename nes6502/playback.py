@@ -4,7 +4,7 @@ from nes6502.core import state
 from nes6502.core.state import NEVER
 from nes6502.games.game import Game
 from nes6502.loading import start
-from nes6502.machine import Machine, console_of
+from nes6502.machine import Machine, console_of, jam_error
 from nes6502.presses import parse_presses
 from nes6502.recording import Action, Event, Freeze, Poke, Recording, SetRegister
 
@@ -59,6 +59,11 @@ class Playback:
             if reason != state.DONE and (reason != state.JAMMED or console.lines.jammed):
                 return reason
         return state.DONE
+
+    def run_frames(self, n: int) -> None:
+        """Raises on a jam, as a machine does."""
+        if self.run(stop_frame=self.machine.frame + n) == state.JAMMED:
+            raise jam_error(self.machine)
 
     def apply_due_events(self) -> None:
         events = self.recording.events

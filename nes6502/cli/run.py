@@ -115,16 +115,11 @@ def _add_presses(recording: "Recording", presses: Mapping[int, int]) -> None:
 
 
 def run_frames(playback: "Playback", frames: int) -> None:
-    from nes6502.core.state import JAMMED
-    from nes6502.machine import jam_error
-
     machine, first = playback.machine, playback.machine.frame
     with progress("Running") as report:
         while (done := machine.frame - first) < frames:
             report(done, frames)
-            stretch = min(frames - done, _FRAMES_BETWEEN_REPORTS)
-            if playback.run(stop_frame=machine.frame + stretch) == JAMMED:
-                raise jam_error(machine)
+            playback.run_frames(min(frames - done, _FRAMES_BETWEEN_REPORTS))
 
 
 @contextmanager

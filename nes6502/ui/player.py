@@ -2,8 +2,7 @@
 
 from typing import Protocol
 
-from nes6502.core.state import JAMMED
-from nes6502.machine import Machine, jam_error
+from nes6502.machine import Machine
 from nes6502.playback import Playback
 from nes6502.recording import Reset
 
@@ -40,8 +39,7 @@ class Recorder:
         if machine.frame >= self.playback.recording.last_frame:
             self._take_over()
             self.playback.recording.hold(machine.frame, 1, (pad, 0))
-        if self.playback.run(stop_frame=machine.frame + 1) == JAMMED:
-            raise jam_error(machine)
+        self.playback.run_frames(1)
 
     def reset(self) -> None:
         """Presses the reset button, which also ends a replay."""

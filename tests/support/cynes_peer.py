@@ -1,7 +1,7 @@
 """Runs a game's ROM on cynes, an independent NES emulator, in step with ours."""
 
-import cynes
 import numpy as np
+import pytest
 
 import nes6502
 from nes6502.machine import game_of
@@ -10,6 +10,10 @@ from nes6502.pad import button_mask
 # The stack page is left out: cynes ends a frame after the NMI's pushes, and we end it before.
 COMPARED = [*range(0x100), *range(0x200, 0x800)]
 BOOT_FRAMES = 300
+
+
+def on_cynes(path):
+    return pytest.importorskip("cynes").NES(str(path))
 
 
 def same_up_to_palette(first, second):
@@ -26,7 +30,7 @@ class CynesPeer:
         self.machine = nes6502.load(game)
         rom = folder / "game.nes"
         rom.write_bytes(game_of(self.machine).assembly.data)
-        self.cynes = cynes.NES(str(rom))
+        self.cynes = on_cynes(rom)
         # The two take different numbers of frames to boot.
         for _ in range(BOOT_FRAMES):
             self._picture = self.cynes.step()

@@ -10,12 +10,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from nes6502.core.state import JAMMED
 from nes6502.lab.autopilot import Autopilot, Move
 from nes6502.lab.experiments.plan import Plan
 from nes6502.lab.survey import Survey
 from nes6502.loading import start
-from nes6502.machine import Machine, evaluate, jam_error
+from nes6502.machine import evaluate
 from nes6502.playback import Playback
 from nes6502.reels import ReelView
 from nes6502.sampling import Sampling
@@ -93,13 +92,8 @@ def _run(plan: Plan, index: int, trial: int, stop: threading.Event | None) -> Ou
                 frames, hold = next(moves)
                 machine.run_frames(min(frames, last - machine.frame), hold)
             else:
-                _follow(playback, machine, min(machine.frame + _FRAMES_BETWEEN_CHECKS, last))
+                playback.run_frames(min(_FRAMES_BETWEEN_CHECKS, last - machine.frame))
     ended = sampling.ended
     at_end = [group, *(each.expression for each in plan.measures if each.at_end)]
     results = [evaluate(machine, expression) for expression in at_end]
     return Outcome(index, trial, machine.frame - first, ended, sampling.take(), results)
-
-
-def _follow(playback: Playback, machine: Machine, stop_frame: int) -> None:
-    if playback.run(stop_frame=stop_frame) == JAMMED:
-        raise jam_error(machine)

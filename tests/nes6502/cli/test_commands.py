@@ -96,5 +96,6 @@ def test_light_commands_never_import_numba(arguments):
 
 
 def test_the_benchmark_prints_ratios(command):
+    pytest.importorskip("cynes")
     status, out, _ = command("bench", "states", "--rounds", "1")
     assert status == 0 and len(re.findall(r"mapper \d +[\d.]+ µs +cynes: [\d.]+ +[\d.]+", out)) == 5

@@ -4,9 +4,9 @@ import warnings
 from dataclasses import replace
 from random import Random
 
-import cynes
 import pytest
 from cycles import execute, read, write
+from cynes_peer import on_cynes
 from programs import cartridge, on_console, write_video
 
 import nes6502
@@ -234,7 +234,7 @@ def test_random_writes_agree_with_cynes(mapper, seed, tmp_path):
     rom, _ = cartridge(f"{source}inc $10\n- jmp -\n{SURVEY}rts", mapper=mapper, **BOARDS[mapper])
     path = tmp_path / "banks.nes"
     path.write_bytes(rom.to_bytes())
-    ours, theirs = nes6502.load(path), cynes.NES(str(path))
+    ours, theirs = nes6502.load(path), on_cynes(path)
     ours.run_until("[$10] == 1")
     theirs.step(6)
     assert list(ours.mem.read(0x200, 21 * 11)) == [theirs[0x200 + at] for at in range(21 * 11)]

@@ -1,0 +1,86 @@
+"""A program for test_bounds.py: random ROMs, states and pokes on a core that checks its indices."""
+
+import contextlib
+import random
+import warnings
+
+from nes6502.core import state
+
+# The plant: one mask is too wide, which only a bank that no mapper chooses can show.
+state.CHR_SIZE *= 2
+
+import nes6502  # noqa: E402
+from nes6502.debug import Debugger  # noqa: E402
+from nes6502.games.game import Game  # noqa: E402
+from nes6502.machine import Machine, console_of  # noqa: E402
+from nes6502.sampling import Sampling  # noqa: E402
+from romkit.ines import Mirroring, Rom  # noqa: E402
+from romkit.opcodes import OPCODES  # noqa: E402
+
+JAMS = bytes(each.code for each in OPCODES if each.mnemonic == "jam")
+# As operands these reach the ports, and so random code does far more often.
+NO_JAMS = bytes.maketrans(JAMS, b"\x20\x40\x8d\x14\x15\x07\x06\x10\x8d\x20\x40\x17")
+PORTS = [*range(0x2000, 0x2008), *range(0x4000, 0x4018), *range(0x8000, 0x10000, 0x1001)]
+DEEP = "1 + (" * 30 + "{[x] << y} / [$2007]" + ")" * 30
+
+
+def random_machine(chance):
+    if chance.random() < 0.15:
+        return nes6502.flat(chance.randbytes(0x10000).translate(NO_JAMS), decimal=True)
+    rom = Rom(
+        chance.randbytes(chance.choice([0x100, 0x4000, 0x6000, 0x100000])).translate(NO_JAMS),
+        chance.randbytes(chance.choice([0, 0x400, 0x6000, 0x40000])),
+        mapper=chance.randrange(5),
+        mirroring=chance.choice(list(Mirroring)),
+        prg_ram_size=chance.choice([0, 0x2000]),
+        chr_ram_size=chance.choice([0, 0x8000]),
+        trainer=chance.randbytes(chance.choice([0, 512])),
+    )
+    return Machine(Game("random", rom=rom))
+
+
+def scramble(machine, chance):
+    """Worse than any state that a file can hold: every field that is not a clock is noise."""
+    console = console_of(machine)
+    chips = (console.regs, console.ppu, console.dmc, console.cart, *console.apu.channels)
+    for chip in chips:
+        for name, _ in chip._fields_:
+            is_clock = name.endswith(("_at", "_end", "_from", "cycles", "frame", "vblanks"))
+            if isinstance(getattr(chip, name), int) and not is_clock and chance.random() < 0.3:
+                setattr(chip, name, chance.randrange(1 << chance.choice([3, 8, 20])))
+
+
+def stir(machine, chance):
+    for _ in range(40):
+        machine.mem[chance.choice([*PORTS, chance.randrange(0x10000)])] = chance.randrange(256)
+        machine.mem[chance.randrange(0x10000)]
+        with contextlib.suppress(nes6502.Error):
+            machine.schedule_nmi(machine.cycles + chance.randrange(3000))
+            machine.run(chance.randrange(4000), hold=chance.randrange(256))
+        machine.regs.pc = chance.randrange(0x10000)
+    machine.screen()
+
+
+warnings.simplefilter("ignore")
+chance, cycles = random.Random(6502), 0
+for _ in range(150):
+    machine = random_machine(chance)
+    with Sampling(machine, [DEEP] * 64):
+        stir(machine, chance)
+    debugger = Debugger(machine)
+    for kind in ("read", "write"):
+        debugger.add_breakpoint(kind, 0, 0x4020, f"{DEEP} == 12345")
+    debugger.run_frames(1)
+    debugger.profile()
+    scramble(machine, chance)
+    with contextlib.suppress(nes6502.Error):
+        machine.run(20_000)
+    cycles += machine.cycles
+print(f"{cycles} cycles in bounds")
+
+machine = Machine(Game("plant", rom=Rom(bytes(0x4000))))
+console_of(machine).cart.chr_banks[0] = state.CHR_SIZE // 2
+try:
+    machine.mem[0x2007]
+except IndexError:
+    print("the planted overrun was caught")

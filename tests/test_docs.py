@@ -1,0 +1,88 @@
+"""Runs the commands and examples in the README and the docs, each page in a folder of its own."""
+
+import re
+import shlex
+import shutil
+import subprocess
+import textwrap
+from pathlib import Path
+
+import pytest
+from commands import in_this_process, python
+
+import romkit
+from nes6502.cli import app
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r"^( *)```(\w*) ?(\S*)\n(.*?)^\1```", re.MULTILINE | re.DOTALL)
+
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+def text_of(page):
+    return page.read_text(encoding="utf-8")
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """Has the files that examples call the reader's own."""
+    shutil.copytree(ROOT / "fixtures", tmp_path / "fixtures")
+    shutil.copytree(ROOT / "fixtures" / "ca65", tmp_path, dirs_exist_ok=True)
+    shutil.copy(ROOT / "fixtures" / "four_reels" / "four_reels.asm", tmp_path / "game.asm")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("platformdirs.user_cache_path", lambda *_, **__: tmp_path / "cache")
+    Path("game.nes").write_bytes(romkit.assemble(Path("game.asm")).data)
+    Path("names.mlb").write_text("NesInternalRam:0300:Turning\n")
+    Path("routine.bin").write_bytes(b"\xa9\x01\x60")
+    return tmp_path
+
+
+def run_command(line, capsys):
+    program, *arguments = shlex.split(line)
+    if program == "nes6502":
+        return in_this_process(capsys, *arguments)
+    if program in ("romkit", "pytest"):
+        return python("-m", program, *arguments)
+    if not shutil.which(program):
+        pytest.skip(f"the example needs {program}")
+    done = subprocess.run([program, *arguments], capture_output=True, text=True)
+    return done.returncode, done.stdout, done.stderr
+
+
+@each_page
+def test_the_examples_run(page, folder, capsys):
+    for _, language, name, body in BLOCK.findall(text_of(page)):
+        body = textwrap.dedent(body)
+        if name:
+            Path(name).write_text(body, encoding="utf-8")
+        elif language == "python":
+            exec(compile(body, page.name, "exec"), {})
+        elif language == "sh" and "venv" not in body:  # CI itself runs the two that set up
+            for line in body.splitlines():
+                status, out, err = run_command(line, capsys)
+                assert status == 0, f"{line}\n{out}{err}"
+    if list(folder.glob("test_*.py")):
+        status, out, _ = python("-m", "pytest", "-q")
+        assert status == 0, out
+
+
+@each_page
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text_of(page)):
+        path = page.parent / target if target else page
+        assert path.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", text_of(path).lower(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
+
+
+def test_the_readme_lists_every_page():
+    assert all(f"(docs/{page.name})" in text_of(PAGES[0]) for page in PAGES[1:])
+
+
+@pytest.mark.parametrize("name", app.commands)
+def test_every_command_and_option_is_in_the_reference(name):
+    reference = text_of(ROOT / "docs" / "commands.md")
+    options = [each.opts[0] for each in app.commands[name].params if each.opts[0][0] == "-"]
+    assert all(f"`{word}" in reference for word in (name, *options))
