@@ -5,7 +5,16 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from nes6502.benchmark import assembling, debugging, emulation, experiments, odds, panels, startup
+from nes6502.benchmark import (
+    assembling,
+    debugging,
+    emulation,
+    experiments,
+    growth,
+    odds,
+    panels,
+    startup,
+)
 from nes6502.benchmark.comparison import Comparison, Row, Trial
 
 # A part sets its comparisons up in a scratch folder.
@@ -19,6 +28,7 @@ PARTS: dict[str, Callable[[Path], Iterable[Comparison]]] = {
     "odds": odds.odds,
     "machines": odds.machines,
     "experiments": experiments.experiments,
+    "growth": growth.growth,
     "history": debugging.history,
     "breakpoints": debugging.breakpoints,
     "panels": panels.panels,

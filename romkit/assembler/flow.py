@@ -208,8 +208,13 @@ def _rept(state: Pass, statement: Statement) -> None:
     operand = statement.operands(read_one)
     count = state.bounded(operand, -MAX_REPEATS, MAX_REPEATS, "a rept count")
     _check_length(state, count * (len(body) + 1))
+    outer = state.repeats
+    if outer * count > MAX_REPEATS:
+        raise Runaway(f"these nested repts multiply past the limit of {MAX_REPEATS:,} times")
+    state.repeats *= count
     for _ in range(count):
         _descend(state, "rept", "", body, {})
+    state.repeats = outer
 
 
 def _include(state: Pass, statement: Statement) -> None:

@@ -65,6 +65,7 @@ class Pass:
         self.problems: list[Problem] = []
         self.chain: tuple[Call, ...] = ()
         self.lines_run = 0
+        self.repeats = 1  # the counts of the repts that are under way, multiplied
         self.steps: list[Step] | None = None  # kept only for a listing
 
         self.data = bytearray()
