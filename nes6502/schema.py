@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar, get_args, get_origin
 
 from romkit.errors import Error
-from romkit.files import read_text
+from romkit.files import legible, read_text
 from romkit.suggest import did_you_mean
 
 Schema = TypeVar("Schema")
@@ -24,7 +24,8 @@ _KINDS: dict[Any, str] = {
 
 def read_toml(path: Path, newest_format: int) -> dict[str, Any]:
     try:
-        table = tomllib.loads(read_text(path))
+        table = tomllib.loads(legible(read_text(path)))
+        _refuse_long_numbers(table)
     except (ValueError, RecursionError) as error:
         cause = "it nests too deeply" if isinstance(error, RecursionError) else error
         raise Error(f"{path} is not valid TOML: {cause}") from None
@@ -32,6 +33,15 @@ def read_toml(path: Path, newest_format: int) -> dict[str, Any]:
     if type(version) is not int or not 1 <= version <= newest_format:
         raise Error(f"{path} has format {version!r}; this version reads up to {newest_format}")
     return table
+
+
+def _refuse_long_numbers(value: Any) -> None:
+    """TOML's have 64 bits, but tomllib reads any."""
+    if isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            _refuse_long_numbers(item)
+    elif isinstance(value, int) and value.bit_length() > 64:
+        raise ValueError(f"the number {f'{value:#x}'[:18]}... has more than 64 bits")
 
 
 def build(schema: type[Schema], table: dict[str, Any], path: Path) -> Schema:

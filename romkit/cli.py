@@ -1,8 +1,6 @@
 """The `romkit` command."""
 
-import os
 import re
-from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -14,7 +12,7 @@ from romkit.disassembler.image import MEMORY_SIZE
 from romkit.disassembler.source import MAX_INPUT, Entry, disassemble_raw, disassemble_rom
 from romkit.errors import Error
 from romkit.expressions import ASM6_NAME, ExpressionError, parse_number
-from romkit.files import read_bytes, write_whole
+from romkit.files import check_targets, read_bytes, write_whole
 from romkit.listing import listing
 from romkit.symbol_files import labels_of, read_symbols, symbol_files, symbols_beside
 
@@ -81,7 +79,7 @@ def asm(
         files += symbol_files(output, rom, labels_of(assembly, rom)).items()
     if listing_path:
         files.append((listing_path, listing(source, defines)))
-    _check_targets([path for path, _ in files], assembly.files, "one of the source's own files")
+    check_targets([path for path, _ in files], assembly.files, "one of the source's own files")
     for path, content in files:
         write_whole(path, content)
     if not quiet:
@@ -89,14 +87,6 @@ def asm(
         print(f"Wrote {output} ({size:,} byte{'s' * (size > 1)})")
         for path, _ in files[1:]:
             print(f"Wrote {path}")
-
-
-def _check_targets(targets: Sequence[Path], inputs: Sequence[Path], what: str) -> None:
-    for target in targets:
-        if os.path.exists(target) and any(map(target.samefile, inputs)):  # noqa: PTH110
-            raise Error(f"{target} is {what}; choose another name")
-    if len(set(map(os.path.realpath, targets))) < len(targets):
-        raise Error(f"two of these are the same file: {', '.join(map(str, targets))}")
 
 
 def _address(text: str) -> int:
@@ -151,7 +141,7 @@ def dis(
     else:
         text = disassemble_raw(data, org or 0, labels, entry)
     if output:
-        _check_targets([output], [file, *symbols], "one of the files to read")
+        check_targets([output], [file, *symbols], "one of the files to read")
         write_whole(output, text)
         print(f"Wrote {output}")
     else:

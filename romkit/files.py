@@ -2,8 +2,9 @@
 
 import errno
 import os
+import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -43,12 +44,27 @@ def encode(text: str) -> bytes:
     return text.encode("utf-8", "surrogateescape")
 
 
+def legible(text: str) -> str:
+    """Text from `read_text` or a path, with a mark for each byte that is not UTF-8."""
+    return re.sub("[\ud800-\udfff]", "\ufffd", text)
+
+
 def read_bytes(path: str | Path, limit: int) -> bytes:
     """A file's bytes, refused if there are more than `limit`."""
     with _explained("read", path), Path(path).open("rb") as file:
         data = file.read(limit + 1)
     _refuse_past(limit, len(data), path)
     return data
+
+
+def check_targets(targets: Sequence[Path], inputs: Iterable[Path], what: str) -> None:
+    """Refuses to write over an input, which is `what`, or twice to one file."""
+    sources = list(filter(os.path.exists, inputs))
+    for target in targets:
+        if os.path.exists(target) and any(map(target.samefile, sources)):  # noqa: PTH110
+            raise Error(f"{target} is {what}; choose another name")
+    if len(set(map(os.path.realpath, targets))) < len(targets):
+        raise Error(f"two of these are the same file: {', '.join(map(str, targets))}")
 
 
 def write_whole(path: str | Path, data: bytes | str) -> None:

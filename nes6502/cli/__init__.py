@@ -12,8 +12,20 @@ from nes6502.cli.common import say
 from romkit import commandline
 
 
+class _Commands(click.Group):
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        from nes6502.games.description import built_in_games
+
+        if args[0] not in self.commands and ("." in args[0] or args[0] in built_in_games()):
+            ctx.fail(f"put play, debug or run before the game: nes6502 play {args[0]}")
+        return super().resolve_command(ctx, args)
+
+
 @click.group(
     "nes6502",
+    cls=_Commands,
     commands=[
         play.play,
         debug.debug,

@@ -4,8 +4,9 @@ import math
 import signal
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -46,6 +47,13 @@ def sigma(text: str) -> float:
     return value
 
 
+def picture(text: str) -> Path:
+    """The type of an option that names a picture to write."""
+    if (path := Path(text)).suffix.lower() not in ("", ".png"):
+        raise click.BadParameter(f"pictures are written as PNG, so {text} should end in .png")
+    return path
+
+
 def say(text: str) -> None:
     """A remark beside the output."""
     print(text, file=sys.stderr, flush=True)
@@ -81,18 +89,13 @@ def load_core() -> None:
     signal.signal(signal.SIGINT, handler)
 
 
-def open_machine(source: str, pokes: Iterable[str] = ()) -> "Machine":
-    from nes6502.games.game import open_game
+def byte_key(machine: "Machine", key: str) -> str:
+    """Refuses a bare register, which would be taken for the address that it holds."""
+    from nes6502.memory import REGISTER_NAMES
 
-    game = open_game(source)  # before numba, so that a mistake is reported at once
-    load_core()
-    from nes6502.loading import start
-
-    machine = start(game)
-    for text in pokes:
-        address, values = parse_poke(machine, text)
-        machine.mem[address] = values
-    return machine
+    if key.lower() in REGISTER_NAMES and key not in machine.symbols:
+        raise Error(f"{key} is a register, not a byte; ({key}) is the byte that it points to")
+    return key
 
 
 def parse_poke(machine: "Machine", text: str) -> "Poke":
@@ -105,7 +108,7 @@ def parse_poke(machine: "Machine", text: str) -> "Poke":
         if not key or not values:
             raise Error("a poke is written as KEY=VALUES, such as SlotIcon=6,2,5")
         data = as_bytes([evaluate(machine, each) for each in values.split(",")])
-        return Poke(machine.mem.span(key, len(data)).start, data)
+        return Poke(machine.mem.span(byte_key(machine, key), len(data)).start, data)
     except Error as error:
         raise Error(f"--poke {text}: {error}") from None
 

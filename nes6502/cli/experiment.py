@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from nes6502.cli.common import json_option, load_core, progress, say
-from nes6502.cli.stored import check_writable
+from nes6502.cli.common import json_option, load_core, picture, progress, say
+from nes6502.cli.stored import check_outputs
 from nes6502.cli.tables import print_table
 from romkit.commandline import FILE, count
 
@@ -25,7 +25,7 @@ _DATABASE_SUFFIXES = (".sqlite", ".sqlite3", ".db")
     "--database", type=FILE, metavar="FILE", help="Where samples go; by default, the cache folder."
 )
 @click.option("--csv", type=FILE, metavar="FILE", help="Write the samples as CSV too.")
-@click.option("--plot", type=FILE, metavar="FILE.png", help="By default, beside the database.")
+@click.option("--plot", type=picture, metavar="FILE.png", help="By default, beside the database.")
 @click.option(
     "--trials", type=count, metavar="N", help="Trials a condition, in place of the file's."
 )
@@ -47,8 +47,7 @@ def experiment(
     In place of the file, give a built-in game's name for the one that ships with it, or a database
     (.sqlite) to report on it again. An interrupted run carries on from its finished trials.
     """
-    for output in filter(None, (csv, plot)):
-        check_writable(output)
+    check_outputs([csv, plot], [Path(source), *filter(None, [database])])
     load_core()
     from nes6502.lab import read_report, run_experiment
 

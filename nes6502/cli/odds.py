@@ -6,22 +6,22 @@ from typing import TYPE_CHECKING
 
 import click
 
+from nes6502.cli import stored
 from nes6502.cli.common import (
     DEFAULT_GAME,
-    GAME_HELP,
     json_option,
-    open_machine,
+    picture,
     poke_option,
     say,
     sigma,
 )
-from romkit.commandline import FILE, count
+from romkit.commandline import count
 
 if TYPE_CHECKING:
     from nes6502.cli.odds_report import Findings
 
 
-@click.command(epilog=GAME_HELP)
+@click.command(epilog=stored.STORED_GAME_HELP)
 @click.argument("games", nargs=-1, metavar="[GAME]...")
 @poke_option
 @click.option(
@@ -35,7 +35,9 @@ if TYPE_CHECKING:
     help="Have the autopilot play N spins with that error.",
 )
 @click.option("--seed", type=count, default=0, metavar="N", help="The autopilot's seed.")
-@click.option("--plot", type=FILE, metavar="FILE.png", help="Draw what each timing error is worth.")
+@click.option(
+    "--plot", type=picture, metavar="FILE.png", help="Draw what each timing error is worth."
+)
 @click.option("--check", is_flag=True, help="Exit 1 if what the game claims is false.")
 @json_option
 def odds(
@@ -51,7 +53,8 @@ def odds(
     """Find a machine's odds by running it. Several games are set side by side."""
     if spins and jitter is None:
         raise click.UsageError("--spins needs --jitter, the autopilot's timing error")
-    machines = [open_machine(game, poke) for game in games or [DEFAULT_GAME]]
+    stored.check_outputs([plot], [])
+    machines = [stored.open_at_end(game, poke) for game in games or [DEFAULT_GAME]]
     from nes6502.cli.measure_report import report_measures
     from nes6502.cli.odds_report import as_data, investigate, print_findings
     from nes6502.machine import game_of

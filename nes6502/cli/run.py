@@ -9,7 +9,15 @@ from typing import TYPE_CHECKING
 import click
 
 from nes6502.cli import stored
-from nes6502.cli.common import game_argument, json_option, poke_option, progress
+from nes6502.cli.common import (
+    byte_key,
+    game_argument,
+    json_option,
+    picture,
+    poke_option,
+    progress,
+    say,
+)
 from nes6502.presses import parse_presses
 from romkit.commandline import FILE, count
 from romkit.errors import Error
@@ -45,7 +53,9 @@ _FRAMES_BETWEEN_REPORTS = 500
     metavar="KEY[:COUNT]",
     help="Print bytes. Can be repeated.",
 )
-@click.option("--screenshot", type=FILE, metavar="FILE.png", help="Save the last frame's picture.")
+@click.option(
+    "--screenshot", type=picture, metavar="FILE.png", help="Save the last frame's picture."
+)
 @click.option("--trace", type=FILE, metavar="FILE", help="Write a line for each instruction.")
 @stored.state_option
 @stored.replay_option
@@ -82,8 +92,9 @@ def run(
     _add_presses(recording, {machine.frame + at: buttons for at, buttons in presses.items()})
     keys = show or ([] if as_json else game_of(machine).description.show)
     _shown(machine, keys)  # a mistyped key should not cost a long run
-    if save_state:
-        stored.check_writable(save_state)
+    stored.check_outputs([screenshot, trace, save_state, record], game_of(machine).files)
+    if presses and max(presses) >= frames:
+        say(f"warning: the run ends after {frames} frames, before the press at {max(presses)}")
     with ExitStack() as stack:
         stack.enter_context(stored.recorded(playback, record))
         if trace:
@@ -152,9 +163,9 @@ def _shown(machine: "Machine", keys: Iterable[str]) -> dict[str, int | list[int]
         key, size = split_count(text)
         try:
             if size is not None:
-                shown[key] = list(machine.mem.read(key, evaluate(machine, size)))
+                shown[key] = list(machine.mem.read(byte_key(machine, key), evaluate(machine, size)))
             else:
-                shown[text] = machine.mem[text]
+                shown[text] = machine.mem[byte_key(machine, text)]
         except Error as error:
             raise Error(f"--show {text}: {error}") from None
     return shown

@@ -12,10 +12,11 @@ import click
 from nes6502.cli.common import GAME_HELP, load_core, parse_poke, say
 from romkit.commandline import FILE, count
 from romkit.errors import Error
-from romkit.files import writing_whole
+from romkit.files import check_targets, writing_whole
 
 if TYPE_CHECKING:
     from nes6502.games.game import Game
+    from nes6502.machine import Machine
     from nes6502.playback import Playback
 
 _STORED_SUFFIXES = (".state", ".recording", ".json")
@@ -75,6 +76,15 @@ def open_playback(
     for poke in [*_seed_pokes(game, seed), *pokes]:
         _poke(playback, poke)
     return Opened(playback, replay is not None)
+
+
+def open_at_end(source: str, pokes: Iterable[str]) -> "Machine":
+    """A game as `load` leaves it, a state, or the end of a recording, and then the pokes."""
+    playback, _ = open_playback(source, None, None)
+    playback.run_frames(playback.recording.last_frame - playback.machine.frame)
+    for poke in pokes:
+        _poke(playback, poke)
+    return playback.machine
 
 
 def _seed_pokes(game: "Game", seed: int | None) -> Iterator[str]:
@@ -164,7 +174,7 @@ def recorded(playback: "Playback", path: Path | None) -> Iterator[None]:
         write_recording(path, game_of(playback.machine), recording)
 
     refuse_movie_name(path)
-    check_writable(path)
+    check_outputs([path], game_of(playback.machine).files)
     try:
         yield
     except (JamError, KeyboardInterrupt):
@@ -177,8 +187,11 @@ class _Abandoned(Exception):
     pass
 
 
-def check_writable(path: Path) -> None:
-    """A mistyped folder should not cost a long run. What is there stays untouched."""
-    if not path.is_fifo():
-        with suppress(_Abandoned), writing_whole(path):
-            raise _Abandoned
+def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path]) -> None:
+    """A mistyped name should cost neither a long run nor the source. Nothing is written."""
+    paths = [path for path in outputs if path]
+    check_targets(paths, inputs, "one of the files to read")
+    for path in paths:
+        if not path.is_fifo():
+            with suppress(_Abandoned), writing_whole(path):
+                raise _Abandoned

@@ -12,6 +12,7 @@ from nes6502.games.description import Description, built_in_games, read_descript
 from romkit import expressions, ines
 from romkit.assembler.assembly import SourceLine
 from romkit.errors import Error
+from romkit.files import legible
 from romkit.suggest import did_you_mean
 from romkit.symbol_files import Label, Symbols, labels_of, read_all_symbols, symbols_beside
 from romkit.symbol_files.banks import offset_of
@@ -80,7 +81,7 @@ def open_game(source: str | PathLike[str]) -> Game:
         return _open_built_in(source.lower())
     path = Path(source)
     if path.suffix.lower() in (".toml", *_ROM_SUFFIXES, *_SOURCE_SUFFIXES):
-        return open_file(path, path.stem)
+        return open_file(path, legible(path.stem))
     if path.is_dir():
         raise Error(f"{path} is a folder, not a game")
     kinds = "a description (.toml), a ROM (.nes) or source (.asm)"

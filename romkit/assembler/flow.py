@@ -17,6 +17,7 @@ MAX_LINES = 2_000_000
 MAX_REPEATS = 1 << 20
 
 _ARGUMENT = re.compile(rf"""(?:[^,"']+|{QUOTED})++""")
+_CA65_WORDS = (".segment", ".proc", ".import", ".export", ".zeropage", ".setcpu")
 _NAME = re.compile(ASM6_NAME)
 _CLOSERS = {"macro": "endm", "rept": "endr"}
 
@@ -115,7 +116,9 @@ def _unknown(state: Pass, statement: Statement, blame_label: bool) -> Fault:
         return Fault("expected an instruction, a directive or a macro", start, len(statement.code))
     kind = "directive" if word[0] == "." else "instruction or macro"
     hint = _keyword_hint(state, word.removeprefix("."))
-    if word[0] == "." and blame_label and not hint:
+    if word.lower() in _CA65_WORDS:
+        hint = "; this is ca65's syntax, so build it with ca65 and open the ROM beside its .dbg"
+    elif word[0] == "." and blame_label and not hint:
         hint = f"; a local label needs its colon, as in {word}:"
     fault = statement.fault_in_label if blame_label else statement.fault_in_word
     return fault(f"unknown {kind} {word}{hint}")

@@ -120,7 +120,8 @@ class Dock:
         self._must_arrange = False
         builder = imgui.internal
         builder.dock_builder_remove_node(_DOCK_SPACE)
-        builder.dock_builder_add_node(_DOCK_SPACE, builder.DockNodeFlagsPrivate_.dock_space.value)
+        # With no central node to take up every change, the panels keep their shares of the window.
+        builder.dock_builder_add_node(_DOCK_SPACE)
         builder.dock_builder_set_node_size(_DOCK_SPACE, imgui.get_main_viewport().size)
         nodes = {"centre": _DOCK_SPACE}
         for new, old, side, share in (

@@ -9,6 +9,7 @@ from imgui_bundle import ImVec4, imgui
 
 from romkit.errors import Error
 from romkit.expressions import ExpressionError
+from romkit.files import legible
 
 
 def _colour(rgb: int) -> ImVec4:
@@ -54,7 +55,7 @@ def text(words: str, colour: ImVec4 | None = None, wrap: bool = False) -> None:
         imgui.push_style_color(_COLOUR_TEXT, colour)
     if wrap:
         imgui.push_text_wrap_pos(0)
-    imgui.text_unformatted(words)
+    imgui.text_unformatted(legible(words))
     if wrap:
         imgui.pop_text_wrap_pos()
     if colour is not None:
@@ -65,7 +66,7 @@ def tooltip(words: str) -> None:
     """Explains the last item, once the mouse has rested on it."""
     if imgui.begin_item_tooltip():
         imgui.push_text_wrap_pos(imgui.get_font_size() * _TOOLTIP_WIDTH)
-        imgui.text_unformatted(words)
+        imgui.text_unformatted(legible(words))
         imgui.pop_text_wrap_pos()
         imgui.end_tooltip()
 

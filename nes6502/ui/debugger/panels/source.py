@@ -14,12 +14,13 @@ from nes6502.ui.debugger.listing import Disassembly, Line, Listing, SourceListin
 from nes6502.ui.debugger.panels.looking import character_width
 from nes6502.ui.debugger.session import Session
 from nes6502.ui.debugger.widgets import packed
+from romkit.files import legible
 
 _LONGEST_STEP = 1000  # Cycles. A move shorter than this is a step, even if it ends a frame.
 _FRAMES_BETWEEN_PROFILES = 15
 _MOST_SUGGESTIONS = 10
 # Columns of the gutter, in characters: where the number and cycles end, and the text starts.
-_NUMBER_END, _CYCLES_END, _RUNS_END, _TEXT_START = 6, 10, 14, 15.3
+_NUMBER_END, _CYCLES_END, _RUNS_END, _TEXT_START = 6, 10, 15, 16.3
 
 
 class SourcePanel:
@@ -100,7 +101,9 @@ class SourcePanel:
             imgui.end_combo()
         corner, padding = imgui.get_item_rect_min(), imgui.get_style().frame_padding
         imgui.get_window_draw_list().add_text(
-            corner + padding, packed(widgets.TEXT), (path.name if path else "disassembly")[:22]
+            corner + padding,
+            packed(widgets.TEXT),
+            (legible(path.name) if path else "disassembly")[:22],
         )
         imgui.same_line()
         self._symbol_field()
