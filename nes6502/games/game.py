@@ -172,6 +172,8 @@ def _open_described(path: Path, name: str) -> Game:
             key = f"symbols.{symbol}"
             symbols[symbol] = value if isinstance(value, int) else _constant(value, symbols)
         for key, text in description.expressions():  # noqa: B007 (the error below names it)
+            if isinstance(text, int) and not 0 <= text <= 0xFFFF:
+                raise Error(f"it must be from 0 to $FFFF, not {text}")
             if text is not None:
                 compile_expression(str(text), symbols)
     except Error as error:

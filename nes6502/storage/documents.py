@@ -116,7 +116,7 @@ def _noted_source(document: Value) -> str | None:
         return None
     if (source := noted.text()) in built_in_games():
         return source
-    if not source.isprintable():
+    if any(letter < " " for letter in source):
         noted.refuse("a game's name or path")
     return os.path.normpath(_folder(document.file) / source)
 

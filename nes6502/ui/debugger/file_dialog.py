@@ -11,6 +11,7 @@ from nes6502.machine import game_of
 from nes6502.ui.debugger import widgets
 from nes6502.ui.debugger.session import Session
 from romkit.errors import Error
+from romkit.files import legible
 
 
 class Request(NamedTuple):
@@ -33,7 +34,8 @@ class FileDialog:
     def ask(self, request: Request) -> None:
         self._session.pause()
         self._request, self._may_replace, self._must_focus = request, None, True
-        self._name = game_of(self._session.debugger.machine).name + request.suffixes[0]
+        game = game_of(self._session.debugger.machine)
+        self._name = game.name.replace("/", "-") + request.suffixes[0]
         self._enter(self._folder, request)
 
     def draw(self) -> None:
@@ -87,7 +89,7 @@ class FileDialog:
             found = [
                 (path.is_file(), path.name)
                 for path in folder.iterdir()
-                if path.name.isprintable() and not path.name.startswith(".")
+                if path.name == legible(path.name) and not path.name.startswith(".")
                 if path.suffix.lower() in request.suffixes or path.is_dir()
             ]
         except OSError as error:

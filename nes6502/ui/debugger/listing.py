@@ -8,6 +8,7 @@ from nes6502.debug import Debugger
 from nes6502.machine import game_of
 from nes6502.source_map import SourcePlace
 from nes6502.ui.debugger import widgets
+from romkit.files import legible
 from romkit.instructions import cycle_range
 from romkit.opcodes import OPCODES
 
@@ -87,7 +88,7 @@ def _spans(text: str) -> tuple[tuple[int, str, int], ...]:
 
 def _narrowed(line: str) -> str:
     """Draws a far comment in towards its code, so that more of it fits the panel."""
-    line = line.expandtabs()[:_LONGEST_LINE].rstrip()
+    line = legible(line.expandtabs()[:_LONGEST_LINE]).rstrip()
     code, gap, comment = line.partition("  ;")
     if not gap or len(code) < _COMMENT_COLUMN or any(sign in code for sign in "\"';"):
         return line

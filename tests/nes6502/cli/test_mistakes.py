@@ -64,3 +64,14 @@ def test_odds_start_where_a_file_ends(command, option, name):
     # Reel 1 is all cherries, and the others have one in eight.
     payouts = json.loads(command("odds", name, "--json").out)["payouts"]
     assert payouts == {"1": 448, "2": 56, "5": 8}
+
+
+def test_a_state_finds_a_game_with_a_wide_space_in_its_name(command):
+    shutil.copy(SOURCE, "my\u3000game.asm")
+    first = command("run", "my\u3000game.asm", "--save-state", "a.state")
+    assert command("run", "a.state", "--frames", 0) == first and first.status == 0
+
+
+def test_an_address_past_the_end_names_its_key(command):
+    Path("a.toml").write_text('base = "doki"\nreels.state = 70000')
+    assert "a.toml: reels.state: it must be from 0 to $FFFF" in command("odds", "a.toml").err

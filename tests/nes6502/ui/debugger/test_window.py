@@ -230,3 +230,23 @@ def test_with_no_display_it_says_so():
     assert outcome.status == 1
     assert "no display" in outcome.err
     assert "Traceback" not in outcome.err
+
+
+def test_saving_a_game_with_a_slash_in_its_name(open_window):
+    window = open_window("reels/honnete")
+    window.app.tap("ctrl+s")
+    window.type("")
+    assert Path("reels-honnete.state").exists()
+    window.quit()
+
+
+def test_old_source_in_a_small_window(open_window):
+    Path("old.asm").write_bytes(COUNTER.replace("format", "café").encode("latin-1"))
+    window = open_window("old.asm")
+    window.app.tap("F11", "F9")
+    window.until(lambda: window["breakpoints"])
+    window.app.resize(640, 480)
+    window.until(lambda: window["items"]["timeline"][0][2] <= 640)
+    window.settle()
+    assert window["items"]["source text"][0][0] < 200  # The side panels have shrunk too.
+    window.quit()
