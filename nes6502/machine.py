@@ -73,7 +73,7 @@ class Machine:
             self._run(0, NEVER)
         return [
             (address, value, "write" if kind >= state.WRITE else "read")
-            for _, address, value, kind, _ in logs[0].tolist()
+            for _, address, value, kind, _ in logs[-1].tolist()
         ]
 
     def run(self, cycles: int, hold: str | int = "", hold2: str | int = "") -> None:
@@ -134,15 +134,15 @@ class Machine:
         job, lines, pc = console.job, console.lines, regs.pc
         saved = [getattr(regs, name) for name in REGISTER_NAMES]
         jammed, poll = lines.jammed, lines.poll
-        outer_call = job.hold_interrupts, job.return_pc, job.return_s
+        outer_run = job.hold_interrupts, job.return_pc, job.return_s, job.until
         barrier = state.BARRIER & ~int(console.flags[pc])
         console.flags[pc] |= barrier
-        job.hold_interrupts, job.return_pc, job.return_s = 1, pc, regs.s
+        job.hold_interrupts, job.return_pc, job.return_s, job.until = 1, pc, regs.s, 0
         try:
             yield
         finally:
             console.flags[pc] ^= barrier
-            job.hold_interrupts, job.return_pc, job.return_s = outer_call
+            job.hold_interrupts, job.return_pc, job.return_s, job.until = outer_run
             for name, value in zip(REGISTER_NAMES, saved, strict=True):
                 setattr(regs, name, value)
             lines.jammed, lines.poll = jammed, lines.nmi_pending | poll & lines.irq

@@ -71,6 +71,14 @@ class Memory:
         return bytes(map(self._console.peek, self.span(key, checked(count, "count"))))
 
 
+def addresses_between(memory: Memory, first: Key, last: Key) -> range:
+    """Both ends included."""
+    start, end = memory.address(first), memory.address(last)
+    if end < start:
+        raise Error(f"the range ${start:04X} to ${end:04X} runs backwards")
+    return range(start, end + 1)
+
+
 def _register(name: str) -> Any:
     def get(self: "Registers") -> int:
         return int(getattr(self._regs, name))

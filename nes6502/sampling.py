@@ -40,7 +40,7 @@ class Sampling:
         job.sample_width = len(self._starts)
         job.sampled[: len(self._starts)] = self._starts
         job.sample_every, job.sample_from, job.frame_until_met = self._every, console.ppu.frame, 0
-        console.sample_sinks.append(self._logs.append)
+        console.logs.sample_sinks.append(self._logs.append)
         return self
 
     def __exit__(
@@ -48,7 +48,7 @@ class Sampling:
     ) -> None:
         job = self._console.job
         job.sample_every = job.frame_until = job.calls_left = 0
-        self._console.sample_sinks.clear()
+        self._console.logs.sample_sinks.clear()
 
     @property
     def ended(self) -> bool:

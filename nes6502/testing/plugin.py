@@ -41,7 +41,7 @@ def _suite(config: pytest.Config) -> "Suite":
     if _SUITE not in config.stash:
         from nes6502.testing.suite import Suite
 
-        config.stash[_SUITE] = Suite(config)
+        config.stash[_SUITE] = Suite(config, _wants_coverage(config))
     return config.stash[_SUITE]
 
 

@@ -31,9 +31,8 @@ class _Booted(NamedTuple):
 
 
 class Suite:
-    def __init__(self, config: pytest.Config) -> None:
-        self._config = config
-        self._measuring = config.getoption("nes_cov") or config.getoption("nes_lcov")
+    def __init__(self, config: pytest.Config, measuring: bool) -> None:
+        self._config, self._measuring = config, measuring
         self._boot_once = cache(self._boot)
         self.coverage = Coverage()
 
@@ -48,7 +47,7 @@ class Suite:
         workbench.restore(booted.state)
         mark_unwritten(workbench, booted.unwritten)
         if booted.meter:
-            console_of(workbench).log_steps_to(booted.meter.count)
+            console_of(workbench).logs.add_step_sink(booted.meter.count)
         return workbench
 
     def _find(self, source: str | PathLike[str] | None, test: pytest.Item) -> str | Path:

@@ -12,7 +12,7 @@ from nes6502.core import state
 from nes6502.core.state import NEVER
 from nes6502.games.game import Game
 from nes6502.machine import Machine
-from nes6502.memory import Key, checked
+from nes6502.memory import Key, addresses_between, checked
 from nes6502.pad import button_mask
 from nes6502.watching import Trap, Watch
 from romkit.errors import Error
@@ -95,7 +95,7 @@ class Workbench(Machine):
 
     def forbid_unwritten_reads(self, first: Key = 0, last: Key = 0xFFFF) -> None:
         """From now on, fails on a read of RAM in this range that nothing has written or poked."""
-        self._forbidden += (range(self.mem.address(first), self.mem.address(last) + 1),)
+        self._forbidden += (addresses_between(self.mem, first, last),)
         self._set_traps()
 
     def writes(self, routine: Key, **registers: int) -> list[Write]:
@@ -115,7 +115,7 @@ class Workbench(Machine):
     ) -> CycleRange:
         """Calls a routine on every combination of these pokes and registers, each from the
         present state, to which it then returns."""
-        memory, start = memory or {}, self.save()
+        memory, go_back = memory or {}, self._way_back()
         least: tuple[int, tuple[Any, ...]] | None = None
         greatest = least
         try:
@@ -124,13 +124,13 @@ class Workbench(Machine):
                     self.mem[key] = value
                 chosen = dict(zip(registers, values[len(memory) :], strict=True))
                 cycles = self.call(routine, **chosen).cycles
-                self.restore(start)
+                go_back()
                 if not least or cycles < least[0]:
                     least = cycles, values
                 if not greatest or cycles > greatest[0]:
                     greatest = cycles, values
         finally:
-            self.restore(start)
+            go_back()
         if not least or not greatest:
             raise Error("cycle_range was given an input with no values")
         names = [*memory, *registers]
@@ -145,6 +145,16 @@ class Workbench(Machine):
         folder, keepsake, update = self._surroundings
         if mismatch := compare_screen(self.screen(), folder / picture, keepsake, update):
             raise AssertionError(mismatch)
+
+    def _way_back(self) -> Callable[[], None]:
+        """A function that restores this state, and which bytes are frozen or never written."""
+        saved, flags = self.save(), self._console.flags.copy()
+
+        def go_back() -> None:
+            self.restore(saved)
+            self._console.flags[:] = flags
+
+        return go_back
 
     def _set_traps(self) -> None:
         traps = [Trap(state.UNWRITTEN_READ, span) for span in self._forbidden]
@@ -197,13 +207,11 @@ class Workbench(Machine):
 
 def bookmark(workbench: Workbench) -> Callable[[], None]:
     """A function that takes a workbench back to now, with its freezes and stand-ins."""
-    console = workbench._console
-    saved, flags, symbols = workbench.save(), console.flags.copy(), dict(workbench.symbols)
+    restore, symbols = workbench._way_back(), dict(workbench.symbols)
     traps = workbench._stand_ins, workbench._forbidden, workbench._watch
 
     def go_back() -> None:
-        workbench.restore(saved)
-        console.flags[:] = flags
+        restore()
         workbench.symbols.clear()
         workbench.symbols.update(symbols)
         workbench._stand_ins, workbench._forbidden, workbench._watch = traps

@@ -1,5 +1,6 @@
 """The plugin in a user's project."""
 
+import os
 import re
 import shlex
 import sys
@@ -7,10 +8,13 @@ import sys
 import numpy as np
 import pytest
 from PIL import Image
+from platformdirs import user_cache_dir
 
 from nes6502.debug import Debugger
 from nes6502.storage.states import game_source
 
+# pytester moves the home folder, where each worker would compile the core afresh.
+COMPILED_CORE = os.getenv("NUMBA_CACHE_DIR") or user_cache_dir("nes6502", appauthor=False)
 SOURCE = """\
         org $0300
 Sign:   cmp #0          ; is A negative?
@@ -107,7 +111,10 @@ def test_coverage(project, pytester):
     assert records[-6:-1] == ["BRF:2", "BRH:1", "LF:7", "LH:4", "end_of_record"]
 
 
-def test_the_game_tests_cover_the_routines_and_the_payout_across_xdist_s_workers(pytester, request):
+def test_the_game_tests_cover_the_routines_and_the_payout_across_xdist_s_workers(
+    pytester, request, monkeypatch
+):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", COMPILED_CORE)
     games = request.config.rootpath / "tests" / "nes6502" / "games"
     files = [games / "test_reel_routines.py", games / "test_payout.py"]
     result = pytester.runpytest_subprocess(
@@ -126,3 +133,29 @@ def test_a_suite_that_does_not_use_it_imports_nothing_heavy(pytester):
             assert not {"numba", "nes6502.machine", "romkit.assembler"} & set(sys.modules)
     """)
     pytester.runpytest_subprocess().assert_outcomes(passed=1)
+
+
+@pytest.mark.parametrize("options", [[], ["-p", "no:cacheprovider", "--nes-cov"]])
+def test_markers_on_classes_and_hypothesis_with_settings_and_parameters(
+    project, monkeypatch, tmp_path, options
+):
+    monkeypatch.setattr("platformdirs.user_cache_path", lambda *_, **__: tmp_path)
+    tests = """
+from hypothesis import given, settings, strategies as st
+
+@pytest.mark.nes("doki", "smb2")
+class TestBoth:
+    @pytest.mark.parametrize("step", [1, 2])
+    @settings(max_examples=5, deadline=None)
+    @given(st.integers(1, 9))
+    def test_fresh(self, nes, step, lives):
+        assert nes.mem["Lives"] == 3
+        nes.mem["Lives"] += step * lives
+
+    @pytest.mark.nes("sign.asm")
+    def test_nearer_marker(self, nes):
+        nes.call("Crash")
+"""
+    result = project(tests, *options)
+    result.assert_outcomes(passed=4, failed=1)
+    result.stdout.fnmatch_lines(["To look inside: nes6502 debug *.state"])

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import nes6502
+import romkit
 
 
 def test_the_fixture_is_what_load_gives(nes):
@@ -89,3 +90,28 @@ def test_each_example_starts_as_the_fixtures_left_it(rich, lives):
     assert rich.call("ProcessSlots").cycles == 67
     rich.freeze("Lives", lives)
     rich.skip("ProcessSlots")
+
+
+def test_a_stand_in_can_call_a_routine_while_a_condition_is_awaited(nes):
+    nes.replace("CheckStopReels", lambda nes: nes.call("PayOut"))
+    nes.mem["SlotIcon"] = [6, 2, 5]
+    nes.run_until("[Lives] == 8", frames=2)
+    assert nes.mem["LivesWon"] == 5
+
+
+def test_a_step_into_a_stand_in_gives_the_cycles_of_its_rts(nes):
+    nes.run_until("pc == CheckStopReels")
+    nes.replace("CheckStopReels", lambda nes: nes.call("PayOut"))
+    assert len(nes.step()) == 6
+
+
+def test_cycle_range_forgets_what_each_call_wrote(nes):
+    nes.mem[0x7F00] = romkit.assemble("org $7F00\ntxa\nbne +\nsta $7F80\n+ lda $7F80\nrts").data
+    nes.forbid_unwritten_reads(0x7F80, 0x7F80)
+    with pytest.raises(AssertionError, match="never been written"):
+        nes.cycle_range(0x7F00, x=[0, 1])
+
+
+def test_a_forbidden_range_that_runs_backwards_is_refused(nes):
+    with pytest.raises(nes6502.Error, match=r"\$0020 to \$0010 runs backwards"):
+        nes.forbid_unwritten_reads(0x20, 0x10)

@@ -1,16 +1,18 @@
-"""Python's handle on the core's record: power-on, running, logs and saved states."""
+"""`Console`: running the core, and reading and writing its record."""
 
-import hashlib
 import warnings
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from functools import partial
-from typing import Any, NoReturn, TypeAlias
+from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
 
+from nes6502.console import cartridge
+from nes6502.console.logs import ROM_IDS, Logs, Sink
+from nes6502.console.program_memory import SCRATCH
+from nes6502.console.saved_state import State
 from nes6502.core import apu, ppu, state
 from nes6502.core.engine import interrupt_is_due, serve
 from nes6502.core.evaluator import rom_offset
@@ -21,29 +23,12 @@ from nes6502.display import Video
 from nes6502.errors import NotModelledWarning
 from nes6502.sound import Tone, pulse_tone
 from romkit.errors import Error
-from romkit.ines import Mirroring, Rom
-
-Log: TypeAlias = NDArray[np.void]
-Sink: TypeAlias = Callable[[Log], None]
+from romkit.ines import Rom
 
 # Jitted code cannot see Ctrl-C. At the core's slowest this is a fraction of a second.
 _CYCLES_BETWEEN_RETURNS = 1 << 23
 _SLOW_CYCLES_BETWEEN_RETURNS = 1 << 17
 
-# Where each kind of compiled expression lives in the core's program memory.
-UNTIL = range(0x0001, 0x1000)
-SCRATCH = range(0x1000, 0x2000)
-GUARD = range(0x2000, 0x4000)
-FRAME_UNTIL = range(0x4000, 0x5000)
-SAMPLED = range(0x5000, state.PROGRAM_SIZE)
-
-ROM_IDS = 0x10000
-
-_MIRRORING = {
-    Mirroring.HORIZONTAL: state.HORIZONTAL,
-    Mirroring.VERTICAL: state.VERTICAL,
-    Mirroring.FOUR_SCREEN: state.FOUR_SCREEN,
-}
 _UNMODELLED = {
     state.SPRITE_ZERO: "waits for a sprite-zero hit, which is not modelled and never comes",
     state.SCANLINE_IRQ: "enables mapper 4's scanline IRQ, which is not modelled and never comes",
@@ -58,23 +43,12 @@ _WRITTEN = 0xFF ^ state.UNWRITTEN
 _NO_PATCHES: Mapping[int, int] = {}
 
 
-@dataclass(slots=True, unsafe_hash=True, repr=False)
-class State:
-    """A whole machine at one moment. Only `Machine.restore` looks inside."""
-
-    _identity: str
-    _chips: bytes
-    _cartridge_ram: bytes
-    _chr_ram: bytes
-    _patches: Mapping[int, int] = field(hash=False)
-
-
 class Console:
     """An NES with a cartridge or, without one, a 6502 with 64 KiB of plain RAM."""
 
     def __init__(self, rom: Rom | None = None, decimal: bool = False) -> None:
         self.rom = rom
-        self.identity = _identify(rom) if rom else "flat-decimal" if decimal else "flat"
+        self.identity = cartridge.identify(rom) if rom else "flat-decimal" if decimal else "flat"
         block = np.zeros(MACHINE.itemsize, np.uint8)
         self._serve = partial(serve, block.ctypes.data)
         self.record: Any = block.view(MACHINE)[0]
@@ -86,14 +60,12 @@ class Console:
         self.flags: NDArray[np.uint8] = self.record["flags"]
         self.patches = _NO_PATCHES  # PRG offset to value; replaced on change, so states share it
         self.tracks_unwritten = False
-        self._step_sinks: list[Sink] = []
-        self._bus_sinks: list[Sink] = []
-        self.sample_sinks: list[Sink] = []
+        self.logs = Logs(self.record, self.job)
 
         # A console's state leaves out the mirrors, the ports and the ROM.
         self._chips = block.data[: _OFFSETS["memory"] + (0x800 if rom else 0x10000)]
         self._cartridge_ram = self.memory[0x6000 : 0x8000 if rom and rom.prg_ram_size else 0]
-        self._chr_ram: memoryview = self.record["chr"][: _chr_ram_size(rom)].data
+        self._chr_ram: memoryview = self.record["chr"][: cartridge.chr_ram_size(rom)].data
         self.state_size = len(self._chips) + len(self._cartridge_ram) + len(self._chr_ram)
         self._banks = self.record["cart"]["prg_banks"].view(np.uint8).data
         self._loaded_banks = self.record["job"]["loaded_banks"].view(np.uint8).data
@@ -115,21 +87,7 @@ class Console:
         self.apu.irq_inhibit = self.board.flat
 
     def _insert(self, rom: Rom) -> None:
-        prg = _whole_banks(rom.prg)
-        chr = _whole_banks(rom.chr) if rom.chr else bytes(len(self._chr_ram))
-        self._original_prg = prg
-        self.record["prg"].data[: len(prg)] = prg
-        self.record["chr"].data[: len(chr)] = chr
-        board = self.board
-        board.mapper, board.prg_size, board.chr_size = rom.mapper, len(prg), len(chr)
-        board.chr_is_ram = not rom.chr
-        self.cart.mirroring = _MIRRORING[rom.mirroring]
-        if rom.mapper == 4:
-            self.cart.registers[:] = (0, 2, 4, 5, 6, 7, 0, 1)
-        self.flags[0x800 : 0x6000 if rom.prg_ram_size else 0x8000] = state.PORT | state.BARRIER
-        self.flags[0x7FE:0x800] = state.BARRIER  # their operands lie in a mirror
-        self.flags[0x8000:] = state.ROM
-        self.memory[0x7000 : 0x7000 + len(rom.trainer)] = rom.trainer
+        self._original_prg = cartridge.insert(rom, self.record)
         self._load_banks()
         self.regs.s = 0
         self.reset()
@@ -141,7 +99,7 @@ class Console:
 
     def reset(self) -> None:
         self._serve(state.RESET, 0, 0)
-        self._drain_logs()
+        self.logs.drain()
 
     def run(self, stop_cycle: int = NEVER, stop_frame: int = NEVER) -> int:
         """Runs at least one instruction, and returns the core's reason for stopping."""
@@ -152,7 +110,7 @@ class Console:
             pause = min(stop_cycle, regs.cycles + stride)
             reason = self._serve(state.RUN, pause, stop_frame)
             if job.step_count or job.bus_count or job.sample_count:
-                self._drain_logs()
+                self.logs.drain()
             if job.unmodelled != job.reported:
                 self._warn_of_unmodelled()
             if reason in state.FINAL_REASONS:
@@ -177,37 +135,11 @@ class Console:
                 text = f"the program near ${self.regs.pc:04X} {message}"
                 warnings.warn(text, NotModelledWarning, stacklevel=4)
 
-    def log_steps_to(self, sink: Sink) -> None:
-        """Like `logging`, for the rest of the machine's life."""
-        self._step_sinks.append(sink)
-        self.job.log_steps = True
-
-    @contextmanager
-    def logging(self, steps: Sink | None = None, bus: Sink | None = None) -> Iterator[None]:
-        """Hands each sink arrays of `state.STEP` or `state.BUS_CYCLE`, in order, as runs go on."""
-        pairs = ((self._step_sinks, steps), (self._bus_sinks, bus))
-        chosen = [(sinks, sink) for sinks, sink in pairs if sink]
-        for sinks, sink in chosen:
-            sinks.append(sink)
-        self.job.log_steps, self.job.log_bus = bool(self._step_sinks), bool(self._bus_sinks)
-        try:
-            yield
-        finally:
-            for sinks, sink in chosen:
-                sinks.remove(sink)
-            self.job.log_steps, self.job.log_bus = bool(self._step_sinks), bool(self._bus_sinks)
-
-    def _drain_logs(self) -> None:
-        job = self.job
-        logs = (
-            (self._step_sinks, "step_log", job.step_count),
-            (self._bus_sinks, "bus_log", job.bus_count),
-            (self.sample_sinks, "samples", job.sample_count),
-        )
-        job.step_count = job.bus_count = job.sample_count = 0
-        for sinks, name, count in logs:
-            for sink in sinks if count else ():
-                sink(self.record[name][:count].copy())
+    def logging(
+        self, steps: Sink | None = None, bus: Sink | None = None
+    ) -> AbstractContextManager[None]:
+        """Within a `with` block, these sinks get the instructions and bus cycles that run."""
+        return self.logs.sent_to(steps, bus)
 
     def unmirror(self, address: int) -> int:
         return plain(unmirror)(self, address)
@@ -315,23 +247,3 @@ class Console:
 
     def tones(self) -> tuple[Tone, Tone]:
         return pulse_tone(self.apu.channels[0]), pulse_tone(self.apu.channels[1])
-
-
-def code_ids(steps: Log) -> NDArray[np.int64]:
-    """`Console.code_id` for each step of a log."""
-    return np.where(steps["offset"] < 0, steps["pc"], ROM_IDS + steps["offset"]).astype(np.int64)
-
-
-def _identify(rom: Rom) -> str:
-    """Names a cartridge by what makes it run as it does, so a cleaned header changes nothing."""
-    board = f"{rom.mapper} {bool(rom.prg_ram_size)} {_chr_ram_size(rom)} {len(rom.prg)} "
-    return hashlib.sha256(board.encode() + rom.prg + rom.chr).hexdigest()
-
-
-def _chr_ram_size(rom: Rom | None) -> int:
-    return max(0x2000, rom.chr_ram_size & -0x2000) if rom and not rom.chr else 0
-
-
-def _whole_banks(data: bytes) -> bytes:
-    """A chip that does not fill its last 8 KiB shows through again."""
-    return np.resize(np.frombuffer(data, np.uint8), -(-len(data) // 0x2000) * 0x2000).tobytes()

@@ -1,0 +1,63 @@
+"""The core's logs of instructions, bus cycles and samples, and who gets them."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Log: TypeAlias = NDArray[np.void]
+Sink: TypeAlias = Callable[[Log], None]
+
+# An instruction's id is its address or, in ROM, this plus its offset.
+ROM_IDS = 0x10000
+
+
+class Logs:
+    """Hands each sink arrays of `state.STEP`, `state.BUS_CYCLE` or samples as runs go on."""
+
+    def __init__(self, record: Any, job: Any) -> None:
+        self._record, self._job = record, job
+        self._step_sinks: list[Sink] = []
+        self._bus_sinks: list[Sink] = []
+        self.sample_sinks: list[Sink] = []
+
+    def add_step_sink(self, sink: Sink) -> None:
+        """For the rest of the machine's life."""
+        self._step_sinks.append(sink)
+        self._tell_the_core()
+
+    @contextmanager
+    def sent_to(self, steps: Sink | None = None, bus: Sink | None = None) -> Iterator[None]:
+        pairs = ((self._step_sinks, steps), (self._bus_sinks, bus))
+        chosen = [(sinks, sink) for sinks, sink in pairs if sink]
+        for sinks, sink in chosen:
+            sinks.append(sink)
+        self._tell_the_core()
+        try:
+            yield
+        finally:
+            for sinks, sink in chosen:
+                sinks.remove(sink)
+            self._tell_the_core()
+
+    def _tell_the_core(self) -> None:
+        self._job.log_steps, self._job.log_bus = bool(self._step_sinks), bool(self._bus_sinks)
+
+    def drain(self) -> None:
+        job = self._job
+        logs = (
+            (self._step_sinks, "step_log", job.step_count),
+            (self._bus_sinks, "bus_log", job.bus_count),
+            (self.sample_sinks, "samples", job.sample_count),
+        )
+        job.step_count = job.bus_count = job.sample_count = 0
+        for sinks, name, count in logs:
+            for sink in sinks if count else ():
+                sink(self._record[name][:count].copy())
+
+
+def code_ids(steps: Log) -> NDArray[np.int64]:
+    """`Console.code_id` for each step of a log."""
+    return np.where(steps["offset"] < 0, steps["pc"], ROM_IDS + steps["offset"]).astype(np.int64)
