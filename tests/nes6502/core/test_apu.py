@@ -8,6 +8,7 @@ from nes6502.machine import console_of
 
 # A write to $4017 on an even cycle acts a cycle later than one on an odd cycle.
 START = 1001
+HALF_FRAME = START + 14916
 jitter = pytest.mark.parametrize("late", [0, 1])
 CHANNELS = pytest.mark.parametrize("channel", range(4))
 PERIODS = [428, 380, 340, 320, 286, 254, 226, 214, 190, 160, 142, 128, 106, 84, 72, 54]
@@ -193,3 +194,49 @@ def test_enabling_again_does_not_restart_a_sample_and_disabling_stops_it():
     assert fetches(machine, 2000)[0][1] == last + 1
     machine.mem[0x4015] = 0
     assert (fetches(machine, 2000), read(machine, 0x4015)) == ([], 0)
+
+
+def counting(control=0, load=True):
+    machine = on_console()
+    machine.mem[0x4015] = 1
+    machine.mem[0x4000] = control
+    if load:
+        machine.mem[0x4003] = 3 << 3  # a length of 2
+    write(machine, 0x4017, 0x40, on=START)
+    return machine
+
+
+def first_channel(machine):
+    read(machine, 0x4015)
+    return console_of(machine).apu.channels[0]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "early", "length"),
+    [(0, 0x20, 2, 2), (0, 0x20, 1, 1), (0x20, 0, 2, 1), (0x20, 0, 1, 2)],
+)
+def test_a_length_is_clocked_before_its_halt_changes(before, after, early, length):
+    machine = counting(before)
+    write(machine, 0x4000, after, on=HALF_FRAME - early)
+    assert first_channel(machine).length == length
+
+
+@pytest.mark.parametrize(
+    ("load", "early", "length"), [(True, 2, 5), (True, 1, 1), (True, 0, 6), (False, 1, 6)]
+)
+def test_a_reload_as_a_length_is_clocked_counts_only_from_zero(load, early, length):
+    machine = counting(load=load)
+    write(machine, 0x4003, 7 << 3, on=HALF_FRAME - early)
+    assert first_channel(machine).length == length
+
+
+def test_power_on_is_like_a_write_to_4017_ten_cycles_before_the_first_instruction():
+    first = on_console().cycles - 10 + 29831
+    assert [read(on_console(), 0x4015, on=first + late) for late in (-1, 0)] == [0, 0x40]
+
+
+def test_a_silent_channel_still_sweeps():
+    machine = on_console()
+    machine.mem[0x4001] = [0x81, 0x40]
+    execute(machine, "lda #$C0\nsta $4017\nnop\nnop")
+    assert first_channel(machine).period == 0x60
