@@ -1,6 +1,7 @@
 """Which line of source each instruction came from."""
 
 from collections import defaultdict
+from copy import copy
 from pathlib import Path
 from typing import NamedTuple
 
@@ -47,6 +48,12 @@ class SourceMap:
                 if call.kind == "macro" and call.path:
                     self.code[SourcePlace(call.path, call.line)].append(code)
         self.files = tuple(dict.fromkeys(place.path for place in self.code))
+
+    def for_machine(self, machine: Machine) -> "SourceMap":
+        """The same lines and text, for another machine that runs the same build."""
+        other = copy(self)
+        other._console = console_of(machine)
+        return other
 
     def code_id(self, address: int) -> int:
         """The id of what the CPU finds at `address` with the banks as they stand."""

@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from nes6502.conditions import compile_expression
 from nes6502.core import state
 from nes6502.machine import Machine, game_of
-from nes6502.memory import Key
+from nes6502.memory import Key, addresses_between
 from nes6502.source_map import SourceMap, SourcePlace
 from nes6502.watching import Hit, Trap, Watch
 from romkit.errors import Error
@@ -23,6 +23,7 @@ _KINDS = {
     "irq": state.IRQ,
     "jam": None,  # a jam always stops a run
 }
+_ACCESSES = ("read", "write", "unwritten")
 _NEED_ADDRESSES = ("execute", "read", "write")
 
 
@@ -59,9 +60,10 @@ class Breakpoints:
         if (kind := str(kind).lower()) not in _KINDS:
             hint = did_you_mean(kind, _KINDS) or f"; the kinds are {', '.join(_KINDS)}"
             raise Error(f"there is no kind of breakpoint named {kind!r}{hint}")
-        if where is None and kind in _NEED_ADDRESSES:
+        is_line = isinstance(where, SourcePlace)
+        if (where is None and kind in _NEED_ADDRESSES) or (is_line and kind in _ACCESSES):
             raise Error(f"a breakpoint on {kind} needs an address")
-        if where is not None and kind not in (*_NEED_ADDRESSES, "unwritten"):
+        if where is not None and kind not in ("execute", *_ACCESSES):
             raise Error(f"a breakpoint on {kind} has no address")
         if isinstance(where, SourcePlace):
             breakpoint = Breakpoint("execute", place=where)
@@ -78,6 +80,15 @@ class Breakpoints:
             self.watch()
         except Error:
             self.all.pop()
+            raise
+
+    def set_condition(self, breakpoint: Breakpoint, condition: str) -> None:
+        before = breakpoint.condition
+        self.bind(breakpoint, condition)
+        try:
+            self.watch()
+        except Error:
+            self.bind(breakpoint, before)
             raise
 
     def toggle(self, where: Key | SourcePlace) -> Breakpoint | None:
@@ -107,10 +118,8 @@ class Breakpoints:
             addresses = range(codes[0].address, codes[0].address + 1)
             traps = [Trap.on_code(code.id, words) for code in codes]
         else:
-            ends = [machine.mem.address(key) for key in breakpoint._keys]
-            addresses = range(ends[0], ends[-1] + 1) if ends else range(0)
-            if ends and not addresses:
-                raise Error(f"the range ${ends[0]:04X} to ${ends[-1]:04X} runs backwards")
+            keys = breakpoint._keys
+            addresses = addresses_between(machine.mem, keys[0], keys[-1]) if keys else range(0)
             traps = [] if kind is None else [Trap(kind, addresses or None, None, words)]
         breakpoint.condition, breakpoint.addresses, breakpoint._traps = condition, addresses, traps
 

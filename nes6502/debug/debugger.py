@@ -45,19 +45,24 @@ class Debugger:
         else:
             machine = Machine(source if isinstance(source, Game) else open_game(source))
             recording = Playback.when_ready(game_of(machine)).recording
-        self._breakpoints = Breakpoints(machine, SourceMap(machine))
+        self._read_source(machine)
+        self._breakpoints = Breakpoints(machine, self.source)
         self._begin(machine, recording)
         self.seek(frame=recording.last_frame)
 
-    def _begin(self, machine: Machine, recording: Recording) -> None:
-        self._history = History(machine, recording)
+    def _read_source(self, machine: Machine) -> None:
+        """Once for each build, while the files are those that were assembled."""
         self.source = SourceMap(machine)
         for path in self.source.files:
-            self.source.text(path)  # now, while the files are those that were assembled
+            self.source.text(path)
+        self._files = FileWatcher(game_of(machine).files)
+
+    def _begin(self, machine: Machine, recording: Recording) -> None:
+        self._history = History(machine, recording)
+        self.source = self.source.for_machine(machine)
         self._breakpoints.move_to(machine, self.source)
         self._motion = Motion(self._history, self._breakpoints)
         self._sampler = Sampler(self._history)
-        self._files = FileWatcher(game_of(machine).files)
         self._settle()
 
     def _settle(self) -> None:
@@ -265,7 +270,7 @@ class Debugger:
         return self._breakpoints.toggle(where)
 
     def set_condition(self, breakpoint: Breakpoint, condition: str) -> None:
-        self._breakpoints.bind(breakpoint, condition)
+        self._breakpoints.set_condition(breakpoint, condition)
 
     # Asking.
 
@@ -301,6 +306,7 @@ class Debugger:
         self, address: Key, before: int = 8, after: int = 24
     ) -> list[tuple[int, bytes, str]]:
         """The address, bytes and text of the instructions around `address`."""
+        before, after = checked(before, "before"), checked(after, "after")
         return questions.disassemble(self.machine, self.machine.mem.address(address), before, after)
 
     # Files.
@@ -319,6 +325,7 @@ class Debugger:
             raise Error("this machine has no file to load again")
         machine, recording = Machine(open_file(game.path, game.name)), copy(self._history.recording)
         dropped_state, recording.start = recording.start, None
+        self._read_source(machine)
         self._begin(machine, recording)
         stop = self.seek(frame=frame)
         if dropped_state and stop is DONE:

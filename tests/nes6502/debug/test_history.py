@@ -191,3 +191,12 @@ def test_states_and_recordings_round_trip(doki, tmp_path):
     other.load_recording(tmp_path / "a.rec")
     other.seek(frame=other.last_frame)
     assert other.machine.save() == doki.machine.save()
+
+
+def test_a_new_history_keeps_the_source_of_the_program_that_runs(debugging, tmp_path):
+    debugger, path = debugging("- jmp -"), tmp_path / "program.asm"
+    debugger.save_state(tmp_path / "a.state")
+    path.write_text("; not assembled yet\n" + path.read_text())
+    debugger.load_state(tmp_path / "a.state")
+    assert debugger.source.text(path)[1] == "- jmp -"
+    assert debugger.source_changed()

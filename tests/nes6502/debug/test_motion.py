@@ -167,3 +167,17 @@ def test_a_mistake_has_its_columns(doki):
     with pytest.raises(nes6502.Error) as caught:
         doki.check("x > 1 && [Livs]")
     assert (caught.value.start, caught.value.end) == (10, 14)
+
+
+def test_a_line_takes_only_an_execute_breakpoint(debugging, tmp_path):
+    with pytest.raises(nes6502.Error, match="on write needs an address"):
+        debugging("sta $10").add_breakpoint("write", SourcePlace(tmp_path / "program.asm", 2))
+
+
+def test_a_condition_that_does_not_fit_is_refused_and_the_debugger_runs_on(doki):
+    long = "+".join(["p.c"] * 250) + " < 0"
+    breakpoints = [doki.add_breakpoint("irq") for _ in range(5)]
+    with pytest.raises(nes6502.Error, match="the limit is"):
+        for breakpoint in breakpoints:
+            doki.set_condition(breakpoint, long)
+    assert breakpoint.condition == "" and doki.run_frames().reason == "done"

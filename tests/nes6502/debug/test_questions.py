@@ -1,3 +1,6 @@
+import pytest
+
+import nes6502
 from nes6502.debug import BusCycle
 
 
@@ -66,3 +69,8 @@ def test_source_and_disassembly(doki):
     assert doki.source.text(place.path)[place.line - 1].split()[:2] == ["ldx", "#2"]
     texts = [text for *_, text in doki.disassemble("ProcessSlots", 2, 2)]
     assert texts == ["sta SoundEffect", "rts", "ldx #$02", "lda ReelState,x"]
+
+
+def test_a_negative_count_of_instructions_is_refused(doki):
+    with pytest.raises(nes6502.Error, match="before must be"):
+        doki.disassemble(0x8000, before=-1)
