@@ -88,6 +88,8 @@ def autoplay(
     machine = fork(machine)
     start, reels, till = machine.save(), ReelView(machine), Till(machine)
     autopilot, prizes = Autopilot(machine, sigma, seed), []
+    # A total near its top would cut prizes short, so a long winning run starts afresh.
+    most = max(till.total(), 0x100 ** len(till.addresses) // 2)
 
     def play(moves: Iterator[Move]) -> None:
         for count, (frames, hold) in enumerate(moves):
@@ -100,7 +102,7 @@ def autoplay(
         play(autopilot.spin())
         prizes.append(till.collect(before))
         play(autopilot.wait())
-        if not reels.spinning():
+        if not reels.spinning() or till.total() > most:
             machine.restore(start)
         report(done + 1, spins)
     return Estimate.of(prizes)

@@ -2,6 +2,7 @@
 
 import math
 from functools import lru_cache
+from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
@@ -25,7 +26,7 @@ class Aim(NamedTuple):
 
 
 def check_sigma(sigma: float) -> float:
-    if not isinstance(sigma, int | float) or not sigma >= 0:
+    if not isinstance(sigma, Real | float) or not sigma >= 0:
         raise Error(f"a timing error is a number of frames, 0 or more, not {sigma!r}")
     return float(sigma)
 

@@ -50,10 +50,10 @@ class Survey:
         self._nodes: dict[tuple[tuple[int, ...], ...], Node] = {}
         self._done = self._expected = 0
 
-    def copy(self) -> "Survey":
+    def copy(self, report: Report = silent) -> "Survey":
         """One that knows what this one does now, and keeps what it learns to itself."""
         other = copy(self)
-        other._nodes = dict(self._nodes)
+        other._nodes, other._report = dict(self._nodes), report
         return other
 
     def look(self, start: State) -> tuple[Node, Rhythm]:

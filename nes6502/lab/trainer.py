@@ -53,7 +53,7 @@ class Trainer:
         self._verdict = self._task = ""
         self._was_down = self._every_reel = False
         self._plan: Plan | None = None
-        self._frame = self._planned_at = self._spinning = self._pause = 0
+        self._frame = self._planned_at = self._stops_by = self._spinning = self._pause = 0
         self._begin_spin(machine)
 
     @property
@@ -94,7 +94,7 @@ class Trainer:
         counts = pressed and self._plan is not None
         if self._plan and counts:
             self._judge(self._plan, machine.frame - self._planned_at)
-            self._plan = None
+            self._stops_by, self._plan = machine.frame + 1 + self._plan.node.slip, None
         machine.run_frames(1, self._button if counts else 0)
         self._frame = machine.frame
         if self._pause:
@@ -103,6 +103,8 @@ class Trainer:
                 self._begin_spin(machine)
         elif self._reels.spinning() < self._spinning:
             self._aim(machine, self._every_reel)
+        elif not self._plan and machine.frame > self._stops_by:
+            self._aim(machine, True)  # the game ignored the press
 
     def _begin_spin(self, machine: Machine) -> None:
         machine.restore(self._start)
@@ -120,10 +122,8 @@ class Trainer:
             self._pause = _PAUSE
             return
         node = self._plan.node
-        stop, strip = (
-            node.presses[self._perfect.aim(node)].stopped[node.reel],
-            self._reels.strip(node.reel),
-        )
+        stop = node.presses[self._perfect.aim(node)].stopped[node.reel]
+        strip = self._reels.strip(node.reel)
         self._task = f"Stop reel {node.reel + 1} on the {strip[(stop or 0) % len(strip)].name}."
 
     def _good(self, plan: Plan) -> np.ndarray:

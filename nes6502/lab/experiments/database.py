@@ -44,22 +44,25 @@ def connect(path: Path, plan: Plan | None = None) -> Iterator[sqlite3.Connection
             if plan and not db.execute("SELECT 1 FROM sqlite_master").fetchone():
                 _create(db, plan)
             _check(db, path, plan)
+            if plan:  # the fingerprint leaves the title free to change
+                with db:
+                    db.execute("UPDATE experiment SET title = ?1 WHERE title != ?1", (plan.title,))
             yield db
+    except UnicodeDecodeError:  # SQLite's own message, which quotes the damage
+        raise damaged(path) from None
     except sqlite3.Error as error:
         cause = "it is a folder" if path.is_dir() else error
         raise Error(f"cannot use the database {path}: {cause}") from None
 
 
+def damaged(path: Path) -> Error:
+    return Error(f"the database {path} is damaged; choose another file")
+
+
 def _create(db: sqlite3.Connection, plan: Plan) -> None:
-    definition = plan.definition
     with db:
         db.executescript(_TABLES)
-        about = (
-            definition.title or plan.name,
-            plan.game.name,
-            definition.group_by,
-            plan.fingerprint,
-        )
+        about = (plan.title, plan.game.name, plan.definition.group_by, plan.fingerprint)
         db.execute("INSERT INTO experiment VALUES (?, ?, ?, ?)", about)
         conditions = [(id, *each[:4]) for id, each in enumerate(plan.conditions)]
         db.executemany("INSERT INTO conditions VALUES (?, ?, ?, ?, ?)", conditions)
@@ -72,7 +75,9 @@ def _check(db: sqlite3.Connection, path: Path, plan: Plan | None) -> None:
         raise Error(f"{path} is not an experiment's database")
     if (version := db.execute("PRAGMA user_version").fetchone()[0]) > VERSION:
         raise Error(f"{path} has format {version}; this version reads up to {VERSION}")
-    if plan and db.execute("SELECT fingerprint FROM experiment").fetchone() != (plan.fingerprint,):
+    if not (row := db.execute("SELECT fingerprint FROM experiment").fetchone()):
+        raise damaged(path)
+    if plan and row != (plan.fingerprint,):
         raise Error(
             f"{path} holds another experiment, or this one before it or its game was changed;"
             " choose another file"
@@ -108,7 +113,7 @@ def store(db: sqlite3.Connection, plan: Plan, outcome: Outcome) -> None:
 def write_csv(database: Path, path: Path, trials: int) -> None:
     query = """
         SELECT conditions.name, trial + 1, frame, grouping, measures.name, samples.value
-        FROM samples
+        FROM samples JOIN trials USING (condition, trial)
         JOIN conditions ON conditions.id = condition JOIN measures ON measures.id = measure
         WHERE trial < ? ORDER BY condition, trial, measure, frame
     """

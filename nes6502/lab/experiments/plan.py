@@ -23,6 +23,7 @@ from nes6502.recording import Poke, Recording
 from nes6502.schema import build, read_toml
 from nes6502.storage.recordings import read_recording
 from romkit.errors import Error
+from romkit.files import legible
 from romkit.suggest import did_you_mean
 
 _PLAYERS = ("idle", "autopilot")
@@ -54,6 +55,10 @@ class Plan:
     measures: tuple[Measure, ...]
     conditions: tuple[Condition, ...]
     random_bytes: tuple[range, ...]
+
+    @property
+    def title(self) -> str:
+        return self.definition.title or self.name
 
     @cached_property
     def fingerprint(self) -> str:
@@ -127,7 +132,7 @@ def read_plan(source: str | PathLike[str], **overrides: int | None) -> Plan:
         labels=game.labels,
         description=game.description,
     )
-    name = path.name.removesuffix(_SUFFIX).removesuffix(path.suffix)
+    name = legible(path.name.removesuffix(_SUFFIX).removesuffix(path.suffix))
     return Plan(name, definition, light, measures, tuple(conditions), tuple(spans))
 
 

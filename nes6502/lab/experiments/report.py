@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
-from nes6502.lab.experiments.database import connect, write_csv
+from nes6502.lab.experiments.database import connect, damaged, write_csv
 from nes6502.lab.statistics import Estimate, Tally
 from romkit.errors import Error
 
@@ -68,21 +68,28 @@ def read_report(database: str | PathLike[str], trials: int = _ALL_TRIALS) -> Exp
         ).fetchone()
         rows = db.execute("SELECT name, series, swept, value FROM conditions ORDER BY id")
         series = {name: Series(*place) for name, *place in rows}
-        measures = [name for (name,) in db.execute("SELECT name FROM measures ORDER BY id")]
+        conditions = dict(db.execute("SELECT id, name FROM conditions"))
+        measures = dict(db.execute("SELECT id, name FROM measures ORDER BY id"))
+        texts = (title, game, group_by, *series, *measures.values())
+        if not all(isinstance(text, str) for text in texts):
+            raise damaged(path)
         finished = db.execute(_TRIALS, (trials,))
         means = (row for trial in finished for row in db.execute(_MEANS, trial))
         for group, condition, measure, mean in means:
+            is_known = condition in conditions and measure in measures
+            if not is_known or not isinstance(group, int) or mean is None:
+                raise damaged(path)
             groups.add(group)
             if len(groups) > MAX_GROUPS:
                 raise Error(f"{group_by} has over {MAX_GROUPS:,} values, too many to group by")
             tallies[group, condition, measure].add(mean)
-    conditions, findings = list(series), []
+    findings = []
     for group, condition, measure in sorted(tallies):
-        estimate, first = (
-            tallies[group, condition, measure].estimate(),
-            tallies.get((group, 0, measure)),
-        )
+        estimate = tallies[group, condition, measure].estimate()
+        first = tallies.get((group, 0, measure))
         difference = estimate.minus(first.estimate()) if first and condition else None
         names = conditions[condition], measures[measure]
         findings.append(Finding(group if group_by else None, *names, estimate, difference))
-    return ExperimentReport(title, game, group_by, measures, findings, path, series, trials)
+    return ExperimentReport(
+        title, game, group_by, list(measures.values()), findings, path, series, trials
+    )

@@ -5,7 +5,7 @@ import sqlite3
 import threading
 import time
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from itertools import islice
 from os import PathLike
 from pathlib import Path
@@ -51,7 +51,8 @@ def run_experiment(
 
 def _in_the_cache(plan: Plan) -> Path:
     folder = platformdirs.user_cache_path("nes6502", appauthor=False) / "experiments"
-    folder.mkdir(parents=True, exist_ok=True)
+    with suppress(OSError):  # opening the database then says so
+        folder.mkdir(parents=True, exist_ok=True)
     return folder / f"{plan.name}-{plan.fingerprint[:12]}.sqlite"
 
 

@@ -5,6 +5,7 @@ import threading
 from bisect import bisect_left
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 
 from nes6502.lab.autopilot import Autopilot, Move
 from nes6502.lab.experiments.plan import Plan
+from nes6502.lab.progress import Report
 from nes6502.lab.survey import Survey
 from nes6502.loading import start
 from nes6502.machine import evaluate
@@ -35,7 +37,7 @@ class Outcome(NamedTuple):
 class _Stage:
     """A condition, set up once in each thread."""
 
-    def __init__(self, plan: Plan, index: int) -> None:
+    def __init__(self, plan: Plan, index: int, check: Report) -> None:
         self.key, condition = (plan.fingerprint, index), plan.conditions[index]
         self.machine = machine = start(plan.game)
         if condition.recording.start:
@@ -47,11 +49,16 @@ class _Stage:
         self.playback.set_frozen(condition.frozen)
         self.survey: Survey | None = None
         if condition.jitter is not None and not plan.random_bytes and ReelView(machine).spinning():
-            self.survey = Survey(machine)
+            self.survey = Survey(machine, check)
             self.survey.look(self.start)
 
 
 _local = threading.local()
+
+
+def _cancel_if(stop: threading.Event | None, *_progress: int) -> None:
+    if stop and stop.is_set():
+        raise CancelledError
 
 
 def run_trial(plan: Plan, index: int, trial: int, stop: threading.Event | None = None) -> Outcome:
@@ -62,8 +69,9 @@ def run_trial(plan: Plan, index: int, trial: int, stop: threading.Event | None =
 
 
 def _run(plan: Plan, index: int, trial: int, stop: threading.Event | None) -> Outcome:
+    check = partial(_cancel_if, stop)
     if not hasattr(_local, "stage") or _local.stage.key != (plan.fingerprint, index):
-        _local.stage = _Stage(plan, index)
+        _local.stage = _Stage(plan, index, check)
     stage: _Stage = _local.stage
     machine, playback = stage.machine, stage.playback
     definition, condition = plan.definition, plan.conditions[index]
@@ -77,7 +85,7 @@ def _run(plan: Plan, index: int, trial: int, stop: threading.Event | None) -> Ou
         machine.mem[span.start] = chance.randbytes(len(span))
     moves: Iterator[Move] | None = None
     if condition.jitter is not None:
-        survey = stage.survey.copy() if stage.survey else None
+        survey = stage.survey.copy(check) if stage.survey else Survey(machine, check)
         moves = Autopilot(machine, condition.jitter, chance.getrandbits(64), survey).moves()
 
     group = definition.group_by or "0"
@@ -86,8 +94,7 @@ def _run(plan: Plan, index: int, trial: int, stop: threading.Event | None) -> Ou
     first, last = machine.frame, machine.frame + definition.frames
     with Sampling(machine, [group, *sampled], every, definition.until) as sampling:
         while machine.frame < last and not sampling.ended:
-            if stop and stop.is_set():
-                raise CancelledError
+            check()
             if moves:
                 frames, hold = next(moves)
                 machine.run_frames(min(frames, last - machine.frame), hold)

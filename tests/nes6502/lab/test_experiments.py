@@ -1,6 +1,8 @@
 import csv
 import shutil
 import sqlite3
+import threading
+from concurrent.futures import CancelledError
 from contextlib import closing
 from pathlib import Path
 
@@ -11,8 +13,17 @@ import nes6502
 from nes6502.debug import Debugger
 from nes6502.lab import read_report, run_experiment
 from nes6502.lab.experiments import runner
+from nes6502.lab.experiments.plan import read_plan
+from nes6502.lab.experiments.trials import run_trial
+from nes6502.lab.survey import Survey
 
 FORMATS = Path(__file__).parents[3] / "fixtures" / "formats"
+IDLE = """
+trials = 3
+frames = 4
+sample = ["[Lives]"]
+result = ["[Coins]"]
+"""
 NOISY = """
 trials = 6
 frames = 500
@@ -160,3 +171,70 @@ def test_another_kind_of_file_is_not_overwritten(run, tmp_path):
     with pytest.raises(nes6502.Error, match="not a database"):
         run('sample = ["x"]')
     assert (tmp_path / "a.sqlite").read_text() == "my notes, " * 100
+
+
+def test_a_file_s_name_need_not_be_utf_8(tmp_path):
+    try:
+        (path := tmp_path / "caf\udce9.toml").write_text('frames = 2\nsample = ["[Lives]"]')
+    except (OSError, UnicodeError):
+        pytest.skip("this file system has no such names")
+    report = run_experiment(path, tmp_path / "a.sqlite")
+    report.plot(tmp_path / "a.png")
+    assert report.title == "caf\N{REPLACEMENT CHARACTER}"
+
+
+def test_a_new_title_keeps_the_trials_and_shows(run):
+    before = run(IDLE)
+    after = run('title = "Second thoughts"' + IDLE)
+    assert (after.title, after.findings) == ("Second thoughts", before.findings)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "DELETE FROM experiment",
+        "DELETE FROM conditions",
+        "DELETE FROM measures WHERE id = 0",
+        "UPDATE measures SET name = NULL",
+        "UPDATE samples SET value = NULL",
+        "UPDATE samples SET grouping = 'x' WHERE trial = 1",
+        "PRAGMA writable_schema = ON; UPDATE sqlite_master SET sql = 'CREATE ' || x'ff'",
+    ],
+)
+def test_a_damaged_database_is_refused(run, damage):
+    path = run(IDLE).database
+    with closing(sqlite3.connect(path)) as db:
+        db.executescript(damage)
+    with pytest.raises(nes6502.Error, match=r"a\.sqlite.* damaged"):
+        read_report(path)
+
+
+def test_the_csv_leaves_out_a_trial_that_was_cut_short(run, tmp_path):
+    report = run(IDLE)
+    with closing(sqlite3.connect(report.database)) as db:
+        db.executescript("DELETE FROM trials WHERE trial > 1")
+    report.write_csv(tmp_path / "a.csv")
+    with (tmp_path / "a.csv").open(newline="") as file:
+        assert {row["trial"] for row in csv.DictReader(file)} == {"1", "2"}
+
+
+@pytest.mark.parametrize("text", [NOISY, NOISY.replace("randomize", "# ")])
+def test_a_trial_stops_in_the_middle_of_the_autopilot_s_search(tmp_path, monkeypatch, text):
+    (tmp_path / "a.toml").write_text(text)
+    stop, searched, expand = threading.Event(), [], Survey._expand
+
+    def interrupted(*arguments):
+        searched.append(stop.set())
+        return expand(*arguments)
+
+    monkeypatch.setattr(Survey, "_expand", interrupted)
+    with pytest.raises(CancelledError):
+        run_trial(read_plan(tmp_path / "a.toml"), 0, 0, stop)
+    assert len(searched) == 1
+
+
+def test_a_cache_that_cannot_be_made_is_named(tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setattr("platformdirs.user_cache_path", lambda *_, **__: tmp_path / "file")
+    with pytest.raises(nes6502.Error, match="cannot use the database"):
+        run_experiment("band")

@@ -9,6 +9,7 @@ import pytest
 import nes6502
 import romkit
 from nes6502.lab import Skill, autoplay, exact_odds
+from nes6502.lab.trainer import Trainer
 
 ROOT = Path(__file__).parents[3]
 FOLDER = ROOT / "fixtures" / "four_reels"
@@ -38,3 +39,23 @@ def test_the_same_from_a_bare_rom_with_no_counter_or_icons(tmp_path):
     reels = "count=4, positions=5, state=0x300, position=0x304, payout=0x310, payout_size=2"
     (tmp_path / "a.toml").write_text(f'rom="a.nes"\nready="[$300]"\nreels={{{reels}, button="B"}}')
     assert Skill(nes6502.load(tmp_path / "a.toml")).expected(100) == 0.8
+
+
+def test_the_trainer_asks_again_after_a_press_that_the_game_ignored(nes):
+    trainer = Trainer(nes)
+    nes.mem["WasDown"] = 1
+    for pad in (0x40, 0, 0, 0x40):
+        trainer.run_frame(nes, pad)
+    assert nes.mem.read("Turning", 4) == b"\3\3\3\0"
+
+
+def test_a_machine_of_one_reel(tmp_path):
+    source = (FOLDER / "four_reels.asm").read_text().replace("ldx #3", "ldx #0")
+    (tmp_path / "four_reels.asm").write_text(source)
+    description = (FOLDER / "four_reels.toml").read_text().replace("count = 4", "count = 1")
+    (tmp_path / "a.toml").write_text(description)
+    machine = nes6502.load(tmp_path / "a.toml")
+    odds, skill = exact_odds(machine), Skill(machine)
+    assert odds.outcomes == 5 and skill.expected(100) == float(odds.expected) > 0
+    assert autoplay(machine, 0, spins=3).mean == skill.expected(0) == max(odds.payouts)
+    assert "Stop reel 1" in Trainer(machine).caption

@@ -1,6 +1,7 @@
 import math
 import random
 
+import numpy as np
 import pytest
 
 import nes6502
@@ -93,3 +94,13 @@ def test_a_seed_fixes_the_autopilot(nes):
 def test_intervals_use_student_s_t(count, t):
     estimate = Estimate.of(range(count))
     assert estimate.margin / estimate.error == pytest.approx(t, abs=0.001)
+
+
+def test_the_autopilot_s_mean_is_not_cut_by_a_full_payout_byte(nes):
+    nes.mem["Coins"] = 200
+    assert autoplay(nes, 0, spins=60).mean == 5
+
+
+def test_a_timing_error_can_be_one_of_numpy_s_numbers(nes):
+    skill = Skill(nes)
+    assert skill.expected(np.int64(2)) == skill.expected(np.float32(2)) == skill.expected(2)
