@@ -18,6 +18,7 @@ from romkit.symbol_files import labels_of, read_symbols, symbol_files, symbols_b
 
 
 @click.group("romkit", context_settings=SETTINGS)
+@click.version_option(package_name="nes6502", message="romkit %(version)s")
 def app() -> None:
     """A 6502 toolchain for NES cartridges."""
 

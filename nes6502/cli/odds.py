@@ -54,7 +54,8 @@ def odds(
     if spins and jitter is None:
         raise click.UsageError("--spins needs --jitter, the autopilot's timing error")
     stored.check_outputs([plot], [])
-    machines = [stored.open_at_end(game, poke) for game in games or [DEFAULT_GAME]]
+    games = tuple(each for game in games or [DEFAULT_GAME] for each in _machines_of(game))
+    machines = [stored.open_at_end(game, poke) for game in games]
     from nes6502.cli.measure_report import report_measures
     from nes6502.cli.odds_report import as_data, investigate, print_findings
     from nes6502.machine import game_of
@@ -74,6 +75,13 @@ def odds(
         print(json.dumps(as_data(findings)))
     else:
         print_findings(findings)
+
+
+def _machines_of(game: str) -> list[str]:
+    """A built-in game that is a rack of others has no odds of its own, so it stands for them."""
+    from nes6502.games.description import built_in_games
+
+    return [name for name in built_in_games() if name.startswith(f"{game.lower()}/")] or [game]
 
 
 def _plot(path: Path, findings: list["Findings"], jitter: float | None) -> None:

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from nes6502.cli.odds import _machines_of
+
 # A die that counts 0 to 4, rolled every 30 frames.
 SOURCE = """
         db "NES", $1A, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0
@@ -95,3 +97,8 @@ def test_seeds(command, monkeypatch):
     monkeypatch.setattr(time, "gmtime", lambda: time.struct_time((2031, 2, 3, 0, 0, 0, 0, 34, 0)))
     assert (seed(), seed("--seed", "$12345"), seed("--daily")) == (0, 0x12345, 20310203)
     assert "doki has no seed" in command("run", "--daily").err
+
+
+def test_a_rack_stands_for_its_machines():
+    assert _machines_of("Reels")[:2] == ["reels/bancale", "reels/detraquee"]
+    assert _machines_of("reels/muette") == ["reels/muette"]
