@@ -15,6 +15,8 @@ from nes6502.machine import Machine
 from nes6502.reels import ReelView
 from romkit.errors import Error
 
+_BLIND = 1e30  # a timing error past this is as good as infinite, and may not fit a float
+
 
 class Aim(NamedTuple):
     reel: int  # from 0
@@ -28,7 +30,7 @@ class Aim(NamedTuple):
 def check_sigma(sigma: float) -> float:
     if not isinstance(sigma, Real | float) or not sigma >= 0:
         raise Error(f"a timing error is a number of frames, 0 or more, not {sigma!r}")
-    return float(sigma)
+    return math.inf if sigma > _BLIND else float(sigma)
 
 
 @lru_cache(maxsize=256)

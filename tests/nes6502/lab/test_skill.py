@@ -104,3 +104,7 @@ def test_the_autopilot_s_mean_is_not_cut_by_a_full_payout_byte(nes):
 def test_a_timing_error_can_be_one_of_numpy_s_numbers(nes):
     skill = Skill(nes)
     assert skill.expected(np.int64(2)) == skill.expected(np.float32(2)) == skill.expected(2)
+
+
+def test_a_timing_error_too_large_for_a_float_is_blind_luck(nes):
+    assert Skill(nes).expected(10**400) == 251 / 512
