@@ -32,6 +32,7 @@ def as_bytes(values: SupportsIndex | Iterable[SupportsIndex]) -> bytes:
     if isinstance(values, bytes):
         return values
     many = isinstance(values, Iterable) and not isinstance(values, str)
+    many = many and getattr(values, "ndim", 1) > 0
     return bytes(checked(value, "a byte", 0xFF) for value in (values if many else [values]))  # type: ignore[union-attr]
 
 

@@ -29,8 +29,8 @@ def odds(_: Path) -> Iterator[Comparison]:
 
 
 def machines(folder: Path) -> Iterator[Comparison]:
-    """The first game with a card to measure, and the last with an experiment of its own."""
-    games = map(load, built_in_games())
+    """The last built-in game with a card to measure, and the last experiment with a sweep."""
+    games = map(load, reversed(built_in_games()))
     carded = next(
         game for game in games if (table := game_of(game).description.measure) and table.intervals
     )
@@ -38,7 +38,7 @@ def machines(folder: Path) -> Iterator[Comparison]:
     name = f"measuring the card of {game_of(carded).name}"
     yield Comparison(name, "s", card, "warm start", warm_start, at_most=5)
 
-    *_, game = built_in_experiments()
+    *_, game = (name for name in built_in_experiments() if read_plan(name).conditions[0].swept)
     conditions = len(read_plan(game).conditions)
     trials, database = -(-100 // conditions), folder / "runs.sqlite"
 

@@ -1,5 +1,6 @@
 """`Console`: running the core, and reading and writing its record."""
 
+import ctypes
 import warnings
 from collections.abc import Mapping
 from contextlib import AbstractContextManager
@@ -25,6 +26,17 @@ from nes6502.sound import Tone, pulse_tone
 from romkit.errors import Error
 from romkit.ines import Rom
 
+
+def _c_type(dtype: np.dtype[Any]) -> Any:
+    """ctypes reads and writes single fields far faster than numpy, and gives plain ints."""
+    if dtype.subdtype:
+        return _c_type(dtype.base) * dtype.shape[0]
+    if not dtype.names:
+        return ctypes.c_int64
+    fields = [(name, _c_type(dtype[name])) for name in dtype.names]
+    return type("Record", (ctypes.Structure,), {"_fields_": fields})
+
+
 # Jitted code cannot see Ctrl-C. At the core's slowest this is a fraction of a second.
 _CYCLES_BETWEEN_RETURNS = 1 << 23
 _SLOW_CYCLES_BETWEEN_RETURNS = 1 << 17
@@ -34,11 +46,7 @@ _UNMODELLED = {
     state.SCANLINE_IRQ: "enables mapper 4's scanline IRQ, which is not modelled and never comes",
 }
 _OFFSETS = {name: layout[1] for name, layout in (MACHINE.fields or {}).items()}
-# ctypes reads and writes single fields several times as fast as numpy, and gives Python's ints.
-_STRUCTS: dict[str, Any] = {
-    name: np.ctypeslib.as_ctypes_type(MACHINE[name])
-    for name in (*state.CHIPS, "cart", "board", "job")
-}
+_STRUCTS = {name: _c_type(MACHINE[name]) for name in (*state.CHIPS, "cart", "board", "job")}
 _WRITTEN = 0xFF ^ state.UNWRITTEN
 _NO_PATCHES: Mapping[int, int] = {}
 

@@ -108,6 +108,8 @@ class Breakpoints:
     def bind(self, breakpoint: Breakpoint, condition: str) -> None:
         """Works out a breakpoint's addresses and compiles its condition."""
         machine, kind, condition = self._machine, _KINDS[breakpoint.kind], condition.strip()
+        if condition and kind is None:
+            raise Error("a jam ends every run, so its breakpoint takes no condition")
         words = compile_expression(condition, machine.symbols, in_watch=True) if condition else None
         if breakpoint.place:
             codes = self._source.code_at(breakpoint.place)

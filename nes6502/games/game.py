@@ -1,5 +1,6 @@
 """A program, ready to be put into a machine: its bytes, symbols, source and description."""
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
@@ -82,10 +83,10 @@ def open_game(source: str | PathLike[str]) -> Game:
     path = Path(source)
     if path.suffix.lower() in (".toml", *_ROM_SUFFIXES, *_SOURCE_SUFFIXES):
         return open_file(path, legible(path.stem))
-    if path.is_dir():
+    if os.path.isdir(path):  # noqa: PTH112 (Path's own raises on a name that is too long)
         raise Error(f"{path} is a folder, not a game")
     kinds = "a description (.toml), a ROM (.nes) or source (.asm)"
-    if path.exists():
+    if os.path.exists(path):  # noqa: PTH110
         raise Error(f"{path} is not a kind of file that loads: a game is {kinds}")
     hint = did_you_mean(str(source), built_in) or f"; give one of {', '.join(built_in)}, {kinds}"
     raise Error(f"there is no game or file named {str(source)!r}{hint}")

@@ -36,7 +36,10 @@ class AutoPlayer:
             self._prize += max(self._till.total() - before, 0)
         self._frames_stopped = 0 if self._reels.spinning() else self._frames_stopped + 1
         if was_paying and not self._is_paying():
-            self.prizes.add(self._prize)
+            if (
+                self._till.total() < 256 ** len(self._till.addresses) - 1
+            ):  # a full total hides prizes
+                self.prizes.add(self._prize)
             self._prize = 0
 
     def _is_paying(self) -> bool:

@@ -60,7 +60,13 @@ def test_a_wrong_description_is_explained(described, text, message):
 
 @pytest.mark.parametrize(
     ("source", "message"),
-    [("dokki", "did you mean doki"), ("no.nes", "cannot read no.nes"), (".", "folder"), (3, "int")],
+    [
+        ("dokki", "did you mean doki"),
+        ("no.nes", "cannot read no.nes"),
+        (".", "folder"),
+        (3, "int"),
+        pytest.param("a" * 5000, "no game", id="long"),
+    ],
 )
 def test_what_is_no_game_is_explained(source, message):
     with pytest.raises(nes6502.Error, match=message):

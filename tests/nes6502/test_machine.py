@@ -25,7 +25,7 @@ def test_flat_memory_has_no_devices():
 
 def test_keys_are_addresses_or_expressions(doki):
     doki.mem["SlotIcon + 1"] = np.array([5, 6], np.uint8)
-    doki.mem[np.int64(0x82F)] = np.uint8(4)
+    doki.mem[np.int64(0x82F)] = np.array(4)
     assert doki.mem.read("$2F", 3) == b"\4\5\6"
     assert doki.mem["ReelOrder + 8 + [SlotIcon+1]"] == 0x08
     assert type(doki.mem["Lives"]) is type(doki.regs.a) is type(doki.cycles) is int

@@ -23,11 +23,7 @@ Strips:
 ; Reset comes here, with RAM cleared and the picture off.
 Main:
         jsr InstallReelRoutines
-        ldx #24 - 1
-@strip: lda Strips,x
-        sta ReelOrder,x
-        dex
-        bpl @strip
+        jsr FillReels
         jsr FillPurse
         jsr StartSound
         jsr DrawEverything

@@ -125,3 +125,12 @@ LeftAttributes:
         attribute_bytes ICON_SQUARES, OTHER_SQUARES
 RightAttributes:
         attribute_bytes OTHER_SQUARES, ICON_SQUARES
+
+; Copies the game's Strips, three reels of eight icons, to RAM, where they can be poked.
+FillReels:
+        ldx #24 - 1
+@copy:  lda Strips,x
+        sta ReelOrder,x
+        dex
+        bpl @copy
+        rts

@@ -27,11 +27,7 @@ Chances:
         db 70, 50, 30, 30, 30, 30
 
 InstallReels:
-        ldx #24 - 1
-@strip: lda Strips,x
-        sta ReelOrder,x
-        dex
-        bpl @strip
+        jsr FillReels
         jmp InstallReelRoutines
 
 ; Decides a spin, into Drawn. Nothing else uses the reels' stream.

@@ -10,11 +10,7 @@ FRAMES_PER_TENTH = 6
 ; Reset comes here, with RAM cleared and the picture off.
 Main:
         jsr InstallReelRoutines
-        ldx #24 - 1
-@strip: lda Strips,x
-        sta ReelOrder,x
-        dex
-        bpl @strip
+        jsr FillReels
         lda #CENTRED
         sta SlotCounter
         sta SlotCounter+1
