@@ -115,10 +115,14 @@ class Machine:
         """Runs one routine with interrupts held off, then puts the registers back."""
         entry, regs, start = self.mem.address(name), self.regs, self.cycles
         stop_cycle = start + checked(max_cycles, "max_cycles", _LONGEST_RUN)
+        inputs = {
+            register: checked(value, f"register {register.upper()}", 0xFF)
+            for register, value in (("a", a), ("x", x), ("y", y), ("p", p))
+            if value is not None
+        }
         with self._borrowed_cpu():
-            for register, value in (("a", a), ("x", x), ("y", y), ("p", p)):
-                if value is not None:
-                    setattr(regs, register, value)
+            for register, value in inputs.items():
+                setattr(regs, register, value)
             self._enter(entry)
             if self._run(stop_cycle, NEVER) != state.RETURNED:
                 raise TimeLimitError(

@@ -13,9 +13,11 @@ from nes6502.benchmark.comparison import Comparison, Trial, seconds
 
 _FIRST_FRAME = ("-m", "nes6502", "run", "--frames", "1")
 _ONE_LINER = "import numba; numba.njit(cache=True)(lambda x: x + 1)(1)"
+# A process inherits its parent's peak, so a small one in between starts the program and reports.
 _PEAK_MEMORY = """
-import resource, sys
-peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+import resource, subprocess, sys
+subprocess.run([sys.executable, "-c", sys.argv[1]], check=True)
+peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
 print(peak / 1024 if sys.platform == "darwin" else peak)
 """
 
@@ -55,7 +57,7 @@ def first_compile(folder: Path) -> Iterator[Comparison]:
 
 def peak_memory(program: str) -> float:
     """In MiB, of a process that runs this Python."""
-    return float(_python("-c", program + _PEAK_MEMORY)) / 1024
+    return float(_python("-c", _PEAK_MEMORY, program)) / 1024
 
 
 def memory(_: Path) -> Iterator[Comparison]:
