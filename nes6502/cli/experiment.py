@@ -48,6 +48,8 @@ def experiment(
     (.sqlite) to report on it again. An interrupted run carries on from its finished trials.
     """
     check_outputs([csv, plot], [Path(source), *filter(None, [database])])
+    if 0 in (trials, workers):
+        raise click.UsageError("--trials and --workers are at least 1")
     load_core()
     from nes6502.lab import read_report, run_experiment
 

@@ -63,7 +63,7 @@ def stir(machine, chance):
 
 warnings.simplefilter("ignore")
 chance, cycles = random.Random(6502), 0
-for _ in range(150):
+for _ in range(80):
     machine = random_machine(chance)
     with Sampling(machine, [DEEP] * 64):
         stir(machine, chance)

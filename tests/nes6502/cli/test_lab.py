@@ -19,6 +19,10 @@ def test_an_experiment_and_its_database(command):
     assert [each["mean"] for each in findings] == [1, 4]
 
 
+def test_no_trials_is_a_wrong_command_line(command):
+    assert command("experiment", "band", "--trials", "0").status == 2
+
+
 def test_a_game_with_no_experiment(command):
     status, _, err = command("experiment", "doki")
     assert status == 1 and "band" in err
