@@ -81,7 +81,7 @@ class Playback:
 
     def set_frozen(self, addresses: frozenset[int]) -> None:
         for address in addresses ^ self.frozen:
-            self._console.flags[address] ^= state.FROZEN
+            self._console.set_frozen(address, address in addresses)
         self.frozen = addresses
 
     def _apply(self, action: Action) -> None:

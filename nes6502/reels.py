@@ -28,6 +28,11 @@ class ReelView:
     def prize_name(self) -> str:
         return self.layout.payout if isinstance(self.layout.payout, str) else "Payout"
 
+    def total(self) -> int:
+        """What the payout's bytes hold; 0 for a game that names none."""
+        payout, size = self.layout.payout, self.layout.payout_size
+        return 0 if payout is None else int.from_bytes(self._mem.read(payout, size), "little")
+
     def spinning(self) -> int:
         return sum(map(bool, self.states()))
 

@@ -92,10 +92,6 @@ def _spin_blindly(recorder: "Recorder") -> None:
     # Where no button stops the reels, A is the best guess at what makes the game go.
     payout, button = reels.layout.payout, button_mask(reels.layout.button or "A")
 
-    def total() -> int:
-        data = b"" if payout is None else machine.mem.read(payout, reels.layout.payout_size)
-        return int.from_bytes(data, "little")
-
     def play_while(spinning: bool) -> bool:
         for _ in range(_PATIENCE):
             if any(reels.states()) != spinning:
@@ -105,10 +101,10 @@ def _spin_blindly(recorder: "Recorder") -> None:
 
     for spin in range(1, _SPINS + 1):
         play_while(spinning=False)
-        before = total()
+        before = reels.total()
         if not any(reels.states()) or not play_while(spinning=True):
             return
         icons = "".join(f"{icon.name:12}" for icon in reels.showing())
         run_frames(recorder.playback, 2)
-        prize = f"{total() - before:+} {payout}" if total() > before else "-"
+        prize = f"{won:+} {payout}" if (won := reels.total() - before) > 0 else "-"
         print(f"spin {spin:2}   {icons}{'' if payout is None else prize}".rstrip())

@@ -167,6 +167,11 @@ class Console:
             raise Error(f"${address:04X} is not RAM")
         return self.unmirror(address)
 
+    def set_frozen(self, address: int, frozen: bool) -> None:
+        """Makes a byte ignore the program's writes, or take them again."""
+        address = self.unmirror(address)
+        self.flags[address] = self.flags[address] & (0xFF ^ state.FROZEN) | state.FROZEN * frozen
+
     def peek(self, address: int) -> int:
         if self.flags[address] & state.PORT:
             return self._serve(state.PEEK, address, 0)

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nes6502.core import state
 from nes6502.games.measures import Interval, Measures, Share
 from nes6502.lab.progress import Report, silent
 from nes6502.machine import Machine, console_of, evaluate, fork, game_of
@@ -37,7 +36,7 @@ def measure(machine: Machine, report: Report = silent) -> list[Figure]:
     machine = fork(machine)
     console = console_of(machine)
     for key in measures.freeze:
-        console.flags[console.ram_address(machine.mem.address(key))] |= state.FROZEN
+        console.set_frozen(console.ram_address(machine.mem.address(key)), True)
     machine.run_frames(measures.settle)
     start, figures = machine.save(), []
 

@@ -17,13 +17,10 @@ class Till:
             raise Error(f"the description of {name} needs reels.payout: the byte that prizes go to")
         start = machine.mem.address(layout.payout)
         self.addresses = range(start, start + layout.payout_size)
+        self.total = reels.total
         self._frames = layout.payout_frames
         total = f"[{start}]" if layout.payout_size == 1 else f"{{{start}}}"
         self._sampling = Sampling(machine, [total], until=reels.spinning_expression)
-
-    def total(self) -> int:
-        data = self._machine.mem.read(self.addresses.start, len(self.addresses))
-        return int.from_bytes(data, "little")
 
     def collect(self, before: int) -> int:
         """Lets a spin that has stopped pay out, and gives how far the total rose from `before`.

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from nes6502.console import State
-from nes6502.core import state
 from nes6502.lab.payouts import Till
 from nes6502.lab.progress import Report, silent
 from nes6502.lab.rhythm import SPINNING, Rhythm, Watcher, reading_expressions
@@ -40,7 +39,7 @@ class Survey:
         self._machine = machine = fork(machine)
         self._reels, self._till = ReelView(machine), Till(machine)
         for address in self._till.addresses:  # a frozen total would hide every prize
-            console_of(machine).flags[console_of(machine).unmirror(address)] &= 0xFF ^ state.FROZEN
+            console_of(machine).set_frozen(address, False)
         self._watcher, self._report = Watcher(machine), report
         readings = reading_expressions(self._reels, machine)
         self._until_a_stop = [

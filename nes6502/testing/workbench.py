@@ -76,10 +76,10 @@ class Workbench(Machine):
         address = self._console.ram_address(self.mem.address(key))
         if value is not None:
             self.mem[address] = [value]
-        self._console.flags[address] |= state.FROZEN
+        self._console.set_frozen(address, True)
 
     def unfreeze(self, key: Key) -> None:
-        self._console.flags[self._console.unmirror(self.mem.address(key))] &= 0xFF ^ state.FROZEN
+        self._console.set_frozen(self.mem.address(key), False)
 
     def replace(self, routine: Key, function: Callable[["Workbench"], object]) -> None:
         """Whenever the program enters `routine`, calls `function(nes)` and then does an RTS."""
