@@ -9,6 +9,7 @@ import click
 
 from romkit.errors import Error
 from romkit.expressions import parse_number
+from romkit.signals import STOPPING_SIGNALS, Stopped, handling, stop
 
 FAILED = 1
 INTERRUPTED = 130
@@ -34,7 +35,8 @@ def run(app: click.Command) -> None:
         sys.stdout.reconfigure(errors="backslashreplace")  # a path may not fit the console's code
     try:
         try:
-            sys.exit(app.main(standalone_mode=False) or 0)
+            with handling(STOPPING_SIGNALS, stop):
+                sys.exit(app.main(standalone_mode=False) or 0)
         finally:
             sys.stdout.flush()
     except Error as error:
@@ -43,8 +45,11 @@ def run(app: click.Command) -> None:
     except click.ClickException as error:
         error.show()
         sys.exit(error.exit_code)
-    except (KeyboardInterrupt, click.Abort):
-        sys.exit(INTERRUPTED)
+    except (KeyboardInterrupt, click.Abort) as ending:
+        cause = ending.__cause__ or ending
+        if isinstance(cause, EOFError):  # click takes it for Ctrl-D at a prompt, and we have none
+            raise cause from None
+        sys.exit(cause.status if isinstance(cause, Stopped) else INTERRUPTED)
     except OSError as error:
         if not isinstance(error, BrokenPipeError):
             print(f"error: {error}", file=sys.stderr)

@@ -1,7 +1,6 @@
 """What the commands share: their arguments, opening a machine, and progress."""
 
 import math
-import signal
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -13,6 +12,7 @@ import click
 
 from romkit.commandline import count
 from romkit.errors import Error
+from romkit.signals import STOPPING_SIGNALS, handling
 
 if TYPE_CHECKING:
     from nes6502.machine import Machine
@@ -69,24 +69,21 @@ def load_core() -> None:
 
     from nes6502.console import Console
 
-    handler = signal.getsignal(signal.SIGINT)
-
     class Notice(event.Listener):  # type: ignore[misc]
         given = False
 
         def on_start(self, _: Any) -> None:
             if not self.given:
                 self.given = True
-                say("Compiling the 6502 core. This takes some seconds, on the first run only.")
                 # Python cannot interrupt LLVM, and there is nothing to lose yet.
-                signal.signal(signal.SIGINT, signal.SIG_DFL)
+                stack.enter_context(handling(STOPPING_SIGNALS, None))
+                say("Compiling the 6502 core. This takes some seconds, on the first run only.")
 
         def on_end(self, _: Any) -> None:
             pass
 
-    with event.install_listener("numba:compile", Notice()):
+    with ExitStack() as stack, event.install_listener("numba:compile", Notice()):
         Console().reset()
-    signal.signal(signal.SIGINT, handler)
 
 
 def byte_key(machine: "Machine", key: str) -> str:

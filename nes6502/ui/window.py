@@ -2,17 +2,20 @@
 
 import contextlib
 from collections.abc import Callable, Iterator
+from importlib import import_module
 from typing import Any
 
 import pyglet
 
 from nes6502.ui import NoDisplayError
+from romkit.signals import STOPPING_SIGNALS, Stopped, handling
 
 pyglet.options.shadow_window = False  # It would need a display on import.
 pyglet.options.debug_gl = False
 pyglet.options.dpi_scaling = "scaled"  # Ask for a size in points, and draw in real pixels.
 
 _SHORTEST_WAIT = 0.001
+_NS_TERMINATE_CANCEL = 0
 
 
 @contextlib.contextmanager
@@ -51,9 +54,12 @@ def run(window: Any, tick: Callable[[], float]) -> None:
     `tick` returns the seconds from its own start to its next call. What it raises comes out here.
     """
     failures: list[BaseException] = []
+    signals: list[int] = []
 
     def on_time(_elapsed: float) -> None:
         try:
+            if signals:
+                raise Stopped(signals[0])
             pyglet.clock.schedule_once(on_time, max(tick(), _SHORTEST_WAIT))
         except BaseException as failure:  # A native event loop would swallow it.
             failures.append(failure)
@@ -65,9 +71,26 @@ def run(window: Any, tick: Callable[[], float]) -> None:
 
     window.push_handlers(on_close)
     pyglet.clock.schedule_once(on_time, 0)
+    if pyglet.compat_platform == "darwin":
+        _quit_by_leaving_the_loop()
     try:
-        pyglet.app.run(None)
+        # In place of pyglet's own handlers on a Mac, which end the process with nothing saved.
+        with handling(STOPPING_SIGNALS, signals.append):
+            pyglet.app.run(None)
     finally:
         pyglet.clock.unschedule(on_time)
     if failures:
         raise failures[0]
+
+
+def _quit_by_leaving_the_loop() -> None:
+    """Cmd+Q and the Dock's Quit would end the process behind Python's back, with nothing saved."""
+    delegate = import_module("pyglet.app.cocoa")._AppDelegate_Implementation._AppDelegate
+
+    def applicationShouldTerminate_(_self: object, _sender: object) -> int:
+        pyglet.app.exit()
+        return _NS_TERMINATE_CANCEL
+
+    # Objective-C keeps the first method of a name, and pyglet would free it for a second.
+    if "applicationShouldTerminate:" not in delegate._imp_table:
+        delegate.method("Q@")(applicationShouldTerminate_)

@@ -1,11 +1,12 @@
 """The panels' windows: where they go at first, and remembering where they were left."""
 
-import contextlib
 from pathlib import Path
 from typing import Protocol
 
 from imgui_bundle import imgui
 
+from nes6502.ui.debugger.guard import Guard
+from nes6502.ui.debugger.layout_file import Layout, read_layout, write_layout
 from nes6502.ui.debugger.panels.breakpoints import BreakpointsPanel
 from nes6502.ui.debugger.panels.bus import BusPanel
 from nes6502.ui.debugger.panels.memory import MemoryPanel
@@ -18,11 +19,9 @@ from nes6502.ui.debugger.panels.video import VideoPanel
 from nes6502.ui.debugger.panels.watches import WatchesPanel
 from nes6502.ui.debugger.session import Session
 from nes6502.ui.debugger.theme import Fonts
-from romkit.errors import Error
-from romkit.files import read_text, write_whole
 
 _DOCK_SPACE = 0x6502
-_CLOSED = "; closed: "  # To ImGui, this line of its settings is a comment.
+_LEAST_ROOM = 16  # Pixels. A panel has less while a stored layout settles, or if it is squeezed.
 _NO_FOCUS = imgui.WindowFlags_.no_focus_on_appearing.value
 
 
@@ -50,6 +49,7 @@ class Dock:
             "bottom right": (WatchesPanel(session), ProfilePanel(session)),
         }
         self.panels = [panel for group in self._groups.values() for panel in group]
+        self._guards = {panel.title: Guard(panel.draw) for panel in self.panels}
         self._closed: set[str] = set()
         self._to_raise: list[str] = []
         self._must_arrange = False
@@ -86,8 +86,9 @@ class Dock:
             visible, stays_open = imgui.begin(panel.title, True, _NO_FOCUS)
             if visible:
                 seen.add(panel.title)
+            if visible and imgui.get_content_region_avail().x >= _LEAST_ROOM:
                 imgui.push_font(self._fonts.code, 0)
-                panel.draw()
+                self._guards[panel.title].draw()
                 imgui.pop_font()
             imgui.end()
             if not stays_open:
@@ -102,19 +103,14 @@ class Dock:
     def remember(self) -> None:
         imgui.get_io().want_save_ini_settings = False
         if self._layout is not None:
-            closed = ",".join(sorted(self._closed))
-            settings = f"{_CLOSED}{closed}\n{imgui.save_ini_settings_to_memory()}"
-            with contextlib.suppress(OSError, Error):  # A read-only home is no reason to stop.
-                self._layout.parent.mkdir(parents=True, exist_ok=True)
-                write_whole(self._layout, settings)
+            settings = imgui.save_ini_settings_to_memory()
+            write_layout(self._layout, Layout(settings, frozenset(self._closed)))
 
     def _recall(self) -> None:
         if self._layout is not None:
-            with contextlib.suppress(Error):
-                settings = read_text(self._layout)
-                imgui.load_ini_settings_from_memory(settings)
-                if settings.startswith(_CLOSED):
-                    self._closed = set(settings.splitlines()[0].removeprefix(_CLOSED).split(","))
+            settings, closed = read_layout(self._layout, self._guards, _DOCK_SPACE)
+            imgui.load_ini_settings_from_memory(settings)
+            self._closed = set(closed)
 
     def _arrange(self) -> None:
         self._must_arrange = False

@@ -45,7 +45,7 @@ class FileDialog:
         if not imgui.is_popup_open(title):
             imgui.open_popup(title)
         imgui.set_next_window_pos(imgui.get_main_viewport().get_center(), 0, (0.5, 0.5))
-        imgui.set_next_window_size((520 * scale, 0))
+        imgui.set_next_window_size((min(520 * scale, imgui.get_main_viewport().size.x), 0))
         flags = imgui.WindowFlags_.no_resize.value | imgui.WindowFlags_.no_saved_settings.value
         if not imgui.begin_popup_modal(title, None, flags)[0]:
             return
@@ -71,7 +71,8 @@ class FileDialog:
         imgui.end_popup()
 
     def _list(self, request: Request) -> None:
-        imgui.begin_child("entries", (0, 220 * self._session.scale))
+        height = min(220 * self._session.scale, imgui.get_main_viewport().size.y / 2.5)
+        imgui.begin_child("entries", (0, height))
         for index, (is_file, name) in enumerate(self._entries):
             imgui.push_id(index)
             icon = icons.ICON_FA_FILE if is_file else icons.ICON_FA_FOLDER

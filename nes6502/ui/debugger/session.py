@@ -8,7 +8,7 @@ from imgui_bundle import imgui
 from numpy.typing import NDArray
 
 from nes6502.debug import Debugger, Stop
-from romkit.errors import Error
+from nes6502.ui.debugger.guard import explain
 
 if TYPE_CHECKING:
     from nes6502.source_map import SourcePlace
@@ -40,9 +40,9 @@ class Session:
         """Calls `action`, and says whether it worked. An error or a stop is shown, and pauses."""
         try:
             result = action()
-        except Error as error:
+        except Exception as fault:
             self.pause()
-            self.say(str(error), is_error=True)
+            self.say(explain(fault), is_error=True)
             return False
         if isinstance(result, Stop):
             self.say(result.message, is_error=result.reason in ("jam", "limit"))

@@ -22,26 +22,41 @@ _LATCHES = {
     "B": "B",
     "A": "A",
 }
+# In points.
+_WIDTH_WITH_CAPTIONS, _ICON_WIDTH, _SPEED_WIDTH, _LATCHES_WIDTH = 1120, 32, 104, 296
 
 
 class Toolbar:
+    """In a narrow window it drops its captions, and then wraps. `rows` is how many it took."""
+
     def __init__(self, session: Session, transport: Transport, groups: list[list[Command]]) -> None:
         self._session, self._transport, self._groups = session, transport, groups
+        self.rows = 1
 
     def draw(self) -> None:
         scale = self._session.scale
+        has_captions = imgui.get_window_width() >= _WIDTH_WITH_CAPTIONS * scale
         imgui.push_style_var(imgui.StyleVar_.frame_padding.value, (9 * scale, 5 * scale))
+        self.rows = 1
         (run,), *groups = self._groups
         self._run_button(run)
         for group in groups:
             for index, command in enumerate(group):
-                imgui.same_line(0, (2 if index else 12) * scale)
-                self._button(command)
-        imgui.same_line(0, 12 * scale)
+                self._make_room(2 if index else 12 if has_captions else 6, _ICON_WIDTH)
+                self._button(command, has_captions)
+        self._make_room(12, _SPEED_WIDTH + _LATCHES_WIDTH)
         self._speed()
-        imgui.same_line(0, 20 * scale)
+        self._make_room(20 if has_captions else 8, _LATCHES_WIDTH)
         self._latches()
         imgui.pop_style_var()
+
+    def _make_room(self, gap: float, width: float) -> None:
+        """Goes on along the row if so many points fit, and otherwise starts another."""
+        scale = self._session.scale
+        if imgui.get_item_rect_max().x + (gap + width) * scale <= imgui.get_window_width():
+            imgui.same_line(0, gap * scale)
+        else:
+            self.rows += 1
 
     def _run_button(self, command: Command) -> None:
         running = self._session.running
@@ -51,16 +66,17 @@ class Toolbar:
             command.action()
         _explain(command)
 
-    def _button(self, command: Command) -> None:
+    def _button(self, command: Command, has_caption: bool) -> None:
+        label = f"{command.icon}  {command.caption}".rstrip() if has_caption else command.icon
         imgui.push_item_flag(imgui.ItemFlags_.button_repeat.value, command.repeats)
-        if imgui.button(f"{command.icon}  {command.caption}".rstrip() + f"###{command.name}"):
+        if imgui.button(f"{label}###{command.name}"):
             command.action()
         imgui.pop_item_flag()
         _explain(command)
 
     def _speed(self) -> None:
         names, speeds = list(_SPEEDS), list(_SPEEDS.values())
-        imgui.set_next_item_width(112 * self._session.scale)
+        imgui.set_next_item_width(_SPEED_WIDTH * self._session.scale)
         _, chosen = imgui.combo("##speed", speeds.index(self._session.speed), names)
         self._session.speed = speeds[chosen]
         widgets.tooltip("Slow motion")
@@ -68,9 +84,9 @@ class Toolbar:
     def _latches(self) -> None:
         scale, down = self._session.scale, self._transport.buttons
         uses = game_of(self._session.debugger.machine).keys
-        widgets.text(icons.ICON_FA_GAMEPAD, widgets.FAINT)
         for index, (button, face) in enumerate(_LATCHES.items()):
-            imgui.same_line(0, (2 if index % 2 or index == 2 else 8) * scale)
+            if index:
+                imgui.same_line(0, (2 if index % 2 or index == 2 else 8) * scale)
             colour = widgets.ACCENT if down & BUTTONS[button] else None
             width = 0 if len(face) > 1 else 27 * scale
             if widgets.lit_button(f"{face}###latch {button}", colour, width):

@@ -16,6 +16,7 @@ from nes6502.ui.debugger.commands import Command, moves
 from nes6502.ui.debugger.docking import Dock
 from nes6502.ui.debugger.events import Events
 from nes6502.ui.debugger.file_dialog import FileDialog, Request
+from nes6502.ui.debugger.guard import Guard, let_imgui_recover
 from nes6502.ui.debugger.keyboard import DebuggerKeyboard
 from nes6502.ui.debugger.renderer import Renderer
 from nes6502.ui.debugger.session import Session
@@ -29,6 +30,7 @@ _SECONDS_AWAKE = 1.0  # After the last event. Then it draws only now and then, t
 _SECONDS_BETWEEN_LOOKS = 0.25  # At the source files, and for an idle window.
 _DRAWS_A_BUILD = 4  # At full speed only the picture needs every frame. Nobody reads faster.
 _MOST_ERROR_LINES = 10
+_SMALLEST_WINDOW = 420, 300
 _ERROR_BACKGROUND = imgui.ImVec4(0.2, 0.08, 0.1, 1)
 _BAR_FLAGS = imgui.WindowFlags_.no_scrollbar.value | imgui.WindowFlags_.no_scroll_with_mouse.value
 
@@ -43,6 +45,7 @@ class DebuggerView:
         io.set_ini_filename(None)
         io.config_flags |= imgui.ConfigFlags_.docking_enable.value
         io.config_windows_move_from_title_bar_only = True
+        let_imgui_recover()
         self.session = session = Session(debugger, window.scale)
         self.assembly_error = ""
         self._fonts = apply_theme(session.scale)
@@ -57,10 +60,11 @@ class DebuggerView:
         self._menus = self._make_menus(groups)
         commands = [each for menu in self._menus.values() for group in menu for each in group]
         self._keyboard = DebuggerKeyboard(session, self._transport, commands)
+        self._guards: dict[str, Guard] = {}
         self._next_look = 0.0
         self._revision_drawn = self._draws_since_build = -1
         session.say("F5 runs, F8 steps a frame and F11 an instruction. Hover on anything.")
-        window.set_minimum_size(640, 400)
+        window.set_minimum_size(*_SMALLEST_WINDOW)
         for handlers in (self.events, self._keyboard, self):
             window.push_handlers(handlers)
 
@@ -108,11 +112,13 @@ class DebuggerView:
         imgui.push_font(self._fonts.prose, 0)
         self._draw_menus()
         line, scale = imgui.get_text_line_height(), self.session.scale
-        self._bar("toolbar", imgui.Dir.up, line + 10 * scale, self._toolbar.draw)
+        toolbar_height = self._toolbar.rows * (line + 14 * scale) - 4 * scale
+        self._bar("toolbar", imgui.Dir.up, toolbar_height, self._toolbar.draw)
         self._bar("status", imgui.Dir.down, line, self._draw_status)
         self._bar("timeline", imgui.Dir.down, line + 2 * scale, self._timeline.draw)
         if self.assembly_error:
             height = line * (len(self.assembly_error.splitlines()) + 1.5)
+            height = min(height, imgui.get_main_viewport().size.y / 4)
             self._bar("error", imgui.Dir.up, height, self._draw_error, _ERROR_BACKGROUND)
         self.dock.draw()
         self._dialog.draw()
@@ -193,7 +199,7 @@ class DebuggerView:
         viewport = imgui.get_main_viewport()
         imgui.push_style_color(imgui.Col_.window_bg.value, background)
         if imgui.internal.begin_viewport_side_bar(f"##{name}", viewport, side, height, _BAR_FLAGS):
-            draw()
+            self._guards.setdefault(name, Guard(draw)).draw()
         imgui.end()
         imgui.pop_style_color()
 

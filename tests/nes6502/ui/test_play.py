@@ -1,8 +1,11 @@
 """The real window, on a real X server."""
 
+import json
 import os
+import signal
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -10,6 +13,7 @@ from desktop import Desktop
 
 import nes6502
 from nes6502.pad import BUTTONS
+from nes6502.ui import window
 from nes6502.ui.layout import fit
 
 # Plays with a player that prints each change of the pad or the coins, and every tenth frame.
@@ -176,3 +180,43 @@ def test_no_display_is_an_error():
     )
     assert done.stdout.startswith("NoDisplayError 0 there is no display")
     assert "Traceback" not in done.stderr
+
+
+# On a Mac, pyglet answers these signals by ending the process at once.
+AS_ON_A_MAC = """
+import os, signal, nes6502.ui.window as window
+from nes6502.cli import main
+
+def open_window(*arguments, open_window=window.open_window):
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: os._exit(0))
+    return open_window(*arguments)
+
+window.open_window = open_window
+main()
+"""
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_still_writes_the_recording(desktop, tmp_path, number):
+    app = desktop.start("-c", AS_ON_A_MAC, "play", "--record", tmp_path / "a.recording").focus()
+    app.process.send_signal(number)
+    assert app.finish() == 128 + number, app.errors
+    assert json.loads((tmp_path / "a.recording").read_text())["last_frame"] > 0
+
+
+def test_cocoa_s_quit_is_turned_into_leaving_the_loop(monkeypatch):
+    """Against a stand-in for pyglet's delegate class, which loads only on a Mac."""
+    methods, exits = {}, []
+    delegate = SimpleNamespace(
+        _imp_table=methods,
+        method=lambda _: lambda method: methods.update({method.__name__.replace("_", ":"): method}),
+    )
+    cocoa = SimpleNamespace(_AppDelegate_Implementation=SimpleNamespace(_AppDelegate=delegate))
+    monkeypatch.setitem(sys.modules, "pyglet.app.cocoa", cocoa)
+    monkeypatch.setattr(
+        window, "pyglet", SimpleNamespace(app=SimpleNamespace(exit=lambda: exits.append(1)))
+    )
+    window._quit_by_leaving_the_loop()
+    assert methods["applicationShouldTerminate:"](None, None) == 0  # cancelled
+    assert exits

@@ -99,7 +99,7 @@ class ReelsPanel:
             imgui.pop_id()
         # Only where there is room: a scroll bar that came and went would move the icons.
         lines = (imgui.get_content_region_avail().y - spacing) // imgui.get_text_line_height()
-        letters = room.x / character_width()
+        letters = max(room.x / character_width(), 1)
         if self._news and not self._session.running and lines >= 1:
             imgui.spacing()
             text("\n".join(fitted(news, letters) for news in self._news[: int(lines)]))

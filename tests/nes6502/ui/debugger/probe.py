@@ -54,6 +54,7 @@ def _report_to(report):
         shown = {
             "draws": counts[0],
             "items": items,
+            "toolbar_bottom": imgui.internal.find_window_by_name("##toolbar").rect().max.y,
             "mouse": [*io.mouse_pos],
             "typing": io.want_text_input,
             "running": session.running,

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from imgui_bundle import imgui
+from windowless import WindowlessSession, imgui_context
 
 import nes6502
 from nes6502 import display
@@ -18,24 +19,11 @@ from nes6502.ui.debugger.panels.profile import ProfilePanel
 from nes6502.ui.debugger.panels.reels import ReelsPanel
 from nes6502.ui.debugger.panels.video import VideoPanel, scroll_position
 from nes6502.ui.debugger.panels.watches import WatchesPanel, watch, watched
-from nes6502.ui.debugger.session import Session
 from nes6502.ui.debugger.widgets import ACCENT, packed
 
 PANELS = [ReelsPanel, MemoryPanel, WatchesPanel, BusPanel, ProfilePanel, VideoPanel]
 WIDGETS = ["text_unformatted", "button", "menu_item_simple", "begin_tab_item"]
 WHO = "Who wrote this byte?"
-
-
-class WindowlessSession(Session):
-    def __init__(self, debugger):
-        super().__init__(debugger)
-        self.uploads = {}
-
-    def texture(self, name, pixels=None):
-        if pixels is not None:
-            self.uploads[name] = pixels
-        assert name in self.uploads
-        return imgui.ImTextureRef(1)
 
 
 class Canvas:
@@ -134,13 +122,8 @@ class Bench:
 
 @pytest.fixture
 def bench(monkeypatch):
-    context = imgui.create_context()
-    io = imgui.get_io()
-    io.set_ini_filename("")
-    io.display_size, io.delta_time = (1280, 800), 1 / 60
-    io.backend_flags |= imgui.BackendFlags_.renderer_has_textures.value
-    yield Bench(monkeypatch)
-    imgui.destroy_context(context)
+    with imgui_context():
+        yield Bench(monkeypatch)
 
 
 def flat(tmp_path, source, description=None):
@@ -164,7 +147,7 @@ def test_a_panel_draws_any_machine_at_any_size_and_changes_nothing(bench, tmp_pa
     debugger = bench.open(panel, source)
     debugger.step()
     before = debugger.machine.save()
-    for bench.size in [(40, 40), (150, 90), (1200, 60), (60, 700), (900, 700)]:
+    for bench.size in [(16, 16), (40, 40), (150, 90), (1200, 60), (60, 700), (900, 700)]:
         for share in (0.1, 0.5, 0.9):
             bench.point(bench.size[0] * share, bench.size[1] * share)
     assert bench.shown

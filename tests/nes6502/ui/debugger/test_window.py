@@ -9,9 +9,15 @@ from desktop import Desktop
 
 import nes6502
 from nes6502.debug import Debugger
+from nes6502.pad import BUTTONS
 
 PROBE = Path(__file__).with_name("probe.py")
 A_BUTTON = 0x80
+TOOLBAR = [
+    *("run", "Run backwards", "Frame back", "Frame forward", "Step back", "Step into"),
+    *("Step over", "Step out", "Run to cursor", "Toggle breakpoint", "speed"),
+    *(f"latch {button}" for button in BUTTONS),
+]
 COUNTER = """\
         org $0200
 Start:  lda #1
@@ -155,8 +161,8 @@ def test_a_breakpoint_in_check_stop_reels(open_window, symbols):
     window.click("condition")
     window.type("x == Lievs", enter=False)
     assert "Lives" in window.text_with("Lievs")  # The error suggests the right name.
-    window.app.tap("ctrl+a")
-    window.settle(6)
+    window.app.tap("ctrl+a", "BackSpace", milliseconds=100)
+    window.until(lambda: not any("Lievs" in text for text in window["items"]))
     window.type("a > 1")
     window.expect(breakpoints=[f"execute {stop}", "execute Lives if a > 1"], latched=0)
     window.quit()
@@ -250,3 +256,29 @@ def test_old_source_in_a_small_window(open_window):
     window.settle()
     assert window["items"]["source text"][0][0] < 200  # The side panels have shrunk too.
     window.quit()
+
+
+def test_it_opens_again_and_again_on_one_settings_folder(open_window):
+    Path("counter.asm").write_text(COUNTER)
+    launches = [
+        ("doki", None),
+        ("doki", (420, 300)),
+        ("pachinko", (760, 500)),
+        ("counter.asm", None),
+    ]
+    for game, size in launches:
+        window = open_window(game)
+        if size:
+            window.app.resize(*size)
+            window.until(lambda: window["items"]["timeline"][0][2] <= size[0])  # noqa: B023
+            window.settle()
+        items, width = window["items"], size[0] if size else 1280
+        buttons = [items[label][0] for label in TOOLBAR]
+        assert all(0 <= left < right <= width for left, _, right, _ in buttons)
+        assert max(box[3] for box in buttons) <= window["toolbar_bottom"]
+        frame = window["frame"]
+        window.click("latch A")
+        window.expect(latched=A_BUTTON)
+        window.click("Frame forward")
+        window.expect(frame=frame + 1)
+        window.quit()
