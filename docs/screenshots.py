@@ -11,6 +11,7 @@ import pyglet
 from imgui_bundle import imgui
 from PIL import Image
 
+from nes6502.addresses import Address
 from nes6502.debug import Debugger
 from nes6502.ui.debugger.app import open_view
 
@@ -100,7 +101,7 @@ def walk(tour):
     debugger, symbols = session.debugger, session.debugger.machine.symbols
     start = debugger.frame
     tour.draw()
-    session.show_code(symbols["ProcessSlots@reel"])
+    session.show_code(Address(symbols["ProcessSlots@reel"]))
     tour.frames(FIRST_PRESS)
 
     stop = debugger.source.place(symbols["CheckStopReels@stop"])
@@ -118,7 +119,7 @@ def walk(tour):
     debugger.toggle_breakpoint(stop)
 
     tour.click("Frame forward")
-    session.show_code(symbols["ProcessSlots@reel"])
+    session.show_code(Address(symbols["ProcessSlots@reel"]))
     tour.frames(3)
     tour.rest_on_line(debugger.source.place(symbols["ProcessSlots@reel"]).line + 2, across=0.255)
     tour.save("debugger")
@@ -128,7 +129,7 @@ def walk(tour):
     tour.frames(20)
     assert debugger.machine.mem["Lives"] == 3 + 5, "the tour no longer hits three cherries"
 
-    session.show_memory(symbols["Lives"])
+    session.show_memory(Address(symbols["Lives"]))
     tour.point("Who wrote this byte?")
     tour.shoot(1200)
     tour.click("Who wrote this byte?")

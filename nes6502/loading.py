@@ -38,7 +38,7 @@ def run_until_ready(machine: Machine) -> None:
     description = game.description
     if not description.ready:
         return
-    ready = compile_expression(description.ready, game.symbols)
+    ready = compile_expression(description.ready, game.scope)
     presses = parse_presses(description.ready_presses)
     for frame in range(description.ready_frames):
         machine.run_frames(1, presses.get(frame, 0))

@@ -1,21 +1,21 @@
 """`Machine`, the facade that users run, step and poke."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from nes6502 import display
+from nes6502.addresses import Address, Scope
 from nes6502.conditions import compile_expression
 from nes6502.console import UNTIL, Console, Log, State
+from nes6502.console.calls import borrowed_cpu
 from nes6502.core import state
 from nes6502.core.state import NEVER
 from nes6502.errors import JamError, TimeLimitError
 from nes6502.games.game import Game
-from nes6502.memory import REGISTER_NAMES, Key, Memory, Registers, checked
-from nes6502.pad import button_mask
+from nes6502.memory import Key, Memory, Registers, checked, locate
+from nes6502.pad import Buttons, button_mask
 from romkit.errors import Error
 
 _CALL_LIMIT = 20_000_000
@@ -25,7 +25,7 @@ _LONGEST_RUN = 1 << 56
 
 @dataclass(frozen=True)
 class CallResult:
-    """What a routine took, from its first fetch through its RTS, and the registers it left."""
+    """What a routine took, from its first fetch through its return, and the registers it left."""
 
     cycles: int
     a: int
@@ -43,7 +43,7 @@ class Machine:
         self._game = game
         self._console = Console(game.rom, game.decimal)
         self.symbols = dict(game.symbols)
-        self.mem = Memory(self._console, self.symbols)
+        self.mem = Memory(self._console, Scope(self.symbols, game.banked, game.rom))
         self.regs = Registers(self._console)
         if not game.rom:
             self.mem[game.origin] = game.image
@@ -76,23 +76,23 @@ class Machine:
             for _, address, value, kind, _ in logs[-1].tolist()
         ]
 
-    def run(self, cycles: int, hold: str | int = "", hold2: str | int = "") -> None:
+    def run(self, cycles: int, hold: Buttons = "", hold2: Buttons = "") -> None:
         """Runs whole instructions until at least this many more cycles have passed."""
         if cycles := checked(cycles, "cycles", _LONGEST_RUN):
             self._run(self.cycles + cycles, NEVER, hold, hold2)
 
-    def run_frames(self, n: int = 1, hold: str | int = "", hold2: str | int = "") -> None:
+    def run_frames(self, n: int = 1, hold: Buttons = "", hold2: Buttons = "") -> None:
         """Runs `n` frames with these buttons down on the two pads, such as "A" or "A+Start"."""
         if n := checked(n, "the number of frames", _LONGEST_RUN):
             self._run(NEVER, self.frame + n, hold, hold2)
 
     def run_until(
-        self, condition: str, frames: int = 600, hold: str | int = "", hold2: str | int = ""
+        self, condition: str, frames: int = 600, hold: Buttons = "", hold2: Buttons = ""
     ) -> None:
         """Runs until the condition holds, testing after every instruction."""
         console = self._console
         stop_frame = self.frame + checked(frames, "frames", _LONGEST_RUN)
-        console.job.until = console.install(UNTIL, compile_expression(condition, self.symbols))
+        console.job.until = console.install(UNTIL, compile_expression(condition, scope_of(self)))
         try:
             reason = self._run(NEVER, stop_frame, hold, hold2)
         finally:
@@ -113,53 +113,23 @@ class Machine:
         max_cycles: int = _CALL_LIMIT,
     ) -> CallResult:
         """Runs one routine with interrupts held off, then puts the registers back."""
-        entry, regs, start = self.mem.address(name), self.regs, self.cycles
+        entry, console, regs, start = locate(self.mem, name), self._console, self.regs, self.cycles
         stop_cycle = start + checked(max_cycles, "max_cycles", _LONGEST_RUN)
         inputs = {
             register: checked(value, f"register {register.upper()}", 0xFF)
             for register, value in (("a", a), ("x", x), ("y", y), ("p", p))
             if value is not None
         }
-        with self._borrowed_cpu():
-            for register, value in inputs.items():
-                setattr(regs, register, value)
-            self._enter(entry)
-            if self._run(stop_cycle, NEVER) != state.RETURNED:
-                raise TimeLimitError(
-                    f"{self._game.describe(entry)} did not return within {max_cycles:,} cycles;"
-                    f" it got to {self._place()}"
-                )
-            return CallResult(self.cycles - start, regs.a, regs.x, regs.y, regs.p)
-
-    @contextmanager
-    def _borrowed_cpu(self) -> Iterator[None]:
-        """Holds interrupts off, and stops runs that come back to where the program stands."""
-        console, regs = self._console, self.regs
-        job, lines, pc = console.job, console.lines, regs.pc
-        saved = [getattr(regs, name) for name in REGISTER_NAMES]
-        jammed, poll = lines.jammed, lines.poll
-        outer_run = job.hold_interrupts, job.return_pc, job.return_s, job.until
-        barrier = state.BARRIER & ~int(console.flags[pc])
-        console.flags[pc] |= barrier
-        job.hold_interrupts, job.return_pc, job.return_s, job.until = 1, pc, regs.s, 0
-        try:
-            yield
-        finally:
-            console.flags[pc] ^= barrier
-            job.hold_interrupts, job.return_pc, job.return_s, job.until = outer_run
-            for name, value in zip(REGISTER_NAMES, saved, strict=True):
-                setattr(regs, name, value)
-            lines.jammed, lines.poll = jammed, lines.nmi_pending | poll & lines.irq
-
-    def _enter(self, entry: int) -> None:
-        """Does what a JSR would, in no time."""
-        console, regs = self._console, self._console.regs
-        back = regs.pc - 1 & 0xFFFF
-        for byte, pushed_by in ((back >> 8, 0), (back & 0xFF, state.CALL)):
-            console.poke(0x100 + regs.s, bytes([byte]))
-            console.record["pushed_by"][regs.s] = pushed_by
-            regs.s = regs.s - 1 & 0xFF
-        self.regs.pc = entry
+        with console.switched_to(self._game.names.banks_showing(entry, console.banks)):
+            if not entry.is_in(console.banks):
+                raise Error(f"the mapper cannot switch in {describe(self, entry)} at that address")
+            with borrowed_cpu(console, entry.cpu, inputs) as status_on_return:
+                if self._run(stop_cycle, NEVER) != state.RETURNED:
+                    raise TimeLimitError(
+                        f"{describe(self, entry)} did not return within"
+                        f" {max_cycles:,} cycles; it got to {self._place()}"
+                    )
+                return CallResult(self.cycles - start, regs.a, regs.x, regs.y, status_on_return())
 
     def schedule_irq(self, first: int, end: int | None = None) -> None:
         """Holds IRQ low from cycle `first` up to, not including, `end`; for good without one."""
@@ -194,7 +164,7 @@ class Machine:
         return display.draw(self._console.video())
 
     def _run(
-        self, stop_cycle: int, stop_frame: int, hold: str | int = "", hold2: str | int = ""
+        self, stop_cycle: int, stop_frame: int, hold: Buttons = "", hold2: Buttons = ""
     ) -> int:
         held = self._console.pads.held
         held[0], held[1] = button_mask(hold), button_mask(hold2)
@@ -207,7 +177,7 @@ class Machine:
         return reason
 
     def _place(self) -> str:
-        return self._game.describe(self.regs.pc)
+        return describe(self, self.regs.pc)
 
 
 def jam_error(machine: Machine) -> JamError:
@@ -217,16 +187,36 @@ def jam_error(machine: Machine) -> JamError:
 
 def evaluate(machine: Machine, expression: str) -> int:
     """An expression's value as the machine stands."""
-    return machine._console.evaluate(compile_expression(expression, machine.symbols))
+    return machine._console.evaluate(compile_expression(expression, scope_of(machine)))
+
+
+def describe(machine: Machine, address: int | Address) -> str:
+    """An address with its label, such as "$7DE0 (ProcessSlots+2)"."""
+    return machine._game.names.describe(machine._console.locate(address))
+
+
+def sibling(machine: Machine, game: Game | None = None) -> Machine:
+    """A machine at power-on, for the same game or another build, with the names that were added."""
+    own = machine._game
+    other = Machine(game or own)
+    added = {name: at for name, at in machine.symbols.items() if own.symbols.get(name) != at}
+    other.symbols.update(added)
+    if other._game is own:
+        machine._console.logs.pass_on_to(other._console.logs)
+    return other
 
 
 def fork(machine: Machine) -> Machine:
     """Another machine in the same state, with the same symbols and frozen bytes."""
-    other = Machine(machine._game)
-    other.symbols.update(machine.symbols)
+    other = sibling(machine)
     other.restore(machine.save())
     other._console.flags |= machine._console.flags & state.FROZEN
+    other._console.between_strides = machine._console.between_strides
     return other
+
+
+def scope_of(machine: Machine) -> Scope:
+    return machine.mem._scope
 
 
 def console_of(machine: Machine) -> Console:

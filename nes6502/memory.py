@@ -1,16 +1,17 @@
 """`Machine.mem` and `Machine.regs`: looking at the machine and poking it, with checked values."""
 
 import operator
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any, SupportsIndex, TypeAlias
 
-from nes6502.conditions import compile_expression
+from nes6502.addresses import Address, Scope, spread
+from nes6502.conditions import compile_key
 from nes6502.console import Console
 from nes6502.core.jit import plain
 from nes6502.core.operations import get_status, set_status
 from romkit.errors import Error
 
-Key: TypeAlias = int | str
+Key: TypeAlias = int | str | Address
 
 
 def checked(value: Any, what: str, highest: int | None = None, lowest: int = 0) -> int:
@@ -39,37 +40,54 @@ def as_bytes(values: SupportsIndex | Iterable[SupportsIndex]) -> bytes:
 class Memory:
     """The CPU's address space. A key is an address or an expression such as "ReelState+1"."""
 
-    def __init__(self, console: Console, symbols: Mapping[str, int]) -> None:
+    def __init__(self, console: Console, scope: Scope) -> None:
         self._console = console
-        self._symbols = symbols
+        self._scope = scope
 
     def address(self, key: Key) -> int:
         """The address that a key stands for."""
-        if not isinstance(key, str):
-            return checked(key, "an address", 0xFFFF)
-        address = self._symbols[key] if key in self._symbols else self._evaluate(key)
-        return address if 0 <= address <= 0xFFFF else checked(address, f"address {key!r}", 0xFFFF)
-
-    def _evaluate(self, text: str) -> int:
-        return self._console.evaluate(compile_expression(text, self._symbols, is_address=True))
+        return locate(self, key).cpu
 
     def span(self, key: Key, count: int) -> range:
         """The addresses of `count` bytes from `key` on."""
-        start = self.address(key)
-        if start + count > 0x10000:
-            raise Error(f"{count} bytes from ${start:04X} run past the end of memory at $FFFF")
+        start = locate(self, key, count).cpu
         return range(start, start + count)
 
     def __getitem__(self, key: Key) -> int:
-        return self._console.peek(self.address(key))
+        return self._console.peek_at(locate(self, key))
 
     def __setitem__(self, key: Key, values: SupportsIndex | Iterable[SupportsIndex]) -> None:
         data = as_bytes(values)
-        self._console.poke(self.span(key, len(data)).start, data)
+        cpu, offset = locate(self, key, len(data))
+        self._console.poke(cpu, data, offset)
 
     def read(self, key: Key, count: int) -> bytes:
         """`count` bytes from `key` on."""
-        return bytes(map(self._console.peek, self.span(key, checked(count, "count"))))
+        console, start = self._console, locate(self, key, count := checked(count, "count"))
+        if start.offset is None:
+            return bytes(map(console.peek, range(start.cpu, start.cpu + count)))
+        return bytes(map(console.peek_at, spread(start, count, console.rom)))
+
+
+def locate(memory: Memory, key: Key, count: int = 1) -> Address:
+    """Where `count` bytes from `key` start: in its own bank for a name that has one."""
+    if isinstance(key, str):
+        scope = memory._scope
+        address = scope.locate(key) if key in scope.symbols else _evaluate(memory, key)
+        if type(address.cpu) is not int or not 0 <= address.cpu <= 0xFFFF:
+            address = Address(checked(address.cpu, f"address {key!r}", 0xFFFF))
+    else:
+        address = key if isinstance(key, Address) else Address(checked(key, "an address", 0xFFFF))
+    if address.cpu + count > 0x10000:
+        raise Error(f"{count} bytes from ${address.cpu:04X} run past the end of memory at $FFFF")
+    return address
+
+
+def _evaluate(memory: Memory, key: str) -> Address:
+    evaluate = memory._console.evaluate
+    for_address, for_offset = compile_key(key, memory._scope)
+    offset = evaluate(for_offset) if for_offset else -1
+    return Address(evaluate(for_address), None if offset < 0 else offset)
 
 
 def addresses_between(memory: Memory, first: Key, last: Key) -> range:

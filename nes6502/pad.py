@@ -1,6 +1,8 @@
 """The controller's buttons, as bits in the order that a game reads them."""
 
 from functools import lru_cache
+from numbers import Integral
+from typing import SupportsIndex, TypeAlias
 
 from romkit.errors import Error
 from romkit.suggest import did_you_mean
@@ -17,12 +19,17 @@ BUTTONS = {
 }
 
 
-def button_mask(buttons: str | int) -> int:
-    """The bits for text such as "A+Start". A mask stands for itself."""
+Buttons: TypeAlias = str | SupportsIndex | None
+
+
+def button_mask(buttons: Buttons) -> int:
+    """The bits for text such as "A+Start". A mask stands for itself, and None for no button."""
     if isinstance(buttons, str):
         return _parse(buttons)
-    if isinstance(buttons, int) and 0 <= buttons <= 0xFF:
-        return buttons
+    if buttons is None:
+        return 0
+    if isinstance(buttons, Integral) and 0 <= int(buttons) <= 0xFF:
+        return int(buttons)
     raise Error(f"buttons are text such as 'A+Start', or a mask up to 255, not {buttons!r}")
 
 

@@ -8,14 +8,14 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from romkit.errors import Error
-from romkit.files import read_bytes, writing_whole
+from romkit.files import read_bytes
 
 _LARGEST_FILE = 16 << 20
 
 
-def save_png(path: Path, picture: NDArray[np.uint8]) -> None:
-    with writing_whole(path) as file:
-        Image.fromarray(picture).save(file, "PNG")
+def as_png(picture: NDArray[np.uint8]) -> bytes:
+    Image.fromarray(picture).save(file := io.BytesIO(), "PNG")
+    return file.getvalue()
 
 
 def read_png(path: Path) -> NDArray[np.uint8]:

@@ -5,18 +5,23 @@ from nes6502.core.state import NEVER
 from nes6502.games.game import Game
 from nes6502.loading import start
 from nes6502.machine import Machine, console_of, jam_error
+from nes6502.memory import Key, locate
 from nes6502.presses import parse_presses
-from nes6502.recording import Action, Event, Freeze, Poke, Recording, SetRegister
+from nes6502.recording import Action, Event, Freeze, Poke, Recording, Reset, SetRegister
 
 
 class Playback:
-    """Plays a recording on a machine that stands at its start, and can add to it as it goes."""
+    """Plays a recording on a machine at power-on, and can add to it as it goes."""
 
     def __init__(self, machine: Machine, recording: Recording) -> None:
         self.machine, self.recording = machine, recording
         self._console = console_of(machine)
         self.applied = 0  # how many of the events have happened
         self.frozen: frozenset[int] = frozenset()
+        if recording.start:
+            machine.restore(recording.start)
+        else:
+            self._console.memory[: len(recording.power_on_ram)] = recording.power_on_ram
 
     @staticmethod
     def when_ready(game: Game) -> "Playback":
@@ -31,7 +36,7 @@ class Playback:
     @property
     def offset(self) -> int:
         """Cycles since the last frame ended."""
-        return int(self._console.regs.cycles - self._console.ppu.frame_ended_at)
+        return self._console.cycles_into_frame
 
     @property
     def next_whole_frame(self) -> int:
@@ -54,9 +59,12 @@ class Playback:
                 reason = console.run(cycle, frame)
             finally:
                 held[:] = 0, 0
-            self.apply_due_events()
-            # An event can undo a jam.
-            if reason != state.DONE and (reason != state.JAMMED or console.lines.jammed):
+            has_jumped = self.apply_due_events()
+            if reason == state.JAMMED and not console.lines.jammed:  # an event undid it
+                reason = state.DONE
+            if has_jumped and reason == state.DONE:
+                reason = console.arrive()
+            if reason != state.DONE:
                 return reason
         return state.DONE
 
@@ -65,14 +73,17 @@ class Playback:
         if self.run(stop_frame=self.machine.frame + n) == state.JAMMED:
             raise jam_error(self.machine)
 
-    def apply_due_events(self) -> None:
-        events = self.recording.events
+    def apply_due_events(self) -> bool:
+        """True if one of them has sent the CPU somewhere."""
+        events, has_jumped = self.recording.events, False
         while self.applied < len(events):
             frame, offset, action = events[self.applied]
             if (frame, offset) > (self.machine.frame, self.offset):
-                return
+                break
             self.applied += 1
             self._apply(action)
+            has_jumped |= isinstance(action, Reset) or action[0] == "pc"
+        return has_jumped
 
     def act(self, action: Action) -> None:
         """Does something now and records it, in place of all events that were still to come."""
@@ -86,12 +97,27 @@ class Playback:
 
     def _apply(self, action: Action) -> None:
         match action:
-            case Poke(address, values):
-                self._console.poke(address, values)
+            case Poke():
+                self._console.poke(*action)
             case SetRegister(name, value):
                 setattr(self.machine.regs, name, value)
             case Freeze(address, frozen):
                 changed = {self._console.unmirror(address)}
                 self.set_frozen(self.frozen | changed if frozen else self.frozen - changed)
-            case _:
+            case Reset(hides_vblank):
                 self._console.reset()
+                if hides_vblank:
+                    self._console.ppu.vblank = 0
+
+
+def recording_from(machine: Machine) -> Recording:
+    """One that starts where the machine stands, with the same bytes frozen."""
+    console = console_of(machine)
+    freezes = (Freeze(address, True) for address in console.frozen())
+    events = [Event(machine.frame, console.cycles_into_frame, each) for each in freezes]
+    return Recording(machine.save(), events=events, last_frame=machine.frame)
+
+
+def poke_at(machine: Machine, key: Key, data: bytes) -> Poke:
+    address, offset = locate(machine.mem, key, len(data))
+    return Poke(address, data, offset)

@@ -11,6 +11,7 @@ from nes6502.core.state import NEVER
 class Poke(NamedTuple):
     address: int
     values: bytes
+    offset: int | None = None  # into PRG ROM, for a poke to a name in a switched bank
 
 
 class SetRegister(NamedTuple):
@@ -24,7 +25,7 @@ class Freeze(NamedTuple):
 
 
 class Reset(NamedTuple):
-    pass
+    hides_vblank: bool = False  # the program does not find the flag set, as in FCEUX
 
 
 Action: TypeAlias = Poke | SetRegister | Freeze | Reset
@@ -54,6 +55,7 @@ class Recording:
     pads: list[PadChange] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)
     last_frame: int = 0  # the frame count at its end
+    power_on_ram: bytes = b""  # in place of zeros
 
     def _changes_by(self, frame: int) -> int:
         return bisect_right(self.pads, (frame, NEVER))
@@ -65,6 +67,15 @@ class Recording:
     def next_change(self, frame: int) -> int:
         count = self._changes_by(frame)
         return self.pads[count].frame if count < len(self.pads) else NEVER
+
+    def held_until_released(self, frame: int, last_frame: int) -> list[PadChange]:
+        """The input from `frame` on, as far as the end of what is held on `last_frame`."""
+        changes = self.pads[self._changes_by(frame) : self._changes_by(last_frame)]
+        kept = [PadChange(frame, *self.held(frame))] if any(self.held(frame)) else []
+        kept += changes
+        if any(self.held(last_frame)) and (end := self.next_change(last_frame)) != NEVER:
+            kept.append(PadChange(end, 0, 0))
+        return kept
 
     def hold(self, frame: int, frames: int, buttons: tuple[int, int]) -> None:
         """Replaces all input from `frame` on: these buttons for so many frames, then none."""

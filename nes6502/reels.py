@@ -1,8 +1,17 @@
 """A machine's reels, seen through its game's description."""
 
-from nes6502.games.description import Icon
+from typing import NamedTuple
+
 from nes6502.machine import Machine, game_of
+from nes6502.memory import locate
 from romkit.errors import Error
+
+
+class Face(NamedTuple):
+    """What a reel has at one position."""
+
+    value: int
+    name: str
 
 
 class ReelView:
@@ -14,7 +23,7 @@ class ReelView:
             raise Error(f"{game.name} has no [reels] table in a description, so it has no reels")
         self.layout = layout = game.description.reels
         self._mem = machine.mem
-        self._icons = {icon.value: icon for icon in layout.icons}
+        self._names = {icon.value: icon.name for icon in layout.icons}
         self.state_at = self._mem.address(layout.state)
         self.position_at = self._mem.address(layout.position)
 
@@ -40,14 +49,14 @@ class ReelView:
     def spinning_expression(self) -> str:
         return " + ".join(f"!![{self.state_at + reel}]" for reel in range(self.layout.count))
 
-    def strip(self, reel: int) -> list[Icon]:
+    def strip(self, reel: int) -> list[Face]:
         """A reel's icons by position. Without `strips`, a position is itself an icon's value."""
         size, strips = self.layout.positions, self.layout.strips
         values = bytes(range(size))
         if strips is not None:
-            values = self._mem.read(self._mem.address(strips) + reel * size, size)
-        return [self._icons.get(value) or Icon(value, f"${value:02X}") for value in values]
+            values = self._mem.read(locate(self._mem, strips).plus(reel * size), size)
+        return [Face(value, self._names.get(value, f"${value:02X}")) for value in values]
 
-    def showing(self) -> list[Icon]:
+    def showing(self) -> list[Face]:
         size = self.layout.positions
         return [self.strip(reel)[at % size] for reel, at in enumerate(self.positions())]

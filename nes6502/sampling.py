@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from nes6502.conditions import compile_expression
 from nes6502.console import FRAME_UNTIL, SAMPLED
 from nes6502.core.state import MOST_SAMPLED
-from nes6502.machine import Machine, console_of
+from nes6502.machine import Machine, console_of, scope_of
 from nes6502.memory import Key
 from romkit.errors import Error
 
@@ -27,10 +27,10 @@ class Sampling:
         if not 1 <= len(expressions) <= MOST_SAMPLED:
             raise Error(f"between 1 and {MOST_SAMPLED} expressions can be sampled at a time")
         self._machine, self._console, self._every = machine, console_of(machine), every
-        compiled = [compile_expression(text, machine.symbols) for text in expressions]
+        compiled = [compile_expression(text, scope_of(machine)) for text in expressions]
         self._words = np.concatenate(compiled)
         self._starts = (SAMPLED.start + np.cumsum([0, *map(len, compiled[:-1])])).tolist()
-        self._until = np.array(compile_expression(until, machine.symbols)) if until else None
+        self._until = np.array(compile_expression(until, scope_of(machine))) if until else None
         self._logs: list[NDArray[Any]] = []
 
     def __enter__(self) -> Self:

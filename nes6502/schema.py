@@ -30,7 +30,9 @@ def read_toml(path: Path, newest_format: int) -> dict[str, Any]:
         cause = "it nests too deeply" if isinstance(error, RecursionError) else error
         raise Error(f"{path} is not valid TOML: {cause}") from None
     version = table.pop("format", 1)
-    if type(version) is not int or not 1 <= version <= newest_format:
+    if type(version) is not int or version < 1:
+        raise Error(f"{path}: format must be a number from 1 up, with no quotes, not {version!r}")
+    if version > newest_format:
         raise Error(f"{path} has format {version!r}; this version reads up to {newest_format}")
     return table
 
@@ -44,13 +46,27 @@ def _refuse_long_numbers(value: Any) -> None:
         raise ValueError(f"the number {f'{value:#x}'[:18]}... has more than 64 bits")
 
 
-def build(schema: type[Schema], table: dict[str, Any], path: Path) -> Schema:
+def build(schema: type[Schema], table: dict[str, Any], path: Path | str) -> Schema:
     """An instance of a dataclass whose fields are the table's keys, nested ones too."""
     try:
         result: Schema = _convert(schema, table, "")
     except Error as error:
         raise Error(f"{path}: {error}") from None
     return result
+
+
+def as_table(value: Any) -> Any:
+    """What `build` would make this from, without the keys that have their default."""
+    if isinstance(value, list):
+        return list(map(as_table, value))
+    if not dataclasses.is_dataclass(value):
+        return value
+    table = {}
+    for field in dataclasses.fields(value):
+        default = field.default_factory() if callable(field.default_factory) else field.default
+        if (item := getattr(value, field.name)) != default:
+            table[field.name] = as_table(item)
+    return table
 
 
 def _shape(kind: Any) -> Any:

@@ -5,6 +5,7 @@ from copy import copy
 from pathlib import Path
 from typing import NamedTuple
 
+from nes6502.addresses import Address
 from nes6502.console import ROM_IDS
 from nes6502.machine import Machine, console_of, game_of
 from romkit import ines
@@ -26,6 +27,10 @@ class Code(NamedTuple):
     id: int
     address: int
     opcode: int
+
+    @property
+    def place(self) -> Address:
+        return Address(self.address, self.id - ROM_IDS if self.id >= ROM_IDS else None)
 
 
 class SourceMap:
@@ -55,11 +60,11 @@ class SourceMap:
         other._console = console_of(machine)
         return other
 
-    def code_id(self, address: int) -> int:
-        """The id of what the CPU finds at `address` with the banks as they stand."""
+    def code_id(self, address: int | Address) -> int:
+        """A plain number goes by the banks as they stand."""
         return self._console.code_id(address)
 
-    def place(self, address: int) -> SourcePlace | None:
+    def place(self, address: int | Address) -> SourcePlace | None:
         return self.places.get(self.code_id(address))
 
     def code_at(self, place: SourcePlace) -> list[Code]:

@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nes6502.addresses import Address
 from nes6502.conditions import choose, constant
 from nes6502.console import GUARD, ROM_IDS, Console
 from nes6502.core import state
 from nes6502.core.bytecode import Code
 from nes6502.machine import Machine, console_of, game_of
+from romkit.symbol_files.banks import fixed_from
 
 _FLAGS = {
     state.READ: state.WATCH_READ,
@@ -23,7 +25,7 @@ _FALSE, _TRUE = constant(0), constant(1)
 class Trap(NamedTuple):
     kind: int  # one of the core's kinds of watched event
     addresses: Iterable[int] | None = None  # None for any; mirrors are added
-    rom_offset: int | None = None  # only while this byte of the ROM is mapped there
+    rom_offsets: range | None = None  # in place of addresses: these bytes, wherever they show
     condition: list[int] | None = None  # compiled
 
     @staticmethod
@@ -31,7 +33,7 @@ class Trap(NamedTuple):
         """Springs before the instruction with this `Console.code_id`."""
         if id < ROM_IDS:
             return Trap(state.EXECUTE, [id], None, condition)
-        return Trap(state.EXECUTE, [0x8000 + id % state.PRG_BANK], id - ROM_IDS, condition)
+        return Trap(state.EXECUTE, None, range(id - ROM_IDS, id - ROM_IDS + 1), condition)
 
 
 class Hit(NamedTuple):
@@ -39,7 +41,7 @@ class Hit(NamedTuple):
     cycle: int
     address: int
     value: int
-    pc: int  # of the instruction that made the access
+    pc: Address  # of the instruction that made the access
 
 
 class Watch:
@@ -57,12 +59,12 @@ class Watch:
 
     def _add(self, trap: Trap) -> None:
         tests = [_equals([Code.KIND], trap.kind)]
-        if trap.addresses is not None:
-            spans = _spans(_aliases(self._console, trap))
-            self._marks += [(span, _FLAGS[trap.kind]) for span in spans if trap.kind in _FLAGS]
-            tests.append(_any([_within(span) for span in spans]))
-        if trap.rom_offset is not None:
-            tests.append(_equals([Code.ADDRESS, Code.ROM_OFFSET], trap.rom_offset))
+        spans = _spans(_aliases(self._console, trap))
+        self._marks += [(span, _FLAGS[trap.kind]) for span in spans if trap.kind in _FLAGS]
+        if trap.rom_offsets is not None:
+            tests.append(_within([Code.ADDRESS, Code.ROM_OFFSET], trap.rom_offsets))
+        elif trap.addresses is not None:
+            tests.append(_any([_within([Code.ADDRESS], span) for span in spans]))
         if trap.condition:
             tests.append(trap.condition[:-1])
         test = tests.pop()
@@ -90,7 +92,9 @@ class Watch:
         """What sprang in the instruction that a run stopped after."""
         console = self._console
         seen = console.record["hits"][: console.job.hit_count].tolist()
-        for index, (cycle, address, value, _, pc) in enumerate(seen):
+        offset = console.job.instruction_offset
+        pc = Address(console.job.instruction, None if offset < 0 else offset)
+        for index, (cycle, address, value, *_) in enumerate(seen):
             for trap, test in enumerate(self._tests):
                 console.job.hit = index
                 if console.evaluate([*test, Code.END]):
@@ -101,9 +105,9 @@ def _equals(value: list[int], number: int) -> list[int]:
     return [*value, *constant(number), Code.EQUAL]
 
 
-def _within(span: range) -> list[int]:
-    low = [Code.ADDRESS, *constant(span.start), Code.AT_LEAST]
-    return [*low, Code.ADDRESS, *constant(span.stop), Code.LESS, Code.AND]
+def _within(value: list[int], span: range) -> list[int]:
+    low = [*value, *constant(span.start), Code.AT_LEAST]
+    return [*low, *value, *constant(span.stop), Code.LESS, Code.AND]
 
 
 def _any(tests: list[list[int]]) -> list[int]:
@@ -115,10 +119,12 @@ def _any(tests: list[list[int]]) -> list[int]:
 
 def _aliases(console: Console, trap: Trap) -> set[int]:
     """The addresses under which the core reports these."""
+    if trap.rom_offsets is not None:  # a switched bank can show in any slot
+        slots = range(0x8000, 0x10000, state.PRG_BANK)
+        return {slot + offset % state.PRG_BANK for slot in slots for offset in trap.rom_offsets}
     addresses = set(map(console.unmirror, trap.addresses or ()))
-    if console.rom and (trap.rom_offset is not None or console.rom.mapper in (0, 3)):
-        # A small ROM shows twice, and a switched bank can show in any slot.
-        step = state.PRG_BANK if trap.rom_offset is not None else console.board.prg_size
+    if console.rom and fixed_from(console.rom) == 0x8000:
+        step = console.board.prg_size  # a small ROM shows twice
         for address in [each for each in addresses if each >= 0x8000]:
             addresses.update(range(0x8000 + (address - 0x8000) % step, 0x10000, step))
     return addresses

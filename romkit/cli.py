@@ -7,13 +7,14 @@ import click
 
 from romkit import ines
 from romkit.assembler.assembly import assemble
-from romkit.commandline import FILE, SETTINGS, count, run
+from romkit.commandline import FILE, SETTINGS, count, echo, run
 from romkit.disassembler.image import MEMORY_SIZE
 from romkit.disassembler.source import MAX_INPUT, Entry, disassemble_raw, disassemble_rom
 from romkit.errors import Error
 from romkit.expressions import ASM6_NAME, ExpressionError, parse_number
-from romkit.files import check_targets, read_bytes, write_whole
+from romkit.files import FileKind, read_bytes
 from romkit.listing import listing
+from romkit.outputs import Outputs
 from romkit.symbol_files import labels_of, read_symbols, symbol_files, symbols_beside
 
 
@@ -70,24 +71,26 @@ def asm(
 ) -> None:
     """Assemble source in asm6's syntax."""
     defines = dict(map(_define, define))
-    assembly = assemble(source, defines=defines)
-    if not assembly.data:
-        raise Error(f"{source} gives no bytes, so there is nothing to write")
-    output = output or source.with_suffix(".nes" if ines.is_ines(assembly.data) else ".bin")
-    files: list[tuple[Path, bytes | str]] = [(output, assembly.data)]
-    if symbols:
-        rom = ines.parse(assembly.data, "--symbols needs a cartridge, and the output")
-        files += symbol_files(output, rom, labels_of(assembly, rom)).items()
-    if listing_path:
-        files.append((listing_path, listing(source, defines)))
-    check_targets([path for path, _ in files], assembly.files, "one of the source's own files")
-    for path, content in files:
-        write_whole(path, content)
+    with Outputs() as outputs:
+        assembly = assemble(source, defines=defines)
+        if not assembly.data:
+            raise Error(f"{source} gives no bytes, so there is nothing to write")
+        output = output or source.with_suffix(".nes" if ines.is_ines(assembly.data) else ".bin")
+        files: list[tuple[Path, FileKind, bytes | str]] = [(output, FileKind.ROM, assembly.data)]
+        if symbols:
+            rom = ines.parse(assembly.data, "--symbols needs a cartridge, and the output")
+            texts = symbol_files(output, rom, labels_of(assembly, rom))
+            files += [(path, FileKind.SYMBOLS, text) for path, text in texts.items()]
+        if listing_path:
+            files.append((listing_path, FileKind.OTHER, listing(source, defines)))
+        for path, kind, content in files:
+            outputs.claim(path, kind)
+            outputs.write(path, content)
     if not quiet:
         size = len(assembly.data)
-        print(f"Wrote {output} ({size:,} byte{'s' * (size > 1)})")
-        for path, _ in files[1:]:
-            print(f"Wrote {path}")
+        echo(f"Wrote {output} ({size:,} byte{'s' * (size > 1)})")
+        for path, *_ in files[1:]:
+            echo(f"Wrote {path}")
 
 
 def _address(text: str) -> int:
@@ -129,24 +132,24 @@ def dis(
     entry: tuple[Entry, ...],
 ) -> None:
     """Disassemble a ROM or raw bytes into source that assembles back to the same file."""
-    data = read_bytes(file, MAX_INPUT)
-    if not data:
-        raise Error(f"{file} is empty")
-    try:
-        rom = ines.parse(data, str(file)) if org is None else None
-    except Error as error:
-        raise Error(f"{error}; --org ADDRESS reads any file as raw bytes") from None
-    labels = [label for path in symbols for label in read_symbols(path, rom).labels]
-    if rom:
-        text = disassemble_rom(data, [*labels, *symbols_beside(file, rom).labels], entry)
-    else:
-        text = disassemble_raw(data, org or 0, labels, entry)
-    if output:
-        check_targets([output], [file, *symbols], "one of the files to read")
-        write_whole(output, text)
-        print(f"Wrote {output}")
-    else:
-        print(text, end="")
+    with Outputs() as outputs:
+        data = read_bytes(file, MAX_INPUT)
+        if not data:
+            raise Error(f"{file} is empty")
+        try:
+            rom = ines.parse(data, str(file)) if org is None else None
+        except Error as error:
+            raise Error(f"{error}; --org ADDRESS reads any file as raw bytes") from None
+        labels = [label for path in symbols for label in read_symbols(path, rom).labels]
+        labels += symbols_beside(file, rom).labels if rom else []
+        outputs.claim(output, FileKind.SOURCE)
+        if rom:
+            text = disassemble_rom(data, labels, entry)
+        else:
+            text = disassemble_raw(data, org or 0, labels, entry)
+        if output:
+            outputs.write(output, text)
+    echo(f"Wrote {output}\n" if output else text, end="")
 
 
 @app.command()
@@ -154,7 +157,7 @@ def dis(
 def info(rom: Path) -> None:
     """Say what a ROM's header holds and whether the emulator can run it."""
     for heading, text in _describe(ines.read(rom)).items():
-        print(f"{heading:<11}{text}")
+        echo(f"{heading:<11}{text}")
 
 
 def _describe(rom: ines.Rom) -> dict[str, str]:
@@ -166,7 +169,7 @@ def _describe(rom: ines.Rom) -> dict[str, str]:
         "Trainer": len(rom.trainer),
     }
     submapper = f", submapper {rom.submapper}" if rom.submapper else ""
-    obstacle = ines.why_unsupported(rom)
+    obstacle, doubt = ines.why_unsupported(rom), ines.why_doubtful(rom)
     return {
         "Format": "NES 2.0" if rom.nes2 else "iNES",
         "Mapper": ines.describe_mapper(rom.mapper) + submapper,
@@ -174,7 +177,7 @@ def _describe(rom: ines.Rom) -> dict[str, str]:
         "Mirroring": rom.mirroring.name.lower().replace("_", "-"),
         "Battery": "yes" if rom.battery else "no",
         "Timing": rom.timing.label,
-        "Runs": f"no: {obstacle}" if obstacle else "yes",
+        "Runs": f"no: {obstacle}" if obstacle else f"yes, but {doubt}" if doubt else "yes",
     }
 
 

@@ -1,8 +1,11 @@
-"""What the commands share: types of option, and how errors and Ctrl-C end a run."""
+"""What the commands share: types of option, printing, and how errors and Ctrl-C end a run."""
 
 import contextlib
 import io
+import os
+import re
 import sys
+import warnings
 from pathlib import Path
 
 import click
@@ -29,8 +32,28 @@ def count(text: str | int) -> int:
     return number
 
 
+def printable(text: object) -> str:
+    """Users' text with its control characters spelt out, so that none reaches a terminal."""
+    return re.sub(r"[\0-\x08\x0b-\x1f\x7f-\x9f]", lambda c: f"\\x{ord(c[0]):02x}", str(text))
+
+
+def echo(text: object = "", end: str = "\n") -> None:
+    """A command's output."""
+    sys.stdout.write(printable(text) + end)
+
+
+def say(text: str) -> None:
+    """A remark beside the output."""
+    sys.stderr.write(printable(text) + "\n")
+    sys.stderr.flush()
+
+
 def run(app: click.Command) -> None:
     """Run a command. A user's mistake ends in a message and status 1, with no traceback."""
+    warnings.showwarning = lambda message, *_: say(f"warning: {message}")
+    for stream in ("stdout", "stderr"):
+        if getattr(sys, stream) is None:  # closed by the shell
+            setattr(sys, stream, Path(os.devnull).open("w"))  # noqa: SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a path may not fit the console's code
     try:
@@ -40,10 +63,11 @@ def run(app: click.Command) -> None:
         finally:
             sys.stdout.flush()
     except Error as error:
-        print(f"error: {error}", file=sys.stderr)
+        say(f"error: {error}")
         sys.exit(FAILED)
     except click.ClickException as error:
-        error.show()
+        error.show(message := io.StringIO())
+        say(message.getvalue().rstrip())
         sys.exit(error.exit_code)
     except (KeyboardInterrupt, click.Abort) as ending:
         cause = ending.__cause__ or ending
@@ -52,7 +76,7 @@ def run(app: click.Command) -> None:
         sys.exit(cause.status if isinstance(cause, Stopped) else INTERRUPTED)
     except OSError as error:
         if not isinstance(error, BrokenPipeError):
-            print(f"error: {error}", file=sys.stderr)
+            say(f"error: {error}")
         _abandon_stuck_output()
         sys.exit(FAILED)
 

@@ -2,13 +2,16 @@
 
 import operator
 import re
+from collections import Counter
 from collections.abc import Callable
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, TypeVar
 
 from romkit.errors import Error
 
 MAX_NESTING = 64
 MAX_OPERATORS = 256
+
+Bank = TypeVar("Bank")
 
 
 class ExpressionError(Error):
@@ -91,7 +94,8 @@ class Parser:
     """Reads C expressions from `text`, leaving `position` after each."""
 
     _OPERAND = re.compile(
-        rf"\s*(?:{_LITERALS}|(?P<name>[A-Za-z_@][\w.@]*)|(?P<unary>[-+~!<>])|(?P<open>[(\[{{]))"
+        rf"\s*(?:{_LITERALS}|(?P<name>(?:::)?[A-Za-z_@](?:[\w.@]|::(?=[\w@]))*)"
+        r"|(?P<unary>[-+~!<>])|(?P<open>[(\[{]))"
     )
 
     def __init__(self, text: str, position: int = 0) -> None:
@@ -164,7 +168,8 @@ class Parser:
         start, self.position = match.span(kind)
         self.last_digits = 0
         if kind == "name":
-            return Name(token, start, self.position)
+            # ca65 joins scopes with `::`, and symbols' names have a dot there.
+            return Name(token.removeprefix("::").replace("::", "."), start, self.position)
         if kind == "number":
             value, self.last_digits = _read_number(token, start)
             return Number(value)
@@ -215,6 +220,20 @@ def parse(text: str) -> Node:
         message = f"{error} (column {error.start + 1} of {shown!r})"
         raise ExpressionError(message, error.start, error.end) from None
     return node
+
+
+def bank_of(node: Node, bank_of_name: Callable[[str], Bank | None]) -> Bank | None:
+    """The bank of a label with something added or subtracted. The distance between two has none."""
+    weights = Counter[Bank | None]()
+    terms = [(node, 1)]
+    while terms:
+        term, sign = terms.pop()
+        if type(term) is Name:
+            weights[bank_of_name(term.name)] += sign
+        elif type(term) is Binary and term.op in ("+", "-"):
+            terms += (term.left, sign), (term.right, sign if term.op == "+" else -sign)
+    left = [bank for bank, weight in weights.items() if weight and bank is not None]
+    return left[0] if len(left) == 1 and weights[left[0]] == 1 else None
 
 
 def _divide(left: int, right: int) -> int:

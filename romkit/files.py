@@ -1,26 +1,78 @@
-"""Reading and writing users' files, with errors that name the path and the cause."""
+"""Reading users' files, with errors that name the path and the cause."""
 
-import errno
 import os
 import re
-import shutil
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from contextvars import ContextVar
+from enum import Enum
 from pathlib import Path
-from typing import BinaryIO
 
 from romkit.errors import Error
 
 MAX_TEXT_SIZE = 32 << 20
 
+# A byte-order mark or, without one, the zeros that go with the first two letters.
+_WIDE_TEXT = {
+    "UTF-32": re.compile(rb"\xff\xfe\0\0|\0\0\xfe\xff"),
+    "UTF-16": re.compile(rb"\xff\xfe|\xfe\xff|(?:[\t-~]\0){2}|(?:\0[\t-~]){2}"),
+}
+
+
+class FileKind(Enum):
+    """What a file holds, and the suffixes that promise it."""
+
+    SOURCE = "source code", ".asm .s .a65 .6502 .inc .tiles .c .h .py"
+    SETTINGS = "a description or other settings", ".toml .cfg"
+    ROM = "a ROM", ".nes .zip .fds .unf .nsf"
+    SYMBOLS = "a symbol file", ".mlb .nl .dbg .lbl .vs .labels"
+    STATE = "a save state", ".state"
+    RECORDING = "a recording", ".recording"
+    MOVIE = "an FCEUX movie", ".fm2"
+    DATABASE = "a database", ".sqlite .sqlite3 .db"
+    PICTURE = "a picture", ".png"
+    OTHER = "a file", ""
+
+    def __init__(self, noun: str, suffixes: str) -> None:
+        self.noun, self.suffixes = noun, suffixes.split()
+
+    @classmethod
+    def promised_by(cls, path: str | Path) -> "FileKind":
+        suffix = Path(path).suffix.lower()
+        return next((kind for kind in cls if suffix in kind.suffixes), cls.OTHER)
+
+
+_notebooks = ContextVar[tuple[dict[Path, FileKind], ...]]("notebooks", default=())
+
 
 @contextmanager
-def _explained(action: str, path: str | Path) -> Iterator[None]:
+def noting_reads(files: dict[Path, FileKind]) -> Iterator[None]:
+    """Adds to `files` each one that is read within the block, so that none is written over."""
+    token = _notebooks.set((*_notebooks.get(), files))
+    try:
+        yield
+    finally:
+        _notebooks.reset(token)
+
+
+def note_reads(files: Mapping[Path, FileKind]) -> None:
+    for notebook in _notebooks.get():
+        notebook.update((path.absolute(), kind) for path, kind in files.items())
+
+
+@contextmanager
+def explained(action: str, path: str | Path) -> Iterator[None]:
     try:
         yield
     except (OSError, ValueError) as error:  # ValueError: a path that no system can hold
         cause = "it is a folder" if os.path.isdir(path) else getattr(error, "strerror", None)  # noqa: PTH112
         raise Error(f"cannot {action} {path}: {cause or error}") from None
+
+
+def refuse_wide_text(start: bytes, path: str | Path) -> None:
+    for encoding, pattern in _WIDE_TEXT.items():
+        if pattern.match(start):
+            raise Error(f"{path} is saved as {encoding}; save it as UTF-8")
 
 
 def _refuse_past(limit: int, size: int, path: str | Path) -> None:
@@ -31,11 +83,13 @@ def _refuse_past(limit: int, size: int, path: str | Path) -> None:
 def read_text(path: str | Path) -> str:
     """A file's text, with no BOM and plain line ends. `encode` gives stray bytes back."""
     with (
-        _explained("read", path),
+        explained("read", path),
         Path(path).open(encoding="utf-8-sig", errors="surrogateescape") as file,
     ):
         text = file.read(MAX_TEXT_SIZE + 1)
+    note_reads({Path(path): FileKind.OTHER})
     _refuse_past(MAX_TEXT_SIZE, len(text), path)
+    refuse_wide_text(encode(text[:4]), path)
     return text
 
 
@@ -51,45 +105,8 @@ def legible(text: str) -> str:
 
 def read_bytes(path: str | Path, limit: int) -> bytes:
     """A file's bytes, refused if there are more than `limit`."""
-    with _explained("read", path), Path(path).open("rb") as file:
+    with explained("read", path), Path(path).open("rb") as file:
         data = file.read(limit + 1)
+    note_reads({Path(path): FileKind.OTHER})
     _refuse_past(limit, len(data), path)
     return data
-
-
-def check_targets(targets: Sequence[Path], inputs: Iterable[Path], what: str) -> None:
-    """Refuses to write over an input, which is `what`, or twice to one file."""
-    sources = list(filter(os.path.exists, inputs))
-    for target in targets:
-        if os.path.exists(target) and any(map(target.samefile, sources)):  # noqa: PTH110
-            raise Error(f"{target} is {what}; choose another name")
-    if len(set(map(os.path.realpath, targets))) < len(targets):
-        raise Error(f"two of these are the same file: {', '.join(map(str, targets))}")
-
-
-def write_whole(path: str | Path, data: bytes | str) -> None:
-    """Write a file completely, or leave what was there untouched."""
-    with writing_whole(path) as file:
-        file.write(encode(data) if isinstance(data, str) else data)
-
-
-@contextmanager
-def writing_whole(path: str | Path) -> Iterator[BinaryIO]:
-    """A file to write, which takes the place of `path` only if the block ends well."""
-    with _explained("write", path):
-        if Path(path).exists() and not Path(path).is_file():
-            with Path(path).open("wb") as file:  # a device or a pipe must not be replaced
-                yield file
-            return
-        target = Path(os.path.realpath(path))
-        if target.exists() and not os.access(target, os.W_OK):
-            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
-        draft = target.with_name(f".{os.urandom(8).hex()}.tmp")
-        try:
-            with draft.open("wb") as file:
-                yield file
-            if target.exists():
-                shutil.copymode(target, draft)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)

@@ -100,6 +100,7 @@ class Rom:
     trainer: bytes = b""
     timing: Timing = Timing.NTSC
     nes2: bool = False
+    vs_system: bool = False  # made for the arcade cabinet
 
     def to_bytes(self) -> bytes:
         """The `.nes` file, with a clean header."""
@@ -109,7 +110,7 @@ class Rom:
         header = [prg_size & 0xFF, chr_size & 0xFF, self.mapper << 4 & 0xF0 | flags]
         if self.nes2:
             header += [
-                self.mapper & 0xF0 | 0x08,
+                self.mapper & 0xF0 | 0x08 | self.vs_system,
                 self.submapper << 4 | self.mapper >> 8,
                 chr_size >> 8 << 4 | prg_size >> 8,
                 _ram_field(self.prg_ram_size) << 4 * self.battery,
@@ -117,7 +118,7 @@ class Rom:
                 self.timing.value,
             ]
         else:
-            header += [self.mapper & 0xF0, 0, self.timing is Timing.PAL]
+            header += [self.mapper & 0xF0 | self.vs_system, 0, self.timing is Timing.PAL]
         return (MAGIC + bytes(header)).ljust(HEADER_SIZE, b"\0") + b"".join(
             (self.trainer, self.prg, self.chr)
         )
@@ -180,6 +181,7 @@ def parse(data: bytes, name: str = "the ROM") -> Rom:
         trainer=data[HEADER_SIZE:prg_start],
         timing=Timing(header[12] & 3 if nes2 else header[9] & 1),
         nes2=nes2,
+        vs_system=header[7] & 3 == 1,
     )
 
 
@@ -242,4 +244,11 @@ def why_unsupported(rom: Rom) -> str | None:
     ):
         if size > limit:
             return f"it has {describe_size(size)} of {part}; the limit is {describe_size(limit)}"
+    return None
+
+
+def why_doubtful(rom: Rom) -> str | None:
+    """Why a cartridge that runs may not run as it should."""
+    if rom.vs_system:
+        return "it is for the Vs. System, whose coins, switches and colours are not modelled"
     return None

@@ -1,6 +1,6 @@
 """Single instructions as text."""
 
-from collections.abc import Mapping
+from collections.abc import Callable
 
 from romkit.opcodes import OPCODES, Access, Mode
 
@@ -29,12 +29,12 @@ def operand_of(code: bytes, address: int) -> int:
     return address + 2 + operand & 0xFFFF if relative else operand
 
 
-def instruction_text(code: bytes, address: int, names: Mapping[int, str]) -> str:
+def instruction_text(code: bytes, address: int, name_at: Callable[[int], str]) -> str:
     """The instruction that starts `code`, with a name for its operand's address if there is one."""
     opcode, operand = OPCODES[code[0]], operand_of(code, address)
     text = f"${operand:0{4 if opcode.mode >= Mode.RELATIVE else 2}X}"
     if opcode.mode is not Mode.IMMEDIATE:
-        text = names.get(operand, text)
+        text = name_at(operand) or text
     return f"{opcode.mnemonic} {OPERAND_FORMS[opcode.mode].format(text)}".rstrip()
 
 

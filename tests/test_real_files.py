@@ -78,6 +78,16 @@ def test_text_as_it_is_saved(command, name):
         assert result(f"{first}\n{comment}\n{rest}".encode(encoding)) == clean, encoding
 
 
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("name", KINDS)
+def test_wide_text_is_named_for_its_encoding(command, name, encoding):
+    text, _, line = KINDS[name]
+    (FOLDER / name).write_bytes((text or (FOLDER / name).read_text()).encode(encoding))
+    status, _, err = command(line)
+    assert status == 1
+    assert f"{name} is saved as {encoding[:6].upper()}" in err
+
+
 def test_shift_jis_comments_and_backslashes(command):
     # The second byte of this character is a backslash.
     text = '; 表\ninclude "..\\my jeu à moi\\a.asm" ; 表\n'

@@ -13,7 +13,8 @@ from nes6502.games.game import open_game
 from nes6502.lab import exact_odds
 from nes6502.loading import load
 from nes6502.recording import PadChange, Recording
-from nes6502.storage.recordings import read_recording, write_recording
+from nes6502.storage.opening import open_stored
+from nes6502.storage.recordings import recording_text
 from romkit.disassembler.source import disassemble_raw
 from romkit.symbol_files import read_symbols
 
@@ -38,8 +39,8 @@ def _symbols(folder: Path, scale: int) -> Work:
 def _recording(folder: Path, scale: int) -> Work:
     path, game, changes = folder / f"{scale}.recording", open_game("doki"), 2000 * scale
     pads = [PadChange(frame, frame % 255 + 1, 0) for frame in range(changes)]
-    write_recording(path, game, Recording(pads=pads, last_frame=changes))
-    return partial(read_recording, path, game)
+    path.write_text(recording_text(path, game, Recording(pads=pads, last_frame=changes)))
+    return partial(open_stored, path, game)
 
 
 def _odds(folder: Path, scale: int) -> Work:

@@ -2,13 +2,11 @@
 
 import atexit
 import gc
-import warnings
 
 import click
 
 import nes6502
 from nes6502.cli import bench, catalogue, debug, experiment, odds, play, run
-from nes6502.cli.common import say
 from romkit import commandline
 
 
@@ -52,5 +50,4 @@ def main() -> None:
     # made and again at exit, would be a quarter of a short run.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
-    warnings.showwarning = lambda message, *_: say(f"warning: {message}")
     commandline.run(app)

@@ -5,8 +5,10 @@ from pathlib import Path
 import click
 
 from nes6502.cli.common import DEFAULT_GAME
+from romkit.commandline import echo
 from romkit.errors import Error
-from romkit.files import write_whole
+from romkit.files import FileKind
+from romkit.outputs import Outputs
 
 
 @click.command()
@@ -17,7 +19,7 @@ def games() -> None:
     descriptions = built_in_games()
     width = max(map(len, descriptions)) + 2
     for name, path in descriptions.items():
-        print(f"{name:{width}}{read_description(path).title}")
+        echo(f"{name:{width}}{read_description(path).title}")
 
 
 @click.command()
@@ -30,20 +32,18 @@ def export(paths: tuple[str, ...]) -> None:
     target = Path(paths[-1])
     if len(paths) > 2 or (len(paths) == 1 and target.suffix.lower() != ".nes"):
         raise click.UsageError("give a game and a file, such as: doki doki.nes")
-    game = open_game(paths[0] if len(paths) == 2 else DEFAULT_GAME)
-    if not game.rom:
-        raise Error(f"{game.path} has no iNES header, so it is not a cartridge; use romkit asm")
-
-    def is_input(path: Path) -> bool:
-        return path.exists() and any(map(path.samefile, game.files))
-
-    if is_input(target):
-        raise Error(f"{target} is one of the game's own files; choose another name")
-    labels = game.placed_labels(game.rom)
-    files: dict[Path, bytes | str] = {target: game.image, **symbol_files(target, game.rom, labels)}
-    for path, content in files.items():
-        if is_input(path):  # it may hold comments, which an export has not
-            print(f"Kept {path}")
-        else:
-            write_whole(path, content)
-            print(f"Wrote {path}")
+    with Outputs() as outputs:
+        game = open_game(paths[0] if len(paths) == 2 else DEFAULT_GAME)
+        if not game.rom:
+            raise Error(f"{game.path} has no iNES header, so it is not a cartridge; use romkit asm")
+        outputs.claim(target, FileKind.ROM)
+        outputs.write(target, game.image)
+        lines = [f"Wrote {target}"]
+        for path, text in symbol_files(target, game.rom, game.placed_labels(game.rom)).items():
+            if outputs.is_input(path):  # it may hold comments, which an export has not
+                lines.append(f"Kept {path}")
+            else:
+                outputs.claim(path, FileKind.SYMBOLS)
+                outputs.write(path, text)
+                lines.append(f"Wrote {path}")
+    echo("\n".join(lines))

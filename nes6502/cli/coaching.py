@@ -12,6 +12,7 @@ from nes6502.ui import NoDisplayError
 from nes6502.ui.auto_player import AutoPlayer
 from nes6502.ui.play import play
 from nes6502.ui.player import Recorder
+from romkit.commandline import echo
 
 _USUAL_JITTER = 2.0
 _SPINS_WITH_NO_WINDOW = 500
@@ -31,13 +32,13 @@ def watch(recorder: Recorder, jitter: float | None) -> None:
         with progress("Playing") as report:
             played = autoplay(machine, sigma, _SPINS_WITH_NO_WINDOW, report=report)
     if played.freedom >= 0:
-        print(describe_play(played, prize))
-    print(f"With a timing error of {sigma:g} frames, the exact figure is {exact:.4f}.")
+        echo(describe_play(played, prize))
+    echo(f"With a timing error of {sigma:g} frames, the exact figure is {exact:.4f}.")
 
 
 def train(machine: Machine) -> None:
     trainer = Trainer(machine)
     play(machine, trainer)
     hits = sum(press.hit for press in trainer.presses)
-    print(f"You hit {hits} of {len(trainer.presses)} and reached step {trainer.level + 1}.")
-    print(trainer.summary())
+    echo(f"You hit {hits} of {len(trainer.presses)} and reached step {trainer.level + 1}.")
+    echo(trainer.summary())

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from romkit.commandline import count
+from romkit.commandline import count, echo, say
 from romkit.errors import Error
 from romkit.signals import STOPPING_SIGNALS, handling
 
@@ -54,13 +54,8 @@ def picture(text: str) -> Path:
     return path
 
 
-def say(text: str) -> None:
-    """A remark beside the output."""
-    print(text, file=sys.stderr, flush=True)
-
-
 def say_no_window(error: Error) -> None:
-    print(f"{str(error)[:1].upper()}{str(error)[1:]}; playing in the terminal instead.")
+    echo(f"{str(error)[:1].upper()}{str(error)[1:]}; playing in the terminal instead.")
 
 
 def load_core() -> None:
@@ -98,14 +93,14 @@ def byte_key(machine: "Machine", key: str) -> str:
 def parse_poke(machine: "Machine", text: str) -> "Poke":
     from nes6502.machine import evaluate
     from nes6502.memory import as_bytes
-    from nes6502.recording import Poke
+    from nes6502.playback import poke_at
 
     key, _, values = map(str.strip, text.rpartition("="))
     try:
         if not key or not values:
             raise Error("a poke is written as KEY=VALUES, such as SlotIcon=6,2,5")
         data = as_bytes([evaluate(machine, each) for each in values.split(",")])
-        return Poke(machine.mem.span(byte_key(machine, key), len(data)).start, data)
+        return poke_at(machine, byte_key(machine, key), data)
     except Error as error:
         raise Error(f"--poke {text}: {error}") from None
 

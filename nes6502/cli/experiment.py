@@ -1,22 +1,22 @@
 """`nes6502 experiment`."""
 
+import itertools
 import json
 import math
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from nes6502.cli.common import json_option, load_core, picture, progress, say
-from nes6502.cli.stored import check_outputs
+from nes6502.cli.common import json_option, load_core, picture, progress
 from nes6502.cli.tables import print_table
-from romkit.commandline import FILE, count
+from romkit.commandline import FILE, count, echo, say
+from romkit.files import FileKind, note_reads
+from romkit.outputs import Outputs
 
 if TYPE_CHECKING:
     from nes6502.lab import Estimate, ExperimentReport
-
-_DATABASE_SUFFIXES = (".sqlite", ".sqlite3", ".db")
 
 
 @click.command()
@@ -47,29 +47,58 @@ def experiment(
     In place of the file, give a built-in game's name for the one that ships with it, or a database
     (.sqlite) to report on it again. An interrupted run carries on from its finished trials.
     """
-    check_outputs([csv, plot], [Path(source), *filter(None, [database])])
     if 0 in (trials, workers):
         raise click.UsageError("--trials and --workers are at least 1")
     load_core()
-    from nes6502.lab import read_report, run_experiment
+    from nes6502.lab.experiments.plan import read_plan
+    from nes6502.lab.experiments.report import read_report, write_samples
+    from nes6502.lab.experiments.runner import default_database, run_plan
 
-    if Path(source).suffix.lower() in _DATABASE_SUFFIXES:
-        found = read_report(source)
-    else:
+    with Outputs() as outputs:
+        plan = None
+        if FileKind.promised_by(source) is FileKind.DATABASE:
+            database = Path(source)
+            note_reads({database: FileKind.DATABASE})
+        else:
+            plan = read_plan(source, trials=trials, seed=seed)
+            database = database or default_database(plan)
+            outputs.claim(database, FileKind.DATABASE)
+        outputs.claim(csv, FileKind.OTHER)
+        if plan and not (plot or as_json):
+            plot = _chart_beside(database, outputs)
+        outputs.claim(plot, FileKind.PICTURE)
         with progress("Trials") as report:
-            found = run_experiment(
-                source, database, workers=workers, trials=trials, seed=seed, report=report
+            found = (
+                run_plan(plan, database, None, workers, report) if plan else read_report(database)
             )
-        plot = plot or (None if as_json else found.database.with_suffix(".png"))
+        if csv:
+            with outputs.open(csv) as file:
+                write_samples(file, found)
+        if plot:
+            from nes6502.lab.experiments.plot import plot_report
+
+            with outputs.open(plot) as file:
+                plot_report(file, found)
     if as_json:
-        print(json.dumps(_as_data(found)))
+        echo(json.dumps(_as_data(found)))
     else:
         _print_report(found)
-    say(f"Samples: {found.database}")
-    for name, path, write in (("CSV", csv, found.write_csv), ("Plot", plot, found.plot)):
+    for name, path in (("Samples", database), ("CSV", csv), ("Plot", plot)):
         if path:
-            write(path)
             say(f"{name}: {path}")
+
+
+def _chart_beside(database: Path, outputs: Outputs) -> Path:
+    """Nobody chose this name, so it replaces only an earlier chart."""
+    from nes6502.lab.plots import is_chart
+
+    endings = chain([""], (f"-{number}" for number in itertools.count(2)))
+    names = (database.with_name(f"{database.stem}{ending}.png") for ending in endings)
+    return next(
+        path
+        for path in names
+        if not outputs.is_claimed(path) and (not path.exists() or is_chart(path))
+    )
 
 
 def _as_data(found: "ExperimentReport") -> dict[str, Any]:
@@ -104,6 +133,6 @@ def _print_report(found: "ExperimentReport") -> None:
     headings = [found.group_by, "Condition", "Trials"]
     headings += [heading for measure in found.measures for heading in (measure, "Difference")]
     first = 0 if found.group_by else 1
-    print(f"{found.title} ({found.game})\n")
+    echo(f"{found.title} ({found.game})\n")
     print_table(headings[first:], (row[first:] for row in rows), left=2 - first)
-    print("\nMeans over trials, with 95% intervals. Differences are from the first condition.")
+    echo("\nMeans over trials, with 95% intervals. Differences are from the first condition.")

@@ -8,6 +8,7 @@ from nes6502.cli.common import progress
 from nes6502.cli.tables import print_table
 from nes6502.lab import Figure, measure
 from nes6502.machine import Machine, game_of
+from romkit.commandline import echo
 from romkit.errors import Error
 
 
@@ -18,10 +19,10 @@ def report_measures(machines: Sequence[Machine], as_json: bool, check: bool) -> 
             found.append((machine, measure(machine, report)))
     if as_json:
         games = [_as_data(*each) for each in found]
-        print(json.dumps(games[0] if len(games) == 1 else {"games": games}))
+        echo(json.dumps(games[0] if len(games) == 1 else {"games": games}))
     else:
         for index, each in enumerate(found):
-            print(end="\n" * bool(index))
+            echo(end="\n" * bool(index))
             _print(*each)
     for machine, figures in found if check else ():
         _check(game_of(machine).name, figures)
@@ -69,11 +70,11 @@ def _print(machine: Machine, figures: Sequence[Figure]) -> None:
         for each in figures
     ]
     columns = 4 if any(each.claimed is not None for each in figures) else 2
-    print(f"{game.name}: {game.title}\n")
+    echo(f"{game.name}: {game.title}\n")
     print_table(["", "Measured", "Card", ""][:columns], (row[:columns] for row in rows))
     if measures := game.description.measure:
-        print()
+        echo()
         if measures.shares:
-            print(f"Shares are over {measures.calls:,} calls of {measures.routine}.")
+            echo(f"Shares are over {measures.calls:,} calls of {measures.routine}.")
         if measures.intervals:
-            print(f"Times are the mean of {measures.events:,} intervals of real play.")
+            echo(f"Times are the mean of {measures.events:,} intervals of real play.")

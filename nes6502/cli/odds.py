@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
 import click
 
@@ -12,10 +12,11 @@ from nes6502.cli.common import (
     json_option,
     picture,
     poke_option,
-    say,
     sigma,
 )
-from romkit.commandline import count
+from romkit.commandline import count, echo, say
+from romkit.files import FileKind
+from romkit.outputs import Outputs
 
 if TYPE_CHECKING:
     from nes6502.cli.odds_report import Findings
@@ -53,26 +54,32 @@ def odds(
     """Find a machine's odds by running it. Several games are set side by side."""
     if spins and jitter is None:
         raise click.UsageError("--spins needs --jitter, the autopilot's timing error")
-    stored.check_outputs([plot], [])
-    games = tuple(each for game in games or [DEFAULT_GAME] for each in _machines_of(game))
-    machines = [stored.open_at_end(game, poke) for game in games]
-    from nes6502.cli.measure_report import report_measures
-    from nes6502.cli.odds_report import as_data, investigate, print_findings
-    from nes6502.machine import game_of
-
     about_timing = jitter is not None or plot
     if check and about_timing:
         raise click.UsageError("--check goes with neither --jitter nor --plot")
-    if check or (not about_timing and any(game_of(m).description.measure for m in machines)):
-        return report_measures(machines, as_json, check)
-    findings = [investigate(each, jitter, bool(plot), spins, seed) for each in machines]
-    # Two files can have one name.
-    if len({each.name for each in findings}) < len(findings):
-        findings = [each._replace(name=game) for each, game in zip(findings, games, strict=True)]
+    games = tuple(each for game in games or [DEFAULT_GAME] for each in _machines_of(game))
+    with Outputs() as outputs:
+        machines = [stored.open_at_end(game, poke) for game in games]
+        outputs.claim(plot, FileKind.PICTURE)
+        from nes6502.cli.measure_report import report_measures
+        from nes6502.cli.odds_report import as_data, investigate, print_findings
+        from nes6502.machine import game_of
+
+        if check or (not about_timing and any(game_of(m).description.measure for m in machines)):
+            return report_measures(machines, as_json, check)
+        findings = [investigate(each, jitter, bool(plot), spins, seed) for each in machines]
+        # Two files can have one name.
+        if len({each.name for each in findings}) < len(findings):
+            findings = [
+                each._replace(name=game) for each, game in zip(findings, games, strict=True)
+            ]
+        if plot:
+            with outputs.open(plot) as file:
+                _plot(file, findings, jitter)
     if plot:
-        _plot(plot, findings, jitter)
+        say(f"Wrote {plot}")
     if as_json:
-        print(json.dumps(as_data(findings)))
+        echo(json.dumps(as_data(findings)))
     else:
         print_findings(findings)
 
@@ -84,9 +91,8 @@ def _machines_of(game: str) -> list[str]:
     return [name for name in built_in_games() if name.startswith(f"{game.lower()}/")] or [game]
 
 
-def _plot(path: Path, findings: list["Findings"], jitter: float | None) -> None:
+def _plot(file: BinaryIO, findings: list["Findings"], jitter: float | None) -> None:
     from nes6502.lab.plots import plot_skill
 
     skills = {each.name: each.skill for each in findings if each.skill}
-    plot_skill(path, skills, findings[0].prize, jitter)
-    say(f"Wrote {path}")
+    plot_skill(file, skills, findings[0].prize, jitter)

@@ -6,18 +6,18 @@ from typing import Any, NamedTuple
 
 from nes6502.cli.common import progress
 from nes6502.cli.tables import print_table
-from nes6502.games.description import Icon
 from nes6502.lab import Estimate, Odds, Skill, autoplay, exact_odds
 from nes6502.lab.pay_table import PayTable, pattern_text
 from nes6502.machine import Machine, game_of
-from nes6502.reels import ReelView
+from nes6502.reels import Face, ReelView
+from romkit.commandline import echo
 
 
 class Findings(NamedTuple):
     name: str
     title: str
     prize: str  # what is paid
-    strips: list[list[Icon]]
+    strips: list[list[Face]]
     odds: Odds
     table: PayTable
     jitter: float | None
@@ -81,23 +81,23 @@ def _ratio(first: Findings, other: Findings) -> float | None:
 
 def print_findings(findings: Sequence[Findings]) -> None:
     for found in findings:
-        print(f"{found.name}: {found.title}\n" if found.title != found.name else f"{found.name}\n")
+        echo(f"{found.name}: {found.title}\n" if found.title != found.name else f"{found.name}\n")
         headings = ["Position", *(f"Reel {reel + 1}" for reel in range(len(found.strips)))]
         rows = enumerate(zip(*found.strips, strict=True))
         print_table(
             headings, ([at, *(icon.name for icon in row)] for at, row in rows), len(headings)
         )
-        print()
+        echo()
     _print_results(findings)
-    print()
+    echo()
     for found in findings:
         total, stops = sum(found.odds.stops.values()), found.odds.outcomes
-        print(f"{found.name}: {found.prize} per coin = {total}/{stops} = {total / stops:.4f}")
+        echo(f"{found.name}: {found.prize} per coin = {total}/{stops} = {total / stops:.4f}")
     for found in findings:
         _print_skill(found)
     for other in findings[1:]:
         if (ratio := _ratio(findings[0], other)) is not None:
-            print(f"\nA {findings[0].name} coin is worth {ratio:.2f} {other.name} coins.")
+            echo(f"\nA {findings[0].name} coin is worth {ratio:.2f} {other.name} coins.")
 
 
 def _print_results(findings: Sequence[Findings]) -> None:
@@ -121,19 +121,19 @@ def _print_results(findings: Sequence[Findings]) -> None:
 def _print_skill(found: Findings) -> None:
     if not found.skill or found.jitter is None:
         return
-    print(
+    echo(
         f"\n{found.name}, with a timing error of {found.jitter:g} frames:"
         f" {found.expected:.4f} {found.prize} per coin"
     )
     for reel, stop, icon, showing, frame, frames in found.skill.aims(found.jitter):
         strip = found.strips[reel]
         cue = "it" if showing == stop else f"the {strip[showing % len(strip)].name} at {showing}"
-        print(
+        echo(
             f"  Reel {reel + 1}: aim for the {icon} at position {stop}."
             f" Press once {cue} has shown for {frame} of its {frames} frames."
         )
     if found.played:
-        print(f"  {describe_play(found.played, found.prize)}")
+        echo(f"  {describe_play(found.played, found.prize)}")
 
 
 def describe_play(played: Estimate, prize: str) -> str:

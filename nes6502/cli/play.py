@@ -1,6 +1,7 @@
 """`nes6502 play`."""
 
 import random
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,6 +11,8 @@ from nes6502.cli import stored
 from nes6502.cli.common import game_argument, poke_option, say_no_window, sigma
 from nes6502.cli.run import print_state, run_frames
 from nes6502.ui import NoDisplayError
+from romkit.commandline import echo
+from romkit.outputs import Outputs
 
 if TYPE_CHECKING:
     from nes6502.ui.player import Recorder
@@ -49,23 +52,27 @@ def play(
     if train and (auto or record):
         raise click.UsageError("--train goes with neither --auto nor --record")
     seed = stored.chosen_seed(seed, daily)
-    playback, replaying = stored.open_playback(game, state, replay, poke, seed, shuffle=True)
-    if replaying and (auto or train):
-        raise click.UsageError("a replay has its own player, so neither --auto nor --train")
-    from nes6502.ui.play import play as play_in_window
-    from nes6502.ui.player import Recorder
+    with Outputs() as outputs:
+        playback, replaying = stored.open_playback(game, state, replay, poke, seed, shuffle=True)
+        if replaying and (auto or train):
+            raise click.UsageError("a replay has its own player, so neither --auto nor --train")
+        stored.claim_record(outputs, record)
+        from nes6502.ui.play import play as play_in_window
+        from nes6502.ui.player import Recorder
 
-    recorder = Recorder(playback)
-    with stored.recorded(playback, record):
-        if train or auto:
-            from nes6502.cli import coaching
+        recorder = Recorder(playback)
+        with stored.recorded(playback, outputs, record):
+            if train or auto:
+                from nes6502.cli import coaching
 
-            return coaching.train(playback.machine) if train else coaching.watch(recorder, jitter)
-        try:
-            play_in_window(playback.machine, recorder if replaying else None, recorder)
-        except NoDisplayError as error:
-            say_no_window(error)
-            _play_in_terminal(recorder, replaying)
+                return (
+                    coaching.train(playback.machine) if train else coaching.watch(recorder, jitter)
+                )
+            try:
+                play_in_window(playback.machine, recorder if replaying else None, recorder)
+            except NoDisplayError as error:
+                say_no_window(error)
+                _play_in_terminal(recorder, replaying)
 
 
 def _play_in_terminal(recorder: "Recorder", replaying: bool) -> None:
@@ -84,27 +91,26 @@ def _play_in_terminal(recorder: "Recorder", replaying: bool) -> None:
 
 def _spin_blindly(recorder: "Recorder") -> None:
     """Presses the button at random moments, and prints each spin as the cartridge settles it."""
+    from nes6502.lab.payouts import PrizeReader
     from nes6502.pad import button_mask
     from nes6502.reels import ReelView
 
     machine = recorder.playback.machine
-    reels = ReelView(machine)
+    reels, reader = ReelView(machine), PrizeReader(machine)
     # Where no button stops the reels, A is the best guess at what makes the game go.
-    payout, button = reels.layout.payout, button_mask(reels.layout.button or "A")
+    button = button_mask(reels.layout.button or "A")
 
-    def play_while(spinning: bool) -> bool:
-        for _ in range(_PATIENCE):
-            if any(reels.states()) != spinning:
-                return True
+    def play_a_spin() -> tuple[str, int] | None:
+        icons = ""
+        for _ in range(2 * _PATIENCE + reels.layout.payout_frames):
+            was_spinning = reels.spinning()
             recorder.run_frame(machine, button if random.random() < 0.05 else 0)
-        return False
+            if was_spinning and not reels.spinning():
+                icons = "".join(f"{icon.name:12}" for icon in reels.showing())
+            if (prize := reader.follow()) is not None:
+                return icons, prize
+        return None
 
-    for spin in range(1, _SPINS + 1):
-        play_while(spinning=False)
-        before = reels.total()
-        if not any(reels.states()) or not play_while(spinning=True):
-            return
-        icons = "".join(f"{icon.name:12}" for icon in reels.showing())
-        run_frames(recorder.playback, 2)
-        prize = f"{won:+} {payout}" if (won := reels.total() - before) > 0 else "-"
-        print(f"spin {spin:2}   {icons}{'' if payout is None else prize}".rstrip())
+    for spin, (icons, won) in enumerate(islice(iter(play_a_spin, None), _SPINS), 1):
+        prize = "" if reels.layout.payout is None else f"{won:+} {reels.prize_name}" if won else "-"
+        echo(f"spin {spin:2}   {icons}{prize}".rstrip())

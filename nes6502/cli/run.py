@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,12 +16,12 @@ from nes6502.cli.common import (
     picture,
     poke_option,
     progress,
-    say,
 )
 from nes6502.presses import parse_presses
-from romkit.commandline import FILE, count
+from romkit.commandline import FILE, count, echo, say
 from romkit.errors import Error
-from romkit.files import writing_whole
+from romkit.files import FileKind
+from romkit.outputs import Outputs
 
 if TYPE_CHECKING:
     from nes6502.machine import Machine
@@ -83,31 +83,34 @@ def run(
     """Run with no window and print the state."""
     presses = parse_presses(press)
     seed = stored.chosen_seed(seed, daily)
-    playback, replaying = stored.open_playback(game, state, replay, poke, seed)
-    from nes6502.machine import game_of
+    with Outputs() as outputs:
+        playback, replaying = stored.open_playback(game, state, replay, poke, seed)
+        from nes6502.machine import game_of
 
-    machine, recording = playback.machine, playback.recording
-    if frames is None:
-        frames = recording.last_frame - machine.frame if replaying else _DEFAULT_FRAMES
-    _add_presses(recording, {machine.frame + at: buttons for at, buttons in presses.items()})
-    keys = show or ([] if as_json else game_of(machine).description.show)
-    _shown(machine, keys)  # a mistyped key should not cost a long run
-    stored.check_outputs([screenshot, trace, save_state, record], game_of(machine).files)
-    if presses and max(presses) >= frames:
-        say(f"warning: the run ends after {frames} frames, before the press at {max(presses)}")
-    with ExitStack() as stack:
-        stack.enter_context(stored.recorded(playback, record))
-        if trace:
-            stack.enter_context(_tracing(machine, trace))
-        run_frames(playback, frames)
-    if save_state:
-        from nes6502.storage.states import write_state
+        machine, recording = playback.machine, playback.recording
+        if frames is None:
+            frames = recording.last_frame - machine.frame if replaying else _DEFAULT_FRAMES
+        _add_presses(recording, {machine.frame + at: buttons for at, buttons in presses.items()})
+        keys = show or ([] if as_json else game_of(machine).description.show)
+        _shown(machine, keys)  # a mistyped key should not cost a long run
+        outputs.claim(screenshot, FileKind.PICTURE)
+        outputs.claim(trace, FileKind.OTHER)
+        outputs.claim(save_state, FileKind.STATE)
+        stored.claim_record(outputs, record)
+        if record and outputs.is_input(record) and machine.frame + frames < recording.last_frame:
+            raise Error(f"--frames {frames} would cut {record} short; choose another name")
+        if presses and max(presses) >= frames:
+            say(f"warning: the run ends after {frames} frames, before the press at {max(presses)}")
+        with stored.recorded(playback, outputs, record), _tracing(machine, outputs, trace):
+            run_frames(playback, frames)
+        if save_state:
+            from nes6502.storage.states import state_text
 
-        write_state(save_state, machine)
-    if screenshot:
-        from nes6502.pictures import save_png
+            outputs.write(save_state, state_text(save_state, machine))
+        if screenshot:
+            from nes6502.pictures import as_png
 
-        save_png(screenshot, machine.screen())
+            outputs.write(screenshot, as_png(machine.screen()))
     (_print_json if as_json else print_state)(machine, keys)
 
 
@@ -134,24 +137,26 @@ def run_frames(playback: "Playback", frames: int) -> None:
 
 
 @contextmanager
-def _tracing(machine: "Machine", path: Path) -> Iterator[None]:
+def _tracing(machine: "Machine", outputs: Outputs, path: Path | None) -> Iterator[None]:
+    """The way to a jam is what a trace is for, so only Ctrl-C drops it."""
+    if not path:
+        yield
+        return
     from nes6502.console import Log
-    from nes6502.errors import JamError
     from nes6502.machine import console_of, game_of
     from nes6502.tracing import Tracer
 
-    tracer, jam = Tracer(game_of(machine).names), None
+    tracer = Tracer(game_of(machine).names)
 
     def write(steps: Log) -> None:
         file.write("".join(f"{line}\n" for line in tracer.lines(steps)).encode())
 
-    with writing_whole(path) as file, console_of(machine).logging(steps=write):
-        try:
+    try:
+        with outputs.open(path) as file, console_of(machine).logging(steps=write):
             yield
-        except JamError as error:
-            jam = error  # the way to a jam is what a trace is for, so the file is kept
-    if jam:
-        raise jam
+    except KeyboardInterrupt:
+        outputs.discard(path)
+        raise
 
 
 def _shown(machine: "Machine", keys: Iterable[str]) -> dict[str, int | list[int]]:
@@ -176,11 +181,11 @@ def _print_json(machine: "Machine", keys: Iterable[str]) -> None:
 
     registers = {name: getattr(machine.regs, name) for name in REGISTER_NAMES}
     state = {"frame": machine.frame, "cycles": machine.cycles, "registers": registers}
-    print(json.dumps(state | {"shown": _shown(machine, keys)}))
+    echo(json.dumps(state | {"shown": _shown(machine, keys)}))
 
 
 def print_state(machine: "Machine", keys: Iterable[str]) -> None:
-    print(f"frame {machine.frame}, cycle {machine.cycles}")
-    print(machine.regs)
+    echo(f"frame {machine.frame}, cycle {machine.cycles}")
+    echo(machine.regs)
     for key, value in _shown(machine, keys).items():
-        print(f"{key} = {', '.join(map(str, value)) if isinstance(value, list) else value}")
+        echo(f"{key} = {', '.join(map(str, value)) if isinstance(value, list) else value}")

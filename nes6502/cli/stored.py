@@ -3,16 +3,16 @@
 import random
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
-from nes6502.cli.common import GAME_HELP, load_core, parse_poke, say
-from romkit.commandline import FILE, count
+from nes6502.cli.common import GAME_HELP, load_core, parse_poke
+from romkit.commandline import FILE, count, say
 from romkit.errors import Error
-from romkit.files import check_targets, writing_whole
+from romkit.outputs import Outputs
 
 if TYPE_CHECKING:
     from nes6502.games.game import Game
@@ -44,7 +44,7 @@ def chosen_seed(seed: int | None, daily: bool) -> int | None:
 class Opened(NamedTuple):
     """A machine at the start of a replay, in a saved state, or else where `load` leaves it.
 
-    Either way its recording leads there, and has no buttons down after `last_frame`.
+    Either way its recording leads there. After `last_frame` only a state's buttons are down.
     """
 
     playback: "Playback"
@@ -63,19 +63,32 @@ def open_playback(
 
     With `shuffle`, a game that starts afresh and is given no seed gets a random one.
     """
-    game, state, replay = _find_game(source, state, replay)
+    named, path = _find_game(source, state, replay)
     load_core()
+    from nes6502.machine import Machine
     from nes6502.playback import Playback
 
-    playback = _from_file(game, state, replay) or Playback.when_ready(game)
-    playback.recording.hold(playback.recording.last_frame, 0, (0, 0))
+    replaying = False
+    if path:
+        from nes6502.storage.opening import open_stored
+        from nes6502.storage.upgrades import RECORDING, STATE
+
+        format = STATE if state else RECORDING if replay else None
+        game, recording, is_state = open_stored(path, named, format)
+        playback, replaying = Playback(Machine(game), recording), not is_state
+        recording.last_frame = max(recording.last_frame, playback.machine.frame)
+        if replaying:
+            recording.hold(recording.last_frame, 0, (0, 0))
+    else:
+        assert named
+        game, playback = named, Playback.when_ready(named)
     playback.apply_due_events()
-    if shuffle and seed is None and game.description.seed and not (state or replay):
+    if shuffle and seed is None and game.description.seed and not path:
         seed = random.getrandbits(min(8 * game.description.seed.size, 24))
         say(f"The seed is {seed}; --seed {seed} deals this game again.")
     for poke in [*_seed_pokes(game, seed), *pokes]:
         _poke(playback, poke)
-    return Opened(playback, replay is not None)
+    return Opened(playback, replaying)
 
 
 def open_at_end(source: str, pokes: Iterable[str]) -> "Machine":
@@ -99,8 +112,8 @@ def _seed_pokes(game: "Game", seed: int | None) -> Iterator[str]:
 
 def _find_game(
     source: str, state: Path | None, replay: Path | None
-) -> tuple["Game", Path | None, Path | None]:
-    """Needs no numba, so that a mistake is reported at once."""
+) -> tuple["Game | None", Path | None]:
+    """The game, unless the stored file is to name it. Needs no numba, so mistakes show at once."""
     from nes6502.games.game import open_game
 
     suffix = Path(source).suffix.lower()
@@ -110,13 +123,9 @@ def _find_game(
     files = [file for file in (in_place, state, replay) if file]
     if len(files) > 1:
         raise click.UsageError("give one save state or one recording: each says where to start")
-    if not files or files[0].suffix.lower() == ".fm2" or not (in_place or _game_was_left_out()):
-        return open_game(source), state, replay
-    from nes6502.storage.documents import RECORDING, STATE, noted_game, read_document
-
-    document = read_document(files[0], STATE if state else RECORDING if replay else None)
-    is_state = document["format"].raw == STATE
-    return noted_game(document), files[0] if is_state else None, None if is_state else files[0]
+    path = files[0] if files else None
+    names_its_game = path and path.suffix.lower() != ".fm2" and (in_place or _game_was_left_out())
+    return None if names_its_game else open_game(source), path
 
 
 def _game_was_left_out() -> bool:
@@ -124,28 +133,6 @@ def _game_was_left_out() -> bool:
     return bool(
         context and context.get_parameter_source("game") == click.core.ParameterSource.DEFAULT
     )
-
-
-def _from_file(game: "Game", state: Path | None, replay: Path | None) -> "Playback | None":
-    from nes6502.machine import Machine
-    from nes6502.playback import Playback
-    from nes6502.recording import Recording
-
-    if replay:
-        from nes6502.storage.recordings import read_recording
-
-        recording = read_recording(replay, game)
-    elif state:
-        from nes6502.storage.states import read_state
-
-        recording = Recording(read_state(state, game))
-    else:
-        return None
-    machine = Machine(game)
-    if recording.start:
-        machine.restore(recording.start)
-    recording.last_frame = max(recording.last_frame, machine.frame)
-    return Playback(machine, recording)
 
 
 def _poke(playback: "Playback", text: str) -> None:
@@ -156,42 +143,40 @@ def _poke(playback: "Playback", text: str) -> None:
     playback.apply_due_events()
 
 
+def claim_record(outputs: Outputs, path: Path | None) -> None:
+    if path:
+        from nes6502.storage.recordings import claim_recording
+
+        claim_recording(outputs, path)
+
+
 @contextmanager
-def recorded(playback: "Playback", path: Path | None) -> Iterator[None]:
-    """Writes what was played in the block, also if a jam or Ctrl-C ends it."""
-    if not path:
-        yield
-        return
+def recorded(playback: "Playback", outputs: Outputs, path: Path | None) -> Iterator[None]:
+    """Writes what was played in the block. If a jam or Ctrl-C ends it, the drafts are kept."""
     from nes6502.errors import JamError
     from nes6502.machine import game_of
-    from nes6502.storage.recordings import refuse_movie_name, write_recording
+
+    recording = playback.recording
+    # The recording that is being replayed may be extended, but never cut short.
+    least_frames = recording.last_frame if path and outputs.is_input(path) else 0
 
     def write(last_frame: int) -> None:
-        recording = playback.recording
+        if not path:
+            return
+        if last_frame < least_frames:
+            say(f"warning: {path} is left as it was, since its replay did not reach the end")
+            return
+        from nes6502.storage.recordings import recording_text
+
         recording.last_frame = last_frame
         recording.hold(last_frame, 0, (0, 0))
         del recording.events[playback.applied :]
-        write_recording(path, game_of(playback.machine), recording)
+        outputs.write(path, recording_text(path, game_of(playback.machine), recording))
 
-    refuse_movie_name(path)
-    check_outputs([path], game_of(playback.machine).files)
     try:
         yield
     except (JamError, KeyboardInterrupt):
         write(playback.machine.frame + 1)
+        outputs.commit()
         raise
     write(playback.machine.frame)
-
-
-class _Abandoned(Exception):
-    pass
-
-
-def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path]) -> None:
-    """A mistyped name should cost neither a long run nor the source. Nothing is written."""
-    paths = [path for path in outputs if path]
-    check_targets(paths, inputs, "one of the files to read")
-    for path in paths:
-        if not path.is_fifo():
-            with suppress(_Abandoned), writing_whole(path):
-                raise _Abandoned

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+from romkit.commandline import printable
+
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], left: int = 1) -> None:
     """The first `left` columns hold words, and the rest numbers."""
@@ -12,8 +14,8 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], left:
 
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for column, heading in enumerate(headings):
-        table.add_column(Text(heading), justify="left" if column < left else "right")
+        table.add_column(Text(printable(heading)), justify="left" if column < left else "right")
     for row in rows:
-        table.add_row(*(Text(str(cell)) for cell in row))
+        table.add_row(*(Text(printable(cell)) for cell in row))
     # Wide enough that a figure is never cut short.
     Console(width=1000).print(table)

@@ -2,20 +2,21 @@
 
 import ctypes
 import warnings
-from collections.abc import Mapping
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
 
+from nes6502.addresses import Address, Banks, spread
 from nes6502.console import cartridge
 from nes6502.console.logs import ROM_IDS, Logs, Sink
 from nes6502.console.program_memory import SCRATCH
 from nes6502.console.saved_state import State
-from nes6502.core import apu, ppu, state
-from nes6502.core.engine import interrupt_is_due, serve
+from nes6502.core import apu, mappers, ppu, state
+from nes6502.core.engine import has_returned, interrupt_is_due, serve
 from nes6502.core.evaluator import rom_offset
 from nes6502.core.jit import plain
 from nes6502.core.ports import unmirror
@@ -38,7 +39,7 @@ def _c_type(dtype: np.dtype[Any]) -> Any:
 
 
 # Jitted code cannot see Ctrl-C. At the core's slowest this is a fraction of a second.
-_CYCLES_BETWEEN_RETURNS = 1 << 23
+_CYCLES_BETWEEN_RETURNS = 1 << 21
 _SLOW_CYCLES_BETWEEN_RETURNS = 1 << 17
 
 _UNMODELLED = {
@@ -65,9 +66,11 @@ class Console:
         )
         self.cart, self.board, self.job = rest
         self.memory: memoryview = self.record["memory"].data
+        self._prg: memoryview = self.record["prg"].data
         self.flags: NDArray[np.uint8] = self.record["flags"]
         self.patches = _NO_PATCHES  # PRG offset to value; replaced on change, so states share it
         self.tracks_unwritten = False
+        self.between_strides: Callable[[], None] | None = None  # it can end a run by raising
         self.logs = Logs(self.record, self.job)
 
         # A console's state leaves out the mirrors, the ports and the ROM.
@@ -87,7 +90,7 @@ class Console:
 
     def _power_on(self, decimal: bool) -> None:
         self.board.flat, self.board.decimal = self.rom is None, decimal
-        self.job.skip_idle, self.job.return_pc = 1, -1
+        self.job.skip_idle, self.job.return_pc[:] = 1, (-1, -1)
         self.regs.s, self.regs.modes, self.regs.nz = 0xFD, state.IRQ_DISABLE, 2
         self.ppu.phase_end = ppu.FIRST_VBLANK
         self.apu.step_at, self.apu.restart_at, self.dmc.bits = NEVER, NEVER, 8
@@ -106,8 +109,17 @@ class Console:
         self._serve(state.REMAP, 0, 0)
 
     def reset(self) -> None:
+        """Springs no trap, and leaves the last run's hits to be read."""
+        job, hits = self.job, self.record["hits"][: self.job.hit_count]
+        before = job.guard, job.hit_count, job.instruction, job.instruction_offset, hits.copy()
+        job.guard = 0
         self._serve(state.RESET, 0, 0)
+        job.guard, job.hit_count, job.instruction, job.instruction_offset, hits[:] = before
         self.logs.drain()
+
+    @property
+    def cycles_into_frame(self) -> int:
+        return int(self.regs.cycles - self.ppu.frame_ended_at)
 
     def run(self, stop_cycle: int = NEVER, stop_frame: int = NEVER) -> int:
         """Runs at least one instruction, and returns the core's reason for stopping."""
@@ -115,6 +127,8 @@ class Console:
         # A long condition that is tested after every instruction is slower still.
         stride = _SLOW_CYCLES_BETWEEN_RETURNS if job.until or job.guard else _CYCLES_BETWEEN_RETURNS
         while True:
+            if self.between_strides:
+                self.between_strides()
             pause = min(stop_cycle, regs.cycles + stride)
             reason = self._serve(state.RUN, pause, stop_frame)
             if job.step_count or job.bus_count or job.sample_count:
@@ -131,10 +145,13 @@ class Console:
 
     def reason_besides_a_hit(self) -> int:
         """What the last run would have returned, had a watch not stopped it."""
-        job = self.job
-        if (self.regs.pc, self.regs.s) == (job.return_pc, job.return_s):
+        if plain(has_returned)(self):
             return state.RETURNED
-        return state.CONDITION if self._serve(state.EVALUATE, job.until, 0) else state.DONE
+        return state.CONDITION if self._serve(state.EVALUATE, self.job.until, 0) else state.DONE
+
+    def arrive(self) -> int:
+        """Springs any trap on the instruction at PC, for a PC that no instruction has led to."""
+        return self._serve(state.ARRIVE, 0, 0) if self.job.guard else state.DONE
 
     def _warn_of_unmodelled(self) -> None:
         new, self.job.reported = self.job.unmodelled & ~self.job.reported, self.job.unmodelled
@@ -152,14 +169,41 @@ class Console:
     def unmirror(self, address: int) -> int:
         return plain(unmirror)(self, address)
 
+    @property
+    def banks(self) -> Banks:
+        return tuple(self.cart.prg_banks) if self.rom else ()
+
     def rom_offset(self, address: int) -> int:
         """Where in PRG ROM the CPU finds `address` with the banks as they stand, or -1."""
         return int(plain(rom_offset)(self, address))
 
-    def code_id(self, address: int) -> int:
+    def locate(self, address: int | Address) -> Address:
+        """With its place in the ROM, if it is there. A number goes by the banks as they stand."""
+        cpu, offset = address if isinstance(address, Address) else (address, None)
+        offset = self.rom_offset(cpu) if offset is None else offset
+        return Address(cpu, None if offset < 0 else offset)
+
+    def code_id(self, address: int | Address) -> int:
         """Tells apart the banks that share an address: `ROM_IDS` plus the offset, for ROM."""
-        offset = self.rom_offset(address)
-        return self.unmirror(address) if offset < 0 else ROM_IDS + offset
+        cpu, offset = self.locate(address)
+        return self.unmirror(cpu) if offset is None else ROM_IDS + offset
+
+    @contextmanager
+    def switched_to(self, banks: Banks) -> Iterator[None]:
+        """Sets the mapper to show these banks, as far as it can, and then puts it back."""
+        if banks == self.banks:
+            yield
+            return
+        mapper = bytes(self.cart)
+        try:
+            for slot, offset in enumerate(banks):
+                if offset != self.cart.prg_banks[slot]:
+                    mappers.switch_in(self, slot, offset // state.PRG_BANK)
+            self._serve(state.REMAP, 0, 0)
+            yield
+        finally:
+            memoryview(self.cart).cast("B")[:] = mapper
+            self._serve(state.REMAP, 0, 0)
 
     def ram_address(self, address: int) -> int:
         """The address without its mirroring, if it is RAM."""
@@ -172,22 +216,30 @@ class Console:
         address = self.unmirror(address)
         self.flags[address] = self.flags[address] & (0xFF ^ state.FROZEN) | state.FROZEN * frozen
 
+    def frozen(self) -> list[int]:
+        addresses: list[int] = np.flatnonzero(self.flags & state.FROZEN).tolist()
+        return addresses
+
     def peek(self, address: int) -> int:
         if self.flags[address] & state.PORT:
             return self._serve(state.PEEK, address, 0)
         return self.memory[address]
 
-    def poke(self, address: int, values: bytes) -> None:
+    def peek_at(self, address: Address) -> int:
+        cpu, offset = address
+        return self.peek(cpu) if offset is None else self._prg[offset % state.PRG_SIZE]
+
+    def poke(self, address: int, values: bytes, offset: int | None = None) -> None:
         """Stores bytes from `address` on. ROM is patched, and a port acts as if written."""
         if not self.rom or address + len(values) <= 0x800:
             self.memory[address : address + len(values)] = values
             if self.tracks_unwritten:
                 self.flags[address : address + len(values)] &= _WRITTEN
             return
-        patches = {}
-        for target, value in enumerate(values, address):
+        patches, places = {}, spread(Address(address, offset), len(values), self.rom)
+        for (target, offset), value in zip(map(self.locate, places), values, strict=True):
             target = self.unmirror(target)
-            if (offset := self.rom_offset(target)) >= 0:
+            if offset is not None:
                 patches[offset] = value
             elif target == 0x4014:
                 for source in range(value << 8, value + 1 << 8):
@@ -204,7 +256,7 @@ class Console:
 
     def patch(self, patches: Mapping[int, int]) -> None:
         """Makes PRG ROM the cartridge's own, but for these bytes."""
-        prg = self.record["prg"].data
+        prg = self._prg
         for offset in self.patches:
             prg[offset] = self._original_prg[offset]
         for offset, value in patches.items():
@@ -239,7 +291,7 @@ class Console:
         self._chips[:] = saved._chips
         self._cartridge_ram[:] = saved._cartridge_ram
         self._chr_ram[:] = saved._chr_ram
-        if saved._patches is not self.patches:
+        if saved._patches is not self.patches and saved._patches != self.patches:
             self.patch(saved._patches)
         elif self._banks.tobytes() != self._loaded_banks.tobytes():
             self._serve(state.REMAP, 0, 0)

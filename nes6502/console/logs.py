@@ -7,6 +7,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from nes6502.addresses import Address
+
 Log: TypeAlias = NDArray[np.void]
 Sink: TypeAlias = Callable[[Log], None]
 
@@ -21,12 +23,18 @@ class Logs:
         self._record, self._job = record, job
         self._step_sinks: list[Sink] = []
         self._bus_sinks: list[Sink] = []
+        self._lifelong_sinks: list[Sink] = []
         self.sample_sinks: list[Sink] = []
 
     def add_step_sink(self, sink: Sink) -> None:
-        """For the rest of the machine's life."""
+        """For the rest of the machine's life, and the lives of its copies."""
         self._step_sinks.append(sink)
+        self._lifelong_sinks.append(sink)
         self._tell_the_core()
+
+    def pass_on_to(self, copy: "Logs") -> None:
+        for sink in self._lifelong_sinks:
+            copy.add_step_sink(sink)
 
     @contextmanager
     def sent_to(self, steps: Sink | None = None, bus: Sink | None = None) -> Iterator[None]:
@@ -61,3 +69,8 @@ class Logs:
 def code_ids(steps: Log) -> NDArray[np.int64]:
     """`Console.code_id` for each step of a log."""
     return np.where(steps["offset"] < 0, steps["pc"], ROM_IDS + steps["offset"]).astype(np.int64)
+
+
+def step_address(step: np.void) -> Address:
+    offset = int(step["offset"])
+    return Address(int(step["pc"]), None if offset < 0 else offset)

@@ -88,8 +88,17 @@ def _push(cpu: Cpu, value: int, pushed_by: int) -> None:
 
 
 @inline
+def _push_return_address(cpu: Cpu, cause: int) -> None:
+    pc = cpu.r.pc
+    bank = cpu.s.cart.prg_banks[(pc >> 13) & 3] >> 13
+    _push(cpu, pc >> 8, state.FROM_BANK | bank)
+    _push(cpu, pc & 0xFF, cause)
+
+
+@inline
 def _pull(cpu: Cpu) -> int:
     cpu.r.s = cpu.r.s + 1 & 0xFF
+    cpu.s.pushed_by[cpu.r.s] = 0
     return _read(cpu, 0x100 | cpu.r.s, READ)
 
 
@@ -169,8 +178,7 @@ def enter_handler(cpu: Cpu, cause: int) -> int:
     """The last five cycles of BRK, IRQ and NMI. Returns the cause whose vector was taken."""
     r, s, _ = cpu
     status = get_status(r) | (cause == state.BREAK) << 4
-    _push(cpu, r.pc >> 8, 0)
-    _push(cpu, r.pc & 0xFF, cause)
+    _push_return_address(cpu, cause)
     vector = _IRQ_VECTOR
     if s.lines.nmi_pending and not s.job.hold_interrupts:
         s.lines.nmi_pending = 0
@@ -212,8 +220,7 @@ def _jump(cpu: Cpu, op: int, mode: int) -> None:
         # Once begun, pushes cannot be taken back: they may overwrite this very instruction.
         if cpu.bus == DIRECT and cpu.s.flags[0x100 | r.s - 1 & 0xFF] & _WRITE_TRAPS:
             raise NeedsBus
-        _push(cpu, r.pc >> 8, 0)
-        _push(cpu, r.pc & 0xFF, state.CALL)
+        _push_return_address(cpu, state.CALL)
     high = fetch(cpu) << 8
     if mode == Mode.INDIRECT:
         # The pointer's second byte comes from the same page as its first.

@@ -21,6 +21,8 @@ def _log_step(s: State, kind: int) -> None:
     entry.a, entry.x, entry.y, entry.s, entry.p = r.a, r.x, r.y, r.s, get_status(r)
     for index in range(3):
         entry.code[index] = s.memory[ports.unmirror(s, r.pc + index & 0xFFFF)]
+    for slot in range(4):
+        entry.banks[slot] = s.cart.prg_banks[slot] >> 13
 
 
 @inline
@@ -34,7 +36,7 @@ def _step(s: State, handle: int, reset: bool) -> None:
     job = s.job
     processor = cpu.Cpu(s.regs, s, handle)
     interrupting = reset or interrupt_is_due(s)
-    job.instruction = s.regs.pc
+    job.instruction, job.instruction_offset = s.regs.pc, rom_offset(s, s.regs.pc)
     if job.log_steps and not reset:
         _log_step(s, state.IRQ if interrupting else state.EXECUTE)
     if interrupting:
@@ -57,11 +59,10 @@ def _sample(s: State) -> None:
         job.sample_count += 1
 
 
-@inline
-def _reason_to_stop(s: State, stop_cycle: int, stop_frame: int) -> int:
+@jit
+def _springs_a_trap(s: State) -> bool:
+    """Whether the guard holds for something that was watched, the coming instruction included."""
     job, r = s.job, s.regs
-    if s.lines.jammed:
-        return state.JAMMED
     pc = ports.unmirror(s, r.pc)
     if s.flags[pc] & state.WATCH_EXECUTE and not interrupt_is_due(s):
         bus.note_hit(s, pc, int64(s.memory[pc]), state.EXECUTE)
@@ -69,18 +70,35 @@ def _reason_to_stop(s: State, stop_cycle: int, stop_frame: int) -> int:
         job.hit = hit
         if job.guard and evaluate(s, job.guard):
             if not job.search_before:
-                return state.HIT
+                return True
             if r.cycles < job.search_before:
                 job.found = r.cycles
     job.hit_count = 0
-    if r.pc == job.return_pc and r.s == job.return_s:
+    return False
+
+
+@inline
+def has_returned(s: State) -> bool:
+    job, r = s.job, s.regs
+    by_rts = r.pc == job.return_pc[0] and r.s == job.return_s[0]
+    return bool(by_rts or (r.pc == job.return_pc[1] and r.s == job.return_s[1]))
+
+
+@inline
+def _reason_to_stop(s: State, stop_cycle: int, stop_frame: int) -> int:
+    job, r = s.job, s.regs
+    if s.lines.jammed:
+        return state.JAMMED
+    if (job.guard or job.hit_count) and _springs_a_trap(s):
+        return state.HIT
+    if has_returned(s):
         if not job.calls_left:
             return state.RETURNED
         _sample(s)
         job.calls_left -= 1
         if not job.calls_left:
             return state.RETURNED
-        r.pc, r.s = job.call_entry, r.s - 2 & 0xFF  # the return address is still on the stack
+        r.pc, r.s = job.call_entry, job.call_s  # the return address is still on the stack
     if r.cycles == s.ppu.frame_ended_at:
         if job.sample_every and (s.ppu.frame - job.sample_from) % job.sample_every == 0:
             _sample(s)
@@ -107,6 +125,8 @@ def _can_coast(s: State) -> bool:
 @inline
 def _press_reset(s: State) -> None:
     s.lines.jammed = s.lines.nmi_pending = 0
+    for slot in range(0x100):
+        s.pushed_by[slot] = 0
     if not s.board.flat:
         ppu = s.ppu
         ppu.control = ppu.mask = ppu.scroll = ppu.fine_x = ppu.second_write = ppu.read_buffer = 0
@@ -134,10 +154,12 @@ def serve(address: int, request: int, first: int, second: int) -> int:
     if request == state.REMAP:
         mappers.remap(s)
         return 0
+    s.job.hit_count = 0
+    if request == state.ARRIVE:
+        return state.HIT if _springs_a_trap(s) else state.DONE
     reset = request == state.RESET
     if reset:
         _press_reset(s)
-    s.job.hit_count = 0
     reason = state.JAMMED if s.lines.jammed else _KEEP_GOING
     coasting = False
     while reason == _KEEP_GOING:

@@ -1,7 +1,7 @@
 """Runs compiled expressions against the machine, without disturbing it."""
 
 from nes6502.core import state
-from nes6502.core.bytecode import Code
+from nes6502.core.bytecode import DISTANCE_BIAS, TAG_SHIFT, Code
 from nes6502.core.jit import inline, int64, jit
 from nes6502.core.operations import get_status
 from nes6502.core.ports import peek
@@ -14,6 +14,32 @@ def rom_offset(s: State, address: int) -> int:
     if address < 0x8000 or s.board.flat:
         return -1
     return int64(s.cart.prg_banks[address >> 13 & 3] + (address & 0x1FFF))
+
+
+@inline
+def _split_tag(value: int) -> tuple[int, int]:
+    tag = (value + (1 << (TAG_SHIFT - 1))) >> TAG_SHIFT  # rounded, since an address can be negative
+    return value - (tag << TAG_SHIFT), tag
+
+
+@jit
+def _offset_in_bank(s: State, value: int) -> int:
+    address, tag = _split_tag(value)
+    offset = address + (tag >> 2) - DISTANCE_BIAS
+    is_in_bank = tag > 0 and 0 <= (address - 0x8000) >> 13 <= (tag & 3)
+    return offset if is_in_bank and 0 <= offset < s.board.prg_size else -1
+
+
+@jit
+def _peek_in_bank(s: State, value: int) -> int:
+    offset = _offset_in_bank(s, value)
+    return peek(s, value) if offset < 0 else int64(s.prg[offset & (state.PRG_SIZE - 1)])
+
+
+@inline
+def _if_switched_in(s: State, value: int, otherwise: int) -> int:
+    address, offset = _split_tag(value)[0], _offset_in_bank(s, value)
+    return address if offset < 0 or offset == rom_offset(s, address) else otherwise
 
 
 @inline
@@ -85,8 +111,16 @@ def evaluate(s: State, at: int) -> int:
                 top = _variable(s, code)
         elif code == Code.ROM_OFFSET:
             top = rom_offset(s, top & 0xFFFF)
-        elif code < Code.ADD:
-            top = peek(s, top) | (peek(s, top + 1) << 8 if code == Code.PEEK_WORD else 0)
+        elif code == Code.OFFSET_IN_BANK:
+            top = _offset_in_bank(s, top)
+        elif code == Code.PEEK:
+            top = _peek_in_bank(s, top)
+        elif code == Code.PEEK_WORD:
+            top = _peek_in_bank(s, top) | (_peek_in_bank(s, top + 1) << 8)
         else:
             depth -= 1
-            top = _combine(code, s.stack[depth & state.STACK_SIZE - 1], top)
+            left = s.stack[depth & state.STACK_SIZE - 1]
+            if code == Code.IF_SWITCHED_IN:
+                top = _if_switched_in(s, left, top)
+            else:
+                top = _combine(code, left, top)

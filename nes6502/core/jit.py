@@ -1,17 +1,13 @@
-"""How the core is compiled: numba's options, and the cache of the one entry point."""
+"""How the core is compiled: numba's options."""
 
-import hashlib
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-import platformdirs
 from numba.core.types.misc import unliteral
 
-import nes6502.timing
-import romkit.opcodes
+from nes6502.core.cache import CoreCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -43,22 +39,9 @@ def inline(function: Function) -> Function:
 
 def entry_point(function: Function) -> Function:
     """A function that Python calls, cached on disk with everything that it calls."""
-    users_choice = numba.config.CACHE_DIR
-    root = Path(users_choice or platformdirs.user_cache_dir("nes6502", appauthor=False))
-    # numba notices changes to the entry point's own file only, so the folder names the rest.
-    numba.config.CACHE_DIR = str(root / f"core-{_fingerprint()}")
-    try:
-        return _compile(function, cache=True)
-    finally:
-        numba.config.CACHE_DIR = users_choice
-
-
-def _fingerprint() -> str:
-    digest = hashlib.sha256(str(numba.config.BOUNDSCHECK).encode())
-    tables = [Path(str(module.__file__)) for module in (romkit.opcodes, nes6502.timing)]
-    for path in [*sorted(Path(__file__).parent.glob("*.py")), *tables]:
-        digest.update(path.read_bytes())
-    return digest.hexdigest()[:16]
+    dispatcher: Any = _compile(function)
+    dispatcher._cache = CoreCache(function)
+    return cast(Function, dispatcher)
 
 
 def plain(function: Function) -> Function:

@@ -92,3 +92,30 @@ def write_register(s: State, address: int, value: int) -> bool:
     elif mapper:
         cart.registers[0] = value
     return bool(mapper != 0)
+
+
+def switch_in(s: State, slot: int, bank: int) -> None:
+    """Sets the registers that put an 8 KiB PRG bank in a slot, if any can. It is not jitted."""
+    cart, mapper = s.cart, s.board.mapper
+    if mapper == _MMC1:
+        registers, is_upper = cart.registers, slot >= 2
+        control = registers[0] ^ _MMC1_FIX_LAST_BANK
+        if s.board.prg_size > 0x40000:
+            registers[1] = (registers[1] & 0x0F) | ((bank >> 1) & 0x10)
+        is_last = (bank >> 1) == min((bank >> 1) | 0x0F, (s.board.prg_size >> 14) - 1)
+        if not control & 0x08 and bank & 3 == slot:
+            mode = control & 0x0C
+        else:
+            mode = 0x08 if is_upper and not is_last else _MMC1_FIX_LAST_BANK
+        if not (is_upper and mode == _MMC1_FIX_LAST_BANK):
+            registers[3] = (registers[3] & 0x10) | ((bank >> 1) & 0x0F)
+        registers[0] = ((control & 0x13) | mode) ^ _MMC1_FIX_LAST_BANK
+    elif mapper == _UXROM and slot < 2:
+        cart.registers[0] = bank >> 1
+    elif mapper == _MMC3 and slot == 1:
+        cart.registers[7] = bank
+    elif mapper == _MMC3 and slot != 3:
+        is_second_last = bank == s.board.prg_size // PRG_BANK - 2
+        cart.select = (cart.select & 0xBF) | (0x40 if (slot == 0) == is_second_last else 0)
+        if not is_second_last:
+            cart.registers[6] = bank

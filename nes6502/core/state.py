@@ -35,9 +35,10 @@ CALL = 8
 BREAK = 9
 IRQ = 10
 NMI = 11
+FROM_BANK = 0x80  # at the high byte it holds this, plus the 8 KiB bank that the address lay in
 
 # Requests to the core.
-RUN, RESET, PEEK, POKE, REMAP, EVALUATE = range(6)
+RUN, RESET, PEEK, POKE, REMAP, EVALUATE, ARRIVE = range(7)
 # Why a run stopped.
 DONE, JAMMED, HIT, CONDITION, RETURNED, LOG_FULL, UNMODELLED = range(7)
 FINAL_REASONS = (JAMMED, HIT, CONDITION, RETURNED)
@@ -117,11 +118,14 @@ BOARD = _record("flat decimal mapper prg_size chr_size chr_is_ram")
 # With `search_before` set, hits do not stop a run: the last one before that cycle is `found`.
 # Expressions that start at `sampled` are logged on frame ends, or after each of `calls_left`.
 JOB = _record(
-    "skip_idle hold_interrupts return_pc return_s until guard watch_interrupts log_steps log_bus"
-    " step_count bus_count hit_count hit instruction limit wrote unmodelled reported"
-    " sprite_zero_polls search_before found"
+    "skip_idle hold_interrupts until guard watch_interrupts log_steps log_bus"
+    " step_count bus_count hit_count hit instruction instruction_offset limit wrote"
+    " unmodelled reported sprite_zero_polls search_before found"
     " sample_width sample_every sample_from sample_count frame_until frame_until_met"
-    " calls_left call_entry",
+    " calls_left call_entry call_s",
+    # Where a call is over, if it ends with an RTS and if with an RTI.
+    return_pc=("i8", 2),
+    return_s=("i8", 2),
     sampled=("i8", MOST_SAMPLED),
     loaded_banks=("i8", 4),
 )
@@ -137,6 +141,7 @@ STEP = np.dtype(
         ("pc", "u2"),
         *((name, "u1") for name in ("a", "x", "y", "s", "p", "kind")),
         ("code", "u1", 3),
+        ("banks", "u1", 4),  # the 8 KiB bank in each slot
     ],
     align=True,
 )

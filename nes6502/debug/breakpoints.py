@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 
+from nes6502.addresses import Address, spread
 from nes6502.conditions import compile_expression
 from nes6502.core import state
-from nes6502.machine import Machine, game_of
-from nes6502.memory import Key, addresses_between
+from nes6502.machine import Machine, describe, game_of, scope_of
+from nes6502.memory import Key, addresses_between, locate
 from nes6502.source_map import SourceMap, SourcePlace
 from nes6502.watching import Hit, Trap, Watch
 from romkit.errors import Error
@@ -38,11 +39,11 @@ class Breakpoint:
     enabled: bool = True
     hits: int = 0
     _keys: tuple[Key, ...] = field(default=(), repr=False)
+    _start: Address | None = field(default=None, repr=False)  # its first address, with any bank
     _traps: list[Trap] = field(default_factory=list, repr=False)
 
     def __str__(self) -> str:
-        keys = (key if isinstance(key, str) else f"${key:04X}" for key in self._keys)
-        where = str(self.place) if self.place else " to ".join(keys)
+        where = str(self.place) if self.place else " to ".join(map(_key_text, self._keys))
         return " ".join(filter(None, (self.kind, where, self.condition and f"if {self.condition}")))
 
 
@@ -97,7 +98,10 @@ class Breakpoints:
         def is_there(old: Breakpoint) -> bool:
             if old.place and new.place:
                 return old.place == new.place
-            return old.kind == "execute" and old.addresses == new.addresses
+            if old.kind != "execute" or old.addresses != new.addresses:
+                return False
+            offsets = {each._start and each._start.offset for each in (old, new)}
+            return len(offsets - {None}) < 2
 
         if any(map(is_there, self.all)):
             self.all = [each for each in self.all if not is_there(each)]
@@ -110,7 +114,10 @@ class Breakpoints:
         machine, kind, condition = self._machine, _KINDS[breakpoint.kind], condition.strip()
         if condition and kind is None:
             raise Error("a jam ends every run, so its breakpoint takes no condition")
-        words = compile_expression(condition, machine.symbols, in_watch=True) if condition else None
+        words = (
+            compile_expression(condition, scope_of(machine), in_watch=True) if condition else None
+        )
+        start: Address | None
         if breakpoint.place:
             codes = self._source.code_at(breakpoint.place)
             if not codes:
@@ -118,12 +125,27 @@ class Breakpoints:
             # A line that calls a macro stops once, on its first instruction.
             codes = [c for c in codes if self._source.places[c.id] == breakpoint.place] or codes[:1]
             addresses = range(codes[0].address, codes[0].address + 1)
-            traps = [Trap.on_code(code.id, words) for code in codes]
+            start, traps = codes[0].place, [Trap.on_code(code.id, words) for code in codes]
         else:
             keys = breakpoint._keys
             addresses = addresses_between(machine.mem, keys[0], keys[-1]) if keys else range(0)
+            start = locate(machine.mem, keys[0]) if keys else None
             traps = [] if kind is None else [Trap(kind, addresses or None, None, words)]
-        breakpoint.condition, breakpoint.addresses, breakpoint._traps = condition, addresses, traps
+            # A write to ROM goes to the mapper, whichever bank is there.
+            if start and start.offset is not None and kind in (state.EXECUTE, state.READ):
+                traps = self._in_bank(traps[0], start, locate(machine.mem, keys[-1]))
+        breakpoint.condition, breakpoint.addresses = condition, addresses
+        breakpoint._start, breakpoint._traps = start, traps
+
+    def _in_bank(self, trap: Trap, first: Address, last: Address) -> list[Trap]:
+        places = spread(first, last.cpu - first.cpu + 1, game_of(self._machine).rom)
+        if len({last.offset, places[-1].offset} - {None}) > 1:
+            ends = " and ".join(describe(self._machine, end) for end in (first, last))
+            raise Error(f"{ends} are in different banks")
+        offsets = [each.offset for each in places if each.offset is not None]
+        traps = [trap._replace(addresses=None, rom_offsets=range(offsets[0], offsets[-1] + 1))]
+        beyond = range(first.cpu + len(offsets), last.cpu + 1)
+        return [*traps, trap._replace(addresses=beyond)] if beyond else traps
 
     def _active(self, extra: Breakpoint | None) -> list[tuple[Breakpoint, Trap]]:
         chosen = [each for each in (*self.all, extra) if each and each.enabled]
@@ -142,8 +164,7 @@ class Breakpoints:
             yield from ((active[hit.trap][0], hit) for hit in watch.hits())
 
     def explain(self, breakpoint: Breakpoint, hit: Hit) -> str:
-        describe = game_of(self._machine).describe
-        address, by = describe(hit.address), describe(hit.pc)
+        address, by = describe(self._machine, hit.address), describe(self._machine, hit.pc)
         return {
             "execute": f"Reached {address}",
             "read": f"{by} read ${hit.value:02X} from {address}",
@@ -162,6 +183,13 @@ class Breakpoints:
                 self.bind(breakpoint, breakpoint.condition)
             except Error:
                 breakpoint.enabled, breakpoint._traps = False, []
+
+
+def _key_text(key: Key) -> str:
+    if isinstance(key, str):
+        return key
+    cpu, offset = key if isinstance(key, Address) else (key, None)
+    return f"${cpu:04X}" + ("" if offset is None else f" (ROM ${offset:05X})")
 
 
 def _follow(line: int, before: list[str], after: list[str]) -> int:

@@ -6,6 +6,7 @@ one, and a routine that pops its return address leaves the list at once.
 
 from typing import NamedTuple
 
+from nes6502.addresses import Address, slot_of
 from nes6502.core import state
 from nes6502.machine import Machine, console_of
 
@@ -15,25 +16,54 @@ BRK, JSR = 0x00, 0x20
 
 class Call(NamedTuple):
     kind: str  # "jsr", "brk", "irq" or "nmi"
-    entry: int | None  # where the routine starts; None if its caller's bank has gone
+    entry: int | None  # where the routine starts; None if its JSR has been written over
     site: int  # the JSR or BRK, or the instruction that an interrupt came before
     s: int  # the stack pointer once it has returned
 
 
-def call_stack(machine: Machine) -> list[Call]:
+class BankedCall(NamedTuple):
+    """A `Call` whose addresses have the banks that they had when it was made."""
+
+    kind: str
+    entry: Address | None
+    site: Address
+    s: int
+
+    def plain(self) -> Call:
+        return Call(self.kind, self.entry and self.entry.cpu, self.site.cpu, self.s)
+
+
+def call_stack(machine: Machine) -> list[BankedCall]:
     """Innermost first."""
     console = console_of(machine)
 
-    def word(address: int) -> int:
-        return console.peek(address & 0xFFFF) | console.peek(address + 1 & 0xFFFF) << 8
+    def word(address: Address) -> int:
+        return int.from_bytes(machine.mem.read(address, min(2, 0x10000 - address.cpu)), "little")
 
-    calls = []
+    calls, inner = [], console.locate(machine.regs.pc)
     marks = console.record["pushed_by"].tolist()
     for slot in range(machine.regs.s + 1, 0xFF):
-        if kind := KINDS.get(marks[slot]):
-            site = word(0x100 + slot) - 2 * (kind in ("jsr", "brk")) & 0xFFFF
-            entry: int | None = word(0xFFFA if kind == "nmi" else 0xFFFE)
-            if kind == "jsr":
-                entry = word(site + 1) if console.peek(site) == JSR else None
-            calls.append(Call(kind, entry, site, slot + 1))
+        if not (kind := KINDS.get(marks[slot])):
+            continue
+        pushed = console.locate(word(Address(0x100 + slot)))
+        if pushed.offset is not None and (bank := marks[slot + 1] - state.FROM_BANK) >= 0:
+            offset = bank * state.PRG_BANK + pushed.cpu % state.PRG_BANK
+            pushed = Address(pushed.cpu, offset % console.board.prg_size)
+        site = pushed
+        if kind in ("jsr", "brk"):
+            is_at_edge = pushed.cpu < 2 or (pushed.offset is not None and pushed.offset < 2)
+            site = console.locate((pushed.cpu - 2) & 0xFFFF) if is_at_edge else pushed.plus(-2)
+        entry = None
+        if kind != "jsr":
+            entry = console.locate(word(Address(0xFFFA if kind == "nmi" else 0xFFFE)))
+        elif console.peek_at(site) == JSR and site.cpu < 0xFFFE:
+            entry = console.locate(_beside(word(site.plus(1)), inner, site))
+        calls.append(BankedCall(kind, entry, site, slot + 1))
+        inner = site
     return calls
+
+
+def _beside(cpu: int, *neighbours: Address) -> Address:
+    """In the bank of the first neighbour that shares its slot."""
+    near = (each for each in neighbours if slot_of(each.cpu) == slot_of(cpu))
+    return next((each.plus(cpu - each.cpu) for each in near), Address(cpu))

@@ -1,6 +1,6 @@
 """`Debugger`: one facade over history, breakpoints and the questions that they answer."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import copy
 from os import PathLike
@@ -18,13 +18,19 @@ from nes6502.debug.motion import AT_THE_START, DONE, Motion, Stop
 from nes6502.debug.profile import Profile, profile_frame
 from nes6502.debug.questions import BusCycle, Sampler, Write
 from nes6502.games.game import Game, open_file, open_game
-from nes6502.machine import Machine, evaluate, game_of
-from nes6502.memory import REGISTER_NAMES, Key, as_bytes, checked
-from nes6502.pad import button_mask
-from nes6502.playback import Playback
+from nes6502.machine import Machine, evaluate, game_of, scope_of, sibling
+from nes6502.memory import REGISTER_NAMES, Key, as_bytes, checked, locate
+from nes6502.pad import Buttons, button_mask
+from nes6502.playback import Playback, poke_at, recording_from
 from nes6502.recording import Action, Freeze, Poke, Recording, Reset, SetRegister
 from nes6502.source_map import SourceMap, SourcePlace
+from nes6502.storage.opening import open_stored
+from nes6502.storage.recordings import claim_recording, recording_text
+from nes6502.storage.states import state_text
+from nes6502.storage.upgrades import RECORDING, STATE, Format
 from romkit.errors import Error
+from romkit.files import FileKind, noting_reads
+from romkit.outputs import Outputs, write_whole
 
 Answer = TypeVar("Answer")
 
@@ -39,9 +45,10 @@ class Debugger:
     def __init__(self, source: str | PathLike[str] | Machine | Game = "doki") -> None:
         self.revision = 0
         self._answers: dict[str, Any] = {}
+        self._on_frames: Callable[[int], None] = lambda _: None
+        self._stored: dict[Path, FileKind] = {}  # the states and recordings that were loaded
         if isinstance(source, Machine):
-            machine, recording = Machine(game_of(source)), Recording(source.save())
-            machine.symbols.update(source.symbols)
+            machine, recording = sibling(source), recording_from(source)
         else:
             machine = Machine(source if isinstance(source, Game) else open_game(source))
             recording = Playback.when_ready(game_of(machine)).recording
@@ -58,7 +65,7 @@ class Debugger:
         self._files = FileWatcher(game_of(machine).files)
 
     def _begin(self, machine: Machine, recording: Recording) -> None:
-        self._history = History(machine, recording)
+        self._history = History(machine, recording, lambda frames: self._on_frames(frames))
         self.source = self.source.for_machine(machine)
         self._breakpoints.move_to(machine, self.source)
         self._motion = Motion(self._history, self._breakpoints)
@@ -71,9 +78,10 @@ class Debugger:
         self.revision += 1
 
     def _notice_outside_changes(self) -> None:
-        if (present := self.machine.save()) != self._known:
+        if self.machine.save() != self._known:
+            recording = recording_from(self.machine)
             self._history.set_frozen(frozenset())
-            self._begin(self.machine, Recording(present))
+            self._begin(self.machine, recording)
 
     @contextmanager
     def _changing(self) -> Iterator[None]:
@@ -129,9 +137,7 @@ class Debugger:
 
     # Moving.
 
-    def run_frames(
-        self, n: int = 1, hold: str | int | None = None, hold2: str | int | None = None
-    ) -> Stop:
+    def run_frames(self, n: int = 1, hold: Buttons = None, hold2: Buttons = None) -> Stop:
         """Runs to the nth frame end, or to a breakpoint.
 
         Without buttons it follows the recorded input. With them, they are down for the whole
@@ -139,9 +145,9 @@ class Debugger:
         """
         with self._changing():
             history, end = self._history, self.frame + checked(n, "the number of frames", NEVER)
-            if n and (hold, hold2) != (None, None):
+            if n and not (hold is None and hold2 is None):
                 first = history.next_whole_frame
-                self._hold(first, max(end - first, 1), hold or "", hold2 or "")
+                self._hold(first, max(end - first, 1), hold, hold2)
             return self._motion.run(frame=end) or DONE
 
     def step(self) -> Stop:
@@ -191,7 +197,7 @@ class Debugger:
 
     # Changing things.
 
-    def _hold(self, frame: int, frames: int, first: str | int, second: str | int) -> None:
+    def _hold(self, frame: int, frames: int, first: Buttons, second: Buttons) -> None:
         buttons, recording = (button_mask(first), button_mask(second)), self._history.recording
         if recording.held(frame) != buttons or recording.next_change(frame) < frame + frames:
             self._history.hold(frame, frames, buttons)
@@ -203,7 +209,7 @@ class Debugger:
                 self._history.act(action)
             self._sampler.forget(self._history.next_whole_frame)
 
-    def press(self, buttons: str | int, buttons2: str | int = "") -> None:
+    def press(self, buttons: Buttons, buttons2: Buttons = "") -> None:
         """Latches buttons: they are down for exactly the next whole frame."""
         with self._changing():
             self._hold(self._history.next_whole_frame, 1, buttons, buttons2)
@@ -214,8 +220,7 @@ class Debugger:
         return self._history.recording.held(self._history.next_whole_frame)
 
     def poke(self, key: Key, values: SupportsIndex | Iterable[SupportsIndex]) -> None:
-        data = as_bytes(values)
-        self._act(Poke(self.machine.mem.span(key, len(data)).start, data))
+        self._act(poke_at(self.machine, key, as_bytes(values)))
 
     def set_register(self, name: str, value: int) -> None:
         if (name := name.lower()) not in REGISTER_NAMES:
@@ -276,7 +281,7 @@ class Debugger:
 
     def check(self, expression: str, in_breakpoint: bool = False) -> None:
         """Raises an `Error` whose `start` and `end` are the columns of any mistake."""
-        compile_expression(expression, self.machine.symbols, in_watch=in_breakpoint)
+        compile_expression(expression, scope_of(self.machine), in_watch=in_breakpoint)
 
     def evaluate(self, expression: str) -> int:
         return evaluate(self.machine, expression)
@@ -284,11 +289,11 @@ class Debugger:
     def last_write(self, key: Key) -> Write | None:
         """Who wrote this byte? None if nothing has since the history began."""
         self._notice_outside_changes()
-        return questions.last_write(self._history, self.machine.mem.address(key))
+        return questions.last_write(self._history, locate(self.machine.mem, key))
 
     def call_stack(self) -> list[Call]:
         """The calls and interrupts in progress, innermost first."""
-        return call_stack(self.machine)
+        return [call.plain() for call in call_stack(self.machine)]
 
     def last_bus_cycles(self) -> list[BusCycle]:
         return self._ask(questions.last_bus_cycles)
@@ -307,7 +312,7 @@ class Debugger:
     ) -> list[tuple[int, bytes, str]]:
         """The address, bytes and text of the instructions around `address`."""
         before, after = checked(before, "before"), checked(after, "after")
-        return questions.disassemble(self.machine, self.machine.mem.address(address), before, after)
+        return questions.disassemble(self.machine, locate(self.machine.mem, address), before, after)
 
     # Files.
 
@@ -323,7 +328,10 @@ class Debugger:
         game, frame = game_of(self.machine), self.frame
         if not game.path:
             raise Error("this machine has no file to load again")
-        machine, recording = Machine(open_file(game.path, game.name)), copy(self._history.recording)
+        machine, recording = (
+            sibling(self.machine, open_file(game.path, game.name)),
+            copy(self._history.recording),
+        )
         dropped_state, recording.start = recording.start, None
         self._read_source(machine)
         self._begin(machine, recording)
@@ -333,35 +341,56 @@ class Debugger:
         return stop
 
     def save_state(self, path: str | PathLike[str]) -> None:
-        from nes6502.storage.states import write_state
-
-        write_state(Path(path), self.machine)
+        """Writes the machine, with its frozen bytes and the buttons that are down or latched."""
+        self._notice_outside_changes()
+        history = self._history
+        buttons = history.recording.held_until_released(self.frame, history.next_whole_frame)
+        write_whole(Path(path), state_text(path, self.machine, buttons), STATE.kind, self._inputs)
 
     def load_state(self, path: str | PathLike[str]) -> None:
         """Starts a new history from the state in a file."""
-        from nes6502.storage.states import read_state
-
-        game = game_of(self.machine)
-        self._begin(Machine(game), Recording(read_state(Path(path), game)))
+        self._load(path, STATE)
 
     def save_recording(self, path: str | PathLike[str]) -> None:
         """Writes the whole history, its future included."""
-        from nes6502.storage.recordings import write_recording
-
         self._notice_outside_changes()
-        write_recording(Path(path), game_of(self.machine), self._history.whole())
+        with Outputs(self._inputs) as outputs:
+            claim_recording(outputs, Path(path))
+            text = recording_text(path, game_of(self.machine), self._history.whole())
+            outputs.write(Path(path), text)
 
     def load_recording(self, path: str | PathLike[str]) -> None:
         """Makes a recording or an FCEUX movie the history, and stands at its start."""
-        from nes6502.storage.recordings import read_recording
+        self._load(path, RECORDING)
 
-        game = game_of(self.machine)
-        self._begin(Machine(game), read_recording(Path(path), game))
+    @property
+    def _inputs(self) -> dict[Path, FileKind]:
+        return {**self._stored, **game_of(self.machine).inputs}
+
+    def _load(self, path: str | PathLike[str], format: Format) -> None:
+        before = game_of(self.machine)
+        with noting_reads(self._stored):
+            game, recording, _ = open_stored(path, before, format)
+        machine = sibling(self.machine, game)
+        if game is not before:
+            self._read_source(machine)
+        self._begin(machine, recording)
 
 
-def debugger_at(playback: Playback) -> Debugger:
+def debugger_at(playback: Playback, inputs: Mapping[Path, FileKind]) -> Debugger:
     """A debugger that stands where a playback does, with its recording as the history."""
     debugger = Debugger(playback.machine)
-    debugger._begin(Machine(game_of(playback.machine)), playback.recording)
+    debugger._stored.update(inputs)
+    debugger._begin(sibling(playback.machine), playback.recording)
     debugger.seek(cycle=playback.machine.cycles)
     return debugger
+
+
+@contextmanager
+def reporting_frames(debugger: Debugger, on_frames: Callable[[int], None]) -> Iterator[None]:
+    """Within the block `on_frames` hears of the frames that are run. It can end work by raising."""
+    before, debugger._on_frames = debugger._on_frames, on_frames
+    try:
+        yield
+    finally:
+        debugger._on_frames = before

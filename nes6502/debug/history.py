@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple
@@ -36,15 +36,17 @@ class History(Playback):
     """A playback that can go to any moment between its start and the furthest that it has been.
 
     A moment is an instruction boundary, named by its cycle. It includes the events made on it.
+    `on_frames` hears of each stretch of frames that is run, and can end the work by raising.
     """
 
-    def __init__(self, machine: Machine, recording: Recording) -> None:
+    def __init__(
+        self, machine: Machine, recording: Recording, on_frames: Callable[[int], None]
+    ) -> None:
         super().__init__(machine, recording)
         self.console = console_of(machine)
-        if recording.start:
-            machine.restore(recording.start)
-        else:
+        if not recording.start:
             mark_unwritten(machine)
+        self._on_frames = on_frames
         self._spacing = _FIRST_SPACING
         self._checkpoints = [self._checkpoint()]
         # The last few frame ends, since most questions are about the frame just gone.
@@ -78,11 +80,16 @@ class History(Playback):
             if not self.offset and all(each.cycles != machine.cycles for each in self._recent):
                 self._recent.append(self._checkpoint())
             due = self._checkpoints[-1].frame + self._spacing
-            reason = super().run(stop_cycle, min(stop_frame, due))
+            first = machine.frame
+            try:
+                reason = super().run(stop_cycle, min(stop_frame, due))
+            finally:  # also on Ctrl-C
+                self.last_cycle = max(self.last_cycle, machine.cycles)
+                self.recording.last_frame = max(self.recording.last_frame, machine.frame)
             if machine.frame >= due:
                 self._keep_checkpoint()
-            self.last_cycle = max(self.last_cycle, machine.cycles)
-            self.recording.last_frame = max(self.recording.last_frame, machine.frame)
+            if reason == state.DONE:
+                self._on_frames(machine.frame - first)
         return reason
 
     def _keep_checkpoint(self) -> None:
@@ -155,17 +162,18 @@ class History(Playback):
     def last_hit(self, before: int, after: int, watch: Watch) -> int | None:
         """The last moment between the two cycles on which `watch` would have stopped a run."""
         job, end = self.console.job, min(before, self.machine.cycles)
-        job.found = 0
+        job.found = -1
         with self.excursion():
             for checkpoint in reversed([each for each in self._checkpoints if each.cycles < end]):
                 self._restore(checkpoint)
                 job.search_before = before
                 try:
                     with watch.armed():
+                        self.console.arrive()
                         self.run(end)
                 finally:
                     job.search_before = 0
-                if job.found or checkpoint.cycles <= after:
+                if job.found >= 0 or checkpoint.cycles <= after:
                     break
                 end = checkpoint.cycles
         return int(job.found) if job.found > after else None

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from nes6502.addresses import Scope
 from nes6502.conditions import compile_expression
 from nes6502.console import UNTIL
 from nes6502.core import state
@@ -38,7 +39,9 @@ class Motion:
     ) -> Stop | None:
         """Why the run stopped, or None if it got to its cycle or frame."""
         with self._breakpoints.watch(target).armed():
-            reason = self._history.run(cycle, frame)
+            return self._stop_for(self._history.run(cycle, frame), target)
+
+    def _stop_for(self, reason: int, target: Breakpoint | None = None) -> Stop | None:
         if reason == state.JAMMED:
             return self.jam()
         if reason != state.HIT:
@@ -89,7 +92,7 @@ class Motion:
         """Runs until the stack is back up to `s`."""
         console = self._history.console
         # The second test lets a stack wrap round at the bottom of its page.
-        condition = compile_expression(f"s >= {s} && s < {s + 0xC0}", {})
+        condition = compile_expression(f"s >= {s} && s < {s + 0xC0}", Scope())
         console.job.until = console.install(UNTIL, condition)
         try:
             stop = self.run(frame=deadline)
@@ -120,12 +123,15 @@ class Motion:
 
     def run_back(self) -> Stop:
         history = self._history
-        found = history.last_hit(self._machine.cycles, 0, self._breakpoints.watch())
+        found = history.last_hit(self._machine.cycles, -1, self._breakpoints.watch())
         if found is None:
             return Stop("limit", "No breakpoint was hit before this")
         history.seek(found)
-        history.step_back()
-        stop = self.step()
+        if history.step_back():
+            stop = self.step()
+        else:  # no instruction led to the history's first moment
+            with self._breakpoints.watch().armed():
+                stop = self._stop_for(history.console.arrive()) or DONE
         for breakpoint in {breakpoint for breakpoint, _ in self._breakpoints.sprung()}:
             breakpoint.hits -= 1  # coming back to a hit is not another
         return stop

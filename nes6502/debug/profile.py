@@ -1,11 +1,13 @@
 """Where a frame's cycles went, from its log of instructions."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
+from nes6502.addresses import Address
 from nes6502.console import code_ids
+from nes6502.console.logs import step_address
 from nes6502.core import state
 from nes6502.debug.call_stack import BRK, JSR, call_stack
 from nes6502.debug.history import History
@@ -22,6 +24,7 @@ class Routine:
     calls: int = 0
     own_cycles: int = 0
     total_cycles: int = 0  # with the routines that it calls, and the interrupts that it suffers
+    _place: Address | None = field(default=None, repr=False, compare=False)  # `entry`, banked
 
 
 class Profile(NamedTuple):
@@ -39,12 +42,12 @@ def profile_frame(history: History) -> Profile:
         active = [(call.entry, call.s) for call in reversed(call_stack(machine))]
         steps = history.steps(end)
     times = np.append(steps["cycle"], end)
-    routines: dict[int | None, Routine] = {}
+    routines: dict[Address | None, Routine] = {}
 
-    def routine(entry: int | None) -> Routine:
+    def routine(entry: Address | None) -> Routine:
         if entry not in routines:
-            name = "(top level)" if entry is None else names.get(entry, f"${entry:04X}")
-            routines[entry] = Routine(entry, name)
+            name = "(top level)" if entry is None else names.at(entry) or f"${entry.cpu:04X}"
+            routines[entry] = Routine(entry and entry.cpu, name, _place=entry)
         return routines[entry]
 
     def charge(cycles: int) -> None:
@@ -63,8 +66,8 @@ def profile_frame(history: History) -> Profile:
         while active and s >= active[-1][1]:
             active.pop()
         if enters[turn]:
-            active.append((int(after["pc"]), s))
-            routine(int(after["pc"])).calls += 1
+            active.append((entry := step_address(after), s))
+            routine(entry).calls += 1
     charge(end - since)
 
     distinct, which = np.unique(code_ids(steps)[executed], return_inverse=True)

@@ -5,15 +5,15 @@ from contextlib import nullcontext
 from itertools import pairwise
 from typing import NamedTuple
 
+from nes6502.addresses import Address, spread
 from nes6502.conditions import compile_expression
 from nes6502.console import Log
 from nes6502.core import state
 from nes6502.debug.history import History
-from nes6502.machine import Machine, console_of, game_of
+from nes6502.machine import Machine, console_of, game_of, scope_of
 from nes6502.recording import PadChange, Poke
 from nes6502.tracing import INTERRUPT_NAMES
 from nes6502.watching import Trap, Watch
-from romkit.instructions import instruction_text
 from romkit.opcodes import OPCODES
 
 
@@ -36,19 +36,19 @@ class BusCycle(NamedTuple):
     is_fetch: bool
 
 
-def last_write(history: History, address: int) -> Write | None:
+def last_write(history: History, place: Address) -> Write | None:
     machine, console = history.machine, history.console
-    address = console.unmirror(address)
-    poke = _last_poke(history, address)
+    address = console.unmirror(place.cpu)
+    poke = _last_poke(history, console.locate(place._replace(cpu=address)))
     watch = Watch(machine, [Trap(state.WRITE, [address])])
-    found = history.last_hit(machine.cycles + 1, poke.cycle if poke else 0, watch)
+    found = history.last_hit(machine.cycles + 1, poke.cycle if poke else -1, watch)
     if found is None:
         return poke
     with history.excursion():
         history.seek(found)
         history.step_back()
         moment, frame, pc = machine.cycles, machine.frame, machine.regs.pc
-        instruction = disassemble(machine, pc, 0, 1)[0][2]
+        instruction = disassemble(machine, Address(pc), 0, 1)[0][2]
         with watch.armed():
             kind = int(history.steps(moment + 1)["kind"][0])
         *_, hit = watch.hits()
@@ -57,15 +57,20 @@ def last_write(history: History, address: int) -> Write | None:
     return Write(address, hit.value, frame, hit.cycle, pc, instruction, moment)
 
 
-def _last_poke(history: History, address: int) -> Write | None:
+def _last_poke(history: History, place: Address) -> Write | None:
     console = history.console
     for frame, offset, action in reversed(history.recording.events[: history.applied]):
-        poked = enumerate(action.values, action.address) if isinstance(action, Poke) else ()
-        if values := [value for at, value in poked if console.unmirror(at) == address]:
+        if not isinstance(action, Poke):
+            continue
+        targets = spread(Address(action.address, action.offset), len(action.values), console.rom)
+        for target, value in reversed([*zip(targets, action.values, strict=True)]):
+            if console.unmirror(target.cpu) != place.cpu:
+                continue
             with history.excursion():
                 history.seek(frame=frame)
-                cycle = console.ppu.frame_ended_at + offset
-            return Write(address, values[-1], frame, cycle, None, "(a poke)", cycle)
+                history.seek(cycle := console.ppu.frame_ended_at + offset)
+                if console.locate(target).offset == place.offset:  # with the banks of that moment
+                    return Write(place.cpu, value, frame, cycle, None, "(a poke)", cycle)
     return None
 
 
@@ -108,7 +113,7 @@ class Sampler:
     def samples(self, expressions: Sequence[str], frames: int) -> list[list[int]]:
         history, machine = self._history, self._history.machine
         if list(expressions) != self._expressions:
-            self._compiled = [compile_expression(text, machine.symbols) for text in expressions]
+            self._compiled = [compile_expression(text, scope_of(machine)) for text in expressions]
             self._expressions, self._rows = list(expressions), {}
         wanted = range(max(machine.frame - frames + 1, history.first_frame), machine.frame + 1)
         missing = [frame for frame in wanted if frame not in self._rows]
@@ -123,16 +128,20 @@ class Sampler:
 
 
 def disassemble(
-    machine: Machine, address: int, before: int, after: int
+    machine: Machine, place: Address, before: int, after: int
 ) -> list[tuple[int, bytes, str]]:
-    """Instructions around `address`. Those before it are a guess: the longest run that fits."""
-    peek, names = console_of(machine).peek, game_of(machine).names
+    """Instructions around a place. Those before it are a guess: the longest run that fits."""
+    console, names, address = console_of(machine), game_of(machine).names, place.cpu
+    banks = names.banks_showing(place, console.banks)
+
+    def peek(cpu: int) -> int:
+        return console.peek_at(Address.through(banks, cpu))
 
     def decode(start: int, end: int, count: int) -> tuple[list[tuple[int, bytes, str]], int]:
         lines: list[tuple[int, bytes, str]] = []
         while start < end and len(lines) < count:
             code = bytes(peek(start + at & 0xFFFF) for at in range(OPCODES[peek(start)].size))
-            lines.append((start, code, instruction_text(code, start, names)))
+            lines.append((start, code, names.instruction(code, start, banks)))
             start += len(code)
         return lines, start
 

@@ -1,5 +1,6 @@
 """A game's TOML description: what the tools need to know of it, and none of its rules."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -16,19 +17,21 @@ FORMAT = 1
 _MOST_BASES = 8
 _FOLDER = Path(__file__).parent
 
-Address = int | str
+Expression = int | str
 
 
 @dataclass(frozen=True)
 class Icon:
-    value: int
+    value: Expression  # opening the game makes it a number
     name: str
-    tile: Address | None = None
+    tile: Expression | None = None
     size: list[int] = field(default_factory=lambda: [1, 1])
     palette: int = 0
 
     def __post_init__(self) -> None:
-        require_range(self, value=(0, 255), palette=(0, 7))
+        require_range(self, palette=(0, 7))
+        if isinstance(self.value, int):
+            require_range(self, value=(0, 255))
         if len(self.size) != 2 or not all(1 <= side <= 16 for side in self.size):
             raise Error(f"size must be a width and a height of 1 to 16 tiles, not {self.size}")
 
@@ -39,12 +42,12 @@ class Reels:
 
     count: int
     positions: int
-    state: Address
-    position: Address
-    strips: Address | None = None
-    counter: Address | None = None
+    state: Expression
+    position: Expression
+    strips: Expression | None = None
+    counter: Expression | None = None
     button: str = "A"
-    payout: Address | None = None
+    payout: Expression | None = None
     payout_size: int = 1
     payout_frames: int = 300
     restart: str = ""
@@ -58,7 +61,7 @@ class Reels:
 
 @dataclass(frozen=True)
 class Seed:
-    address: Address
+    address: Expression
     size: int = 1
 
     def __post_init__(self) -> None:
@@ -72,7 +75,7 @@ class Description:
     rom: str = ""
     defines: dict[str, int] = field(default_factory=dict)
     symbol_files: list[str] = field(default_factory=list)
-    symbols: dict[str, Address] = field(default_factory=dict)
+    symbols: dict[str, Expression] = field(default_factory=dict)
     ready: str = ""
     ready_frames: int = 600
     ready_presses: str = ""
@@ -91,7 +94,7 @@ class Description:
         ):
             button_mask(button)
 
-    def expressions(self) -> Iterator[tuple[str, Address | None]]:
+    def expressions(self) -> Iterator[tuple[str, Expression | None]]:
         """Every key that holds an expression, so that a wrong symbol is caught on loading."""
         yield "ready", self.ready or None
         yield from (("show", part) for text in self.show for part in split_count(text))
@@ -105,8 +108,8 @@ class Description:
 
 def split_count(text: str) -> tuple[str, str | None]:
     """The two parts of "ReelState:3", which stands for three bytes. The count is optional."""
-    key, colon, count = text.rpartition(":")
-    return (key, count) if colon and "?" not in text else (text, None)
+    parts = re.fullmatch(r"(.*)(?<!:):(?!:)(.*)", text)  # `::` joins ca65's scopes
+    return (parts[1], parts[2]) if parts and "?" not in text else (text, None)
 
 
 def locate_game(name: str, folder: Path) -> str | Path:

@@ -1,24 +1,28 @@
 """A program, ready to be put into a machine: its bytes, symbols, source and description."""
 
 import os
-from collections.abc import Mapping, Sequence
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from os import PathLike
 from pathlib import Path
 
 import romkit
+from nes6502.addresses import Address, Names, Scope
 from nes6502.conditions import compile_expression
+from nes6502.errors import NotModelledWarning
 from nes6502.games.description import Description, built_in_games, read_description
 from romkit import expressions, ines
 from romkit.assembler.assembly import SourceLine
 from romkit.errors import Error
-from romkit.files import legible
+from romkit.files import FileKind, legible, note_reads, noting_reads
 from romkit.suggest import did_you_mean
 from romkit.symbol_files import Label, Symbols, labels_of, read_all_symbols, symbols_beside
-from romkit.symbol_files.banks import offset_of
+from romkit.symbol_files.banks import ROM_START, fixed_from, offset_of
+from romkit.symbol_files.writing import places_of
 
-_ROM_SUFFIXES = (".nes", ".zip", ".fds", ".unf", ".nsf")
+_ROM_SUFFIXES = FileKind.ROM.suffixes
 _SOURCE_SUFFIXES = (".asm", ".s", ".a65", ".6502")
 
 
@@ -26,16 +30,19 @@ _SOURCE_SUFFIXES = (".asm", ".s", ".a65", ".6502")
 class Game:
     name: str
     path: Path | None = None
-    files: tuple[Path, ...] = ()  # everything that was read to make it
+    files: tuple[Path, ...] = ()  # those that a change to means another build
     rom: ines.Rom | None = None  # without one, `image` goes into flat memory at `origin`
     image: bytes = b""
     origin: int = 0
     decimal: bool = False
     symbols: Mapping[str, int] = field(default_factory=dict)
     labels: frozenset[str] = frozenset()  # the symbols that are addresses
+    banked: Mapping[str, Address] = field(default_factory=dict)  # those in a switched ROM
     assembly: romkit.Assembly | None = None
     description: Description = field(default_factory=Description)
     imported: Symbols = field(default_factory=Symbols)  # from symbol files
+    inputs: Mapping[Path, FileKind] = field(default_factory=dict)  # every file that was read
+    is_built_in: bool = False
 
     @property
     def title(self) -> str:
@@ -55,22 +62,19 @@ class Game:
         if self.assembly:
             labels |= {label.name: label for label in labels_of(self.assembly, rom)}
         for name in self.description.symbols:
-            address = self.symbols[name]
-            labels[name] = Label(name, address, offset_of(address, rom))
+            address, offset = self.scope.locate(name)
+            labels[name] = Label(
+                name, address, offset_of(address, rom) if offset is None else offset
+            )
         return [label for label in labels.values() if 0 <= label.address <= 0xFFFF]
 
-    @cached_property
-    def names(self) -> Mapping[int, str]:
-        """The best label for each address that has one: global before local, then the last."""
-        labels = [name for name in self.symbols if name in self.labels]
-        return {self.symbols[name]: name for name in sorted(labels, key=str.isidentifier)}
+    @property
+    def scope(self) -> Scope:
+        return Scope(self.symbols, self.banked, self.rom)
 
-    def describe(self, address: int) -> str:
-        """An address with the label at or just before it, such as "$7DE0 (ProcessSlots+2)"."""
-        for distance in range(0x100):
-            if name := self.names.get(address - distance):
-                return f"${address:04X} ({name}{f'+{distance}' if distance else ''})"
-        return f"${address:04X}"
+    @cached_property
+    def names(self) -> Names:
+        return Names(self.scope, (name for name in self.symbols if name in self.labels))
 
 
 def open_game(source: str | PathLike[str]) -> Game:
@@ -79,7 +83,8 @@ def open_game(source: str | PathLike[str]) -> Game:
         raise Error(f"a game is a name or a path, not {type(source).__name__}")
     built_in = built_in_games()
     if isinstance(source, str) and source.lower() in built_in:
-        return _open_built_in(source.lower())
+        note_reads((game := _open_built_in(source.lower())).inputs)
+        return game
     path = Path(source)
     if path.suffix.lower() in (".toml", *_ROM_SUFFIXES, *_SOURCE_SUFFIXES):
         return open_file(path, legible(path.stem))
@@ -99,6 +104,17 @@ def _open_built_in(name: str) -> Game:
 
 def open_file(path: Path, name: str) -> Game:
     """Reads a game afresh."""
+    inputs: dict[Path, FileKind] = {}
+    with noting_reads(inputs):
+        game = _open_by_suffix(path, name)
+    if game.rom and (doubt := ines.why_doubtful(game.rom)):
+        warnings.warn(f"{path} may not run right: {doubt}", NotModelledWarning, stacklevel=2)
+    descriptions = (each for each in inputs if each.suffix.lower() == ".toml")
+    files, is_built_in = (*descriptions, *game.files), built_in_games().get(name) == path
+    return replace(game, files=files, inputs=inputs, is_built_in=is_built_in)
+
+
+def _open_by_suffix(path: Path, name: str) -> Game:
     if path.suffix.lower() == ".toml":
         return _open_described(path, name)
     if path.suffix.lower() in _ROM_SUFFIXES:
@@ -107,22 +123,40 @@ def open_file(path: Path, name: str) -> Game:
     return _open_source(path, name, {})
 
 
-def _runnable(rom: ines.Rom, path: Path) -> ines.Rom:
+def runnable(rom: ines.Rom, path: Path | str) -> ines.Rom:
     if reason := ines.why_unsupported(rom):
         raise Error(f"cannot run {path}: {reason}")
     return rom
 
 
 def _open_rom(path: Path, name: str) -> Game:
-    rom = _runnable(ines.read(path), path)
+    rom = runnable(ines.read(path), path)
     return Game(name, path, (path,), rom, rom.to_bytes())
 
 
+def _banked(places: Iterable[Label], rom: ines.Rom | None) -> dict[str, Address]:
+    """On a board that switches no PRG ROM, a plain address says it all."""
+    if not rom or fixed_from(rom) == ROM_START:
+        return {}
+    return {
+        name: Address(cpu, offset)
+        for name, cpu, offset in places
+        if offset is not None and 0 <= offset < len(rom.prg) and ROM_START <= cpu <= 0xFFFF
+    }
+
+
 def _with_symbols(game: Game, imported: Symbols) -> Game:
+    values, assumed = imported.values, imported.assumed_offsets
+    places = [
+        Label(name, values[name], at) for name, at in imported.constant_offsets.items() if name
+    ]
+    places += [label for label in imported.labels if label.offset not in assumed]
+    places = [place for place in places if place.name not in game.symbols]
     return replace(
         game,
         files=(*game.files, *imported.files),
-        symbols={**imported.values, **game.symbols},
+        symbols={**values, **game.symbols},
+        banked={**_banked(places, game.rom), **game.banked},
         labels=game.labels.union(label.name for label in imported.labels),
         imported=imported,
     )
@@ -131,7 +165,7 @@ def _with_symbols(game: Game, imported: Symbols) -> Game:
 def _open_source(path: Path, name: str, defines: Mapping[str, int]) -> Game:
     assembly = romkit.assemble(path, defines=defines)
     data, origin = assembly.data, assembly.origin
-    rom = _runnable(ines.parse(data, str(path)), path) if ines.is_ines(data) else None
+    rom = runnable(ines.parse(data, str(path)), path) if ines.is_ines(data) else None
     if not data:
         raise Error(f"{path} assembles to no bytes")
     if not rom and not 0 <= origin <= 0x10000 - len(data):
@@ -148,6 +182,7 @@ def _open_source(path: Path, name: str, defines: Mapping[str, int]) -> Game:
         origin,
         symbols=assembly.symbols,
         labels=frozenset(assembly.labels),
+        banked=_banked(places_of(assembly, rom), rom) if rom else {},
         assembly=assembly,
     )
 
@@ -166,26 +201,55 @@ def _open_described(path: Path, name: str) -> Game:
         game = _with_symbols(game, read_all_symbols(symbol_files, game.rom))
     elif description.rom:
         game = _with_symbols(game, symbols_beside(program, game.rom))
-    symbols = dict(game.symbols)
-    key = ""
+    try:
+        return replace(described(game, description), path=path)
+    except Error as error:
+        raise Error(f"{path}: {error}") from None
+
+
+def described(game: Game, description: Description) -> Game:
+    """With the description's symbols added, and each of its expressions checked."""
+    symbols, banked = dict(game.symbols), dict(game.banked)
+    scope, key = Scope(symbols, banked, game.rom), ""
     try:
         for symbol, value in description.symbols.items():
             key = f"symbols.{symbol}"
-            symbols[symbol] = value if isinstance(value, int) else _constant(value, symbols)
+            address = _constant(value, scope)
+            symbols[symbol] = address.cpu
+            banked.pop(symbol, None)
+            banked |= _banked([Label(symbol, *address)], game.rom)
         for key, text in description.expressions():  # noqa: B007 (the error below names it)
             if isinstance(text, int) and not 0 <= text <= 0xFFFF:
                 raise Error(f"it must be from 0 to $FFFF, not {text}")
             if text is not None:
-                compile_expression(str(text), symbols)
+                compile_expression(str(text), scope)
+        if reels := description.reels:
+            key = "reels.icons"
+            icons = [replace(icon, value=_constant(icon.value, scope).cpu) for icon in reels.icons]
+            description = replace(description, reels=replace(reels, icons=icons))
     except Error as error:
-        raise Error(f"{path}: {key}: {error}") from None
+        raise Error(f"{key}: {error}") from None
     labels = game.labels.union(description.symbols)
-    files = (path, *game.files)
-    return replace(
-        game, path=path, files=files, symbols=symbols, labels=labels, description=description
+    return replace(game, symbols=symbols, banked=banked, labels=labels, description=description)
+
+
+def _constant(text: int | str, scope: Scope) -> Address:
+    if isinstance(text, int):
+        return Address(text)
+
+    def distance_to_offset(name: str) -> int | None:
+        cpu, offset = scope.locate(name)
+        return None if offset is None else offset - cpu
+
+    def value_of(name: str) -> int:
+        if name not in scope.symbols:
+            raise Error(f"{name} changes as the game runs, so it cannot be used here")
+        return scope.symbols[name]
+
+    compile_expression(text, scope)
+    node = expressions.parse(text)
+    value, distance = (
+        expressions.evaluate(node, value_of),
+        expressions.bank_of(node, distance_to_offset),
     )
-
-
-def _constant(text: str, symbols: Mapping[str, int]) -> int:
-    compile_expression(text, symbols)
-    return expressions.evaluate(expressions.parse(text), symbols.__getitem__)
+    return Address(value, None if distance is None else value + distance)

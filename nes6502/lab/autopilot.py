@@ -3,10 +3,11 @@
 import math
 import random
 from collections.abc import Iterator
+from numbers import Integral
 from typing import NamedTuple
 
 from nes6502.lab.odds import require_spinning
-from nes6502.lab.payouts import Till
+from nes6502.lab.payouts import PrizeReader
 from nes6502.lab.progress import Report, silent
 from nes6502.lab.skill import Strategy
 from nes6502.lab.statistics import Estimate
@@ -86,10 +87,13 @@ def autoplay(
     """The mean payout of that many spins, played through the pad on a copy of the machine."""
     require_spinning(machine)
     machine = fork(machine)
-    start, reels, till = machine.save(), ReelView(machine), Till(machine)
-    autopilot, prizes = Autopilot(machine, sigma, seed), []
+    start, reels, reader = machine.save(), ReelView(machine), PrizeReader(machine)
+    autopilot, prizes = (
+        Autopilot(machine, sigma, int(seed) if isinstance(seed, Integral) else seed),
+        [],
+    )
     # A total near its top would cut prizes short, so a long winning run starts afresh.
-    most = max(till.total(), 0x100 ** len(till.addresses) // 2)
+    most = max(reader.total(), 0x100 ** len(reader.addresses) // 2)
 
     def play(moves: Iterator[Move]) -> None:
         for count, (frames, hold) in enumerate(moves):
@@ -98,11 +102,11 @@ def autoplay(
             machine.run_frames(frames, hold)
 
     for done in range(checked(spins, "spins", lowest=1)):
-        before = till.total()
+        before = reader.total()
         play(autopilot.spin())
-        prizes.append(till.collect(before))
+        prizes.append(reader.collect(before))
         play(autopilot.wait())
-        if not reels.spinning() or till.total() > most:
+        if not reels.spinning() or reader.total() > most:
             machine.restore(start)
         report(done + 1, spins)
     return Estimate.of(prizes)

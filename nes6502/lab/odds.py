@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import product
 
-from nes6502.lab.payouts import Till
+from nes6502.lab.payouts import PrizeReader, require_payout
 from nes6502.lab.progress import Report, silent
 from nes6502.machine import Machine, fork, game_of
 from nes6502.reels import ReelView
@@ -35,8 +35,9 @@ class Odds:
 
 def exact_odds(machine: Machine, report: Report = silent) -> Odds:
     """Pokes a copy of a spinning machine to each stop in turn, and sees what it pays."""
+    require_payout(machine)
     machine = fork(machine)
-    reels, till = ReelView(machine), Till(machine)
+    reels, reader = ReelView(machine), PrizeReader(machine)
     count, positions = reels.layout.count, reels.layout.positions
     if positions**count > MAX_STOPS:
         raise Error(
@@ -44,13 +45,13 @@ def exact_odds(machine: Machine, report: Report = silent) -> Odds:
             f" the limit is {MAX_STOPS:,}"
         )
     require_spinning(machine)
-    start, before = machine.save(), till.total()
+    start, before = machine.save(), reader.total()
     stops: dict[tuple[int, ...], int] = {}
     for stop in product(range(positions), repeat=count):
         machine.restore(start)
         machine.mem[reels.position_at] = bytes(stop)
         machine.mem[reels.state_at] = bytes(count)
-        stops[stop] = till.collect(before)
+        stops[stop] = reader.collect(before)
         report(len(stops), positions**count)
     return Odds(stops)
 

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
-from nes6502.games.description import Icon
 from nes6502.lab.odds import Odds
+from nes6502.reels import Face
 
 
 class Choice(NamedTuple):
@@ -25,17 +25,17 @@ class Line(NamedTuple):
 
 
 class PayTable:
-    def __init__(self, odds: Odds, strips: Sequence[Sequence[Icon]]) -> None:
+    def __init__(self, odds: Odds, strips: Sequence[Sequence[Face]]) -> None:
         if not self._by_icons(odds, strips):
             # The same icons pay differently, as on a machine with diagonals.
-            positions = [Icon(at, f"position {at}") for at in range(len(strips[0]))]
+            positions = [Face(at, f"position {at}") for at in range(len(strips[0]))]
             self._by_icons(odds, [positions] * len(strips))
         losing = odds.payouts.get(0, 0)
         winning = [line for line in self._lines(self._tree, ()) if line.payout]
         self.lines = sorted(winning, key=lambda line: (-line.payout, line.pattern))
         self.lines += [Line((), 0, losing)] if losing else []
 
-    def _by_icons(self, odds: Odds, strips: Sequence[Sequence[Icon]]) -> bool:
+    def _by_icons(self, odds: Odds, strips: Sequence[Sequence[Face]]) -> bool:
         """Makes a tree with a level for each reel. False if icons do not decide the payout."""
         self._values = [[icon.value for icon in strip] for strip in strips]
         self.names = {icon.value: icon.name for strip in strips for icon in strip}

@@ -2,16 +2,16 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 from matplotlib import rc_context
 from matplotlib.figure import Figure
+from PIL import Image
 
 from nes6502.lab.skill import Skill
-from romkit.files import writing_whole
 
 CURVE_POINTS = 50
 _STYLE: Any = {
@@ -28,20 +28,28 @@ _STYLE: Any = {
 
 
 @contextmanager
-def chart(path: Path, height: float = 4.2) -> Iterator[Figure]:
+def chart(file: BinaryIO, height: float = 4.2) -> Iterator[Figure]:
     """A figure in the project's style, saved when the block ends."""
     with rc_context(_STYLE):
         figure = Figure(figsize=(8, height), dpi=110, layout="constrained")
         yield figure
-        with writing_whole(path) as file:
-            figure.savefig(file, format="png")
+        figure.savefig(file, format="png", metadata={"Software": "nes6502"})
 
 
-def plot_skill(path: Path, skills: Mapping[str, Skill], prize: str, marked: float | None) -> None:
+def is_chart(path: Path) -> bool:
+    """Whether a file is one of ours, which the next one may replace."""
+    with suppress(OSError), Image.open(path, formats=["PNG"]) as picture:
+        return picture.info.get("Software") == "nes6502"
+    return False
+
+
+def plot_skill(
+    file: BinaryIO, skills: Mapping[str, Skill], prize: str, marked: float | None
+) -> None:
     """Each game's mean payout against the timing error, with its blind-luck level."""
     widest = max(skill.period for skill in skills.values()) * 3 / 8
     sigmas = widest * np.linspace(0, 1, CURVE_POINTS) ** 1.6  # closer where the curve bends
-    with chart(path) as figure:
+    with chart(file) as figure:
         axes = figure.subplots()
         for name, skill in skills.items():
             [line] = axes.plot(sigmas, list(map(skill.expected, sigmas)), linewidth=2.4, label=name)

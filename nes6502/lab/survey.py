@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from nes6502.console import State
-from nes6502.lab.payouts import Till
+from nes6502.lab.payouts import PrizeReader, require_payout
 from nes6502.lab.progress import Report, silent
 from nes6502.lab.rhythm import SPINNING, Rhythm, Watcher, reading_expressions
 from nes6502.machine import Machine, console_of, fork, game_of
@@ -36,9 +36,10 @@ class Survey:
     """Explores a game on a machine of its own, and remembers what it has seen."""
 
     def __init__(self, machine: Machine, report: Report = silent) -> None:
+        require_payout(machine)
         self._machine = machine = fork(machine)
-        self._reels, self._till = ReelView(machine), Till(machine)
-        for address in self._till.addresses:  # a frozen total would hide every prize
+        self._reels, self._prizes = ReelView(machine), PrizeReader(machine)
+        for address in self._prizes.addresses:  # a frozen total would hide every prize
             console_of(machine).set_frozen(address, False)
         self._watcher, self._report = Watcher(machine), report
         readings = reading_expressions(self._reels, machine)
@@ -49,10 +50,10 @@ class Survey:
         self._nodes: dict[tuple[tuple[int, ...], ...], Node] = {}
         self._done = self._expected = 0
 
-    def copy(self, report: Report = silent) -> "Survey":
+    def copy(self) -> "Survey":
         """One that knows what this one does now, and keeps what it learns to itself."""
         other = copy(self)
-        other._nodes, other._report = dict(self._nodes), report
+        other._nodes = dict(self._nodes)
         return other
 
     def look(self, start: State) -> tuple[Node, Rhythm]:
@@ -80,7 +81,7 @@ class Survey:
         self._report(self._done, presses)
 
     def _expand(self, rhythm: Rhythm, prize: int) -> Node:
-        machine, before = self._machine, self._till.total()
+        machine, before = self._machine, self._prizes.total()
         node = Node(_stopped([cycle.readings[0] for cycle in rhythm.cycles]), prize)
         outcomes, forks = [], {}
         with self._until_a_stop[self._reels.spinning()] as sampling:
@@ -112,8 +113,8 @@ class Survey:
     def _child(self, stopped: Stopped, fork: State, before: int) -> Node:
         self._machine.restore(fork)
         if None in stopped:
-            return self._explore(max(self._till.total() - before, 0))[0]
-        return Node(stopped, self._till.collect(before))
+            return self._explore(max(self._prizes.total() - before, 0))[0]
+        return Node(stopped, self._prizes.collect(before))
 
 
 def _stopped(readings: list[int]) -> Stopped:

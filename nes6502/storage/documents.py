@@ -3,44 +3,49 @@
 import json
 import os
 import reprlib
+import warnings
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from nes6502.games.description import built_in_games
 from nes6502.games.game import Game, open_game
+from nes6502.storage.built_in import carried_game, pack, program_of
 from nes6502.storage.tables import Value
+from nes6502.storage.upgrades import RECORDING, STATE, Format
 from romkit.errors import Error
-from romkit.files import MAX_TEXT_SIZE, read_text, write_whole
+from romkit.files import MAX_TEXT_SIZE, note_reads, read_text
 
 FilePath: TypeAlias = str | PathLike[str]
 
-STATE, RECORDING = "nes6502 state", "nes6502 recording"
-VERSION = 1
-_NOUNS = {STATE: "a save state", RECORDING: "a recording"}
 _FLAT_IDENTITIES = {"flat": False, "flat-decimal": True}  # whether it has decimal mode
 _LINE_WIDTH = 100
 
 
 class OtherRomWarning(UserWarning):
-    """A recording is played on another ROM than it was made on."""
+    """A file was made on another ROM than the game's."""
 
 
-def write_document(
-    path: FilePath, kind: str, game: Game, identity: str, body: dict[str, Any]
-) -> None:
-    about = {"name": game.name, "identity": identity, "source": _source(game, Path(path))}
-    text = _lay_out({"format": kind, "version": VERSION, "game": about, **body}) + "\n"
-    if len(text) > MAX_TEXT_SIZE:
+def document_text(
+    path: FilePath, format: Format, game: Game, identity: str, body: dict[str, Any]
+) -> str:
+    about = {
+        "name": game.name,
+        "identity": identity,
+        "source": _source(game, Path(path)),
+        "program": pack(program_of(game)) if game.is_built_in else None,
+    }
+    text = _lay_out({"format": format.name, "version": format.version, **body, "game": about})
+    if len(text) >= MAX_TEXT_SIZE:
         raise Error(f"cannot write {path}: it would pass the limit of {MAX_TEXT_SIZE:,} bytes")
-    write_whole(Path(path), text)
+    return text + "\n"
 
 
 def _source(game: Game, document: Path) -> str | None:
+    if game.is_built_in:
+        return game.name
     if not game.path:
         return None
-    if built_in_games().get(game.name) == game.path:
-        return game.name
     source = Path(os.path.realpath(game.path))
     try:
         # Relative, so that a project's folder can move with its files in it.
@@ -65,10 +70,17 @@ def _lay_out(value: Any, indent: str = "") -> str:
     return f"{line[0]}\n{inner}" + f",\n{inner}".join(parts) + f"\n{indent}{line[-1]}"
 
 
-def read_document(path: FilePath, kind: str | None = None) -> Value:
-    """A file of this kind, or of either, in a version that is understood."""
-    text, wanted = read_text(Path(path)).strip(), _NOUNS[kind] if kind else None
-    foreign = Error(f"{path} is not {wanted or ' or '.join(_NOUNS.values())} of nes6502")
+def read_document(path: FilePath, format: Format | None = None) -> Value:
+    """A file of this format, or of either, brought up to today's version."""
+    document, found = read_as_stored(path, format)
+    found.upgrade(document)
+    return document
+
+
+def read_as_stored(path: FilePath, format: Format | None) -> tuple[Value, Format]:
+    text = read_text(Path(path)).strip()
+    wanted = " or ".join(each.kind.noun for each in ([format] if format else (STATE, RECORDING)))
+    foreign = Error(f"{path} is not {wanted} of nes6502")
     if not text:
         raise Error(f"{path} is empty")
     if not text.startswith("{"):
@@ -81,18 +93,13 @@ def read_document(path: FilePath, kind: str | None = None) -> Value:
         raise Error(f"{path}:{error.lineno}: it is not valid JSON: {error.msg}") from None
     except (ValueError, RecursionError):
         raise Error(f"{path} nests too deeply, or holds a number that is too long") from None
-    found = raw.get("format")
-    if found not in (STATE, RECORDING):
+    found = next((each for each in (STATE, RECORDING) if each.name == raw.get("format")), None)
+    if not found:
         raise foreign
-    if kind and found != kind:
-        raise Error(f"{path} is {_NOUNS[found]}, not {wanted}")
-    document = Value(raw, str(path))
-    if (version := document["version"].number(lowest=1)) > VERSION:
-        raise Error(
-            f"{path} has version {version} of its format, from a newer nes6502;"
-            f" this one reads up to version {VERSION}"
-        )
-    return document
+    if format and found is not format:
+        raise Error(f"{path} is {found.kind.noun}, not {wanted}")
+    note_reads({Path(path): found.kind})
+    return Value(raw, str(path)), found
 
 
 def other_rom(document: Value, game: Game, identity: str) -> str | None:
@@ -105,9 +112,19 @@ def other_rom(document: Value, game: Game, identity: str) -> str | None:
     return f"{document.file} was made on another ROM: {reprlib.repr(name)}, not {game.name!r}"
 
 
-def game_source(path: FilePath) -> str | None:
-    """The built-in name or the path of the game that a state or recording was made on."""
-    return _noted_source(read_document(path))
+def game_for(document: Value, named: Game | None) -> Game:
+    """The game that was named, or else the file's own. A built-in one is the file's build of it."""
+    about = document["game"]
+    if about["program"].raw is None:
+        return named or _noted_game(document)
+    name = about["source"].text()
+    if named and not (named.is_built_in and named.name == name):
+        return named
+    game = carried_game(name, about["program"])
+    if not game.assembly:
+        text = f"{document.file} was made with another release's {name}, and runs on that build"
+        warnings.warn(text, OtherRomWarning, stacklevel=2)
+    return game
 
 
 def _noted_source(document: Value) -> str | None:
@@ -121,8 +138,7 @@ def _noted_source(document: Value) -> str | None:
     return os.path.normpath(_folder(document.file) / source)
 
 
-def noted_game(document: Value) -> Game:
-    """Opens the game that a file was made on."""
+def _noted_game(document: Value) -> Game:
     source = _noted_source(document)
     if source is None:
         if (decimal := _FLAT_IDENTITIES.get(document["game"]["identity"].text())) is None:

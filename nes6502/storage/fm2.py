@@ -7,7 +7,6 @@ import re
 import warnings
 from collections.abc import Iterable, Iterator
 from functools import cache
-from io import BytesIO
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -15,8 +14,9 @@ from typing import NamedTuple
 from nes6502.games.game import Game
 from nes6502.recording import Event, PadChange, Recording, Reset
 from nes6502.storage.documents import FilePath, OtherRomWarning
+from nes6502.timing import CYCLES_PER_FRAME
 from romkit.errors import Error
-from romkit.files import MAX_TEXT_SIZE, read_bytes
+from romkit.files import MAX_TEXT_SIZE, FileKind, read_bytes, refuse_wide_text
 
 MOST_FRAMES = 2_000_000
 
@@ -36,9 +36,11 @@ _REFUSED_COMMANDS = {
 }
 # FCEUX shows a program no vertical blank for this many frames after power-on or a reset.
 _DEAD_FRAMES = 2
-# The cycles that a vertical blank lasts, rounded up. A reset waits for its end, so that, as in
-# FCEUX, the program does not find the flag already set.
-_VBLANK_CYCLES = 2280
+_RAM_SIZE = 0x800
+# By RAMInitOption, what RAM is filled with. Any other but the random one is the first.
+_RAM_PATTERNS = {0: bytes(4) + b"\xff" * 4, 1: b"\xff", 2: b""}
+_RANDOM_RAM = 3
+_WORD = (1 << 64) - 1
 
 _TEXT_LINE = re.compile(rb"\|[ \t]*(\d{1,3})\|([^|]{8}|)\|([^|]{8}|)\|")
 
@@ -52,11 +54,12 @@ class _Input(NamedTuple):
 
 
 def is_movie(path: FilePath) -> bool:
-    return Path(path).suffix.lower() == ".fm2"
+    return FileKind.promised_by(Path(path)) is FileKind.MOVIE
 
 
 def read_movie(path: Path, game: Game) -> Recording:
     data = read_bytes(path, MAX_TEXT_SIZE).removeprefix(codecs.BOM_UTF8)
+    refuse_wide_text(data, path)
     if not data.strip():
         raise Error(f"{path} is empty")
     if not re.match(rb"\s*version\s", data, re.IGNORECASE):
@@ -72,6 +75,7 @@ def read_movie(path: Path, game: Game) -> Recording:
         inputs = _text_log(path, log, pads, len(head.splitlines()) + head.endswith((b"\r", b"\n")))
     length = header.number("length", -1)
     recording, count = _align(path, inputs if length < 0 else islice(inputs, length))
+    recording.power_on_ram = header.power_on_ram() if game.rom else b""
     if count < length:
         raise Error(f"{path} is cut short: it has {count:,} of its {length:,} frames")
     if not header.is_for(game):
@@ -109,12 +113,42 @@ class _Header:
                 raise _unsupported(self._path, name)
         return [device == _GAMEPAD for device in devices]
 
+    def power_on_ram(self) -> bytes:
+        if (option := self.number("raminitoption")) == _RANDOM_RAM:
+            return bytes(islice(_random_bytes(self.number("raminitseed")), _RAM_SIZE))
+        return (_RAM_PATTERNS.get(option, _RAM_PATTERNS[0]) * _RAM_SIZE)[:_RAM_SIZE]
+
     def is_for(self, game: Game) -> bool:
         """True too where the movie does not say."""
         rom, noted = game.rom, self._values.get("romchecksum")
-        digest = hashlib.md5(rom.prg + rom.chr if rom else b"", usedforsecurity=False).digest()
+        chips = b"".join(map(_padded, (rom.prg, rom.chr) if rom else ()))
+        digest = hashlib.md5(chips, usedforsecurity=False).digest()
         in_base64 = f"base64:{base64.b64encode(digest).decode()}"
         return not noted or noted == in_base64 or noted.lower().removeprefix("0x") == digest.hex()
+
+
+def _padded(chip: bytes) -> bytes:
+    """As FCEUX holds it: up to a power of two."""
+    return chip and chip.ljust(1 << (len(chip) - 1).bit_length(), b"\xff")
+
+
+def _random_bytes(seed: int) -> Iterator[int]:
+    """The low bytes of xoroshiro128+ (55, 14, 36), seeded by SplitMix64."""
+
+    def seeded(step: int) -> int:
+        value = ((seed & 0xFFFFFFFF) + step * 0x9E3779B97F4A7C15) & _WORD
+        for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
+            value = ((value ^ (value >> shift)) * factor) & _WORD
+        return value
+
+    def turned(value: int, bits: int) -> int:
+        return ((value << bits) | (value >> (64 - bits))) & _WORD
+
+    first, second = seeded(1), seeded(2)
+    while True:
+        yield (first + second) & 0xFF
+        second ^= first
+        first, second = turned(first, 55) ^ second ^ ((second << 14) & _WORD), turned(second, 36)
 
 
 def _unsupported(where: Path | str, feature: str) -> Error:
@@ -133,11 +167,11 @@ def _text_buttons(field: bytes) -> int:
 
 
 def _text_log(path: Path, log: bytes, pads: list[bool], first_line: int) -> Iterator[_Input]:
-    for number, line in enumerate(BytesIO(log), first_line):
+    for number, line in enumerate(log.splitlines(keepends=True), first_line):
         if not (line := line.lstrip()).startswith(b"|"):
             continue  # a blank line, or a comment that was spliced in
         if not (found := _TEXT_LINE.match(line)):
-            if not line.endswith(b"\n"):
+            if not line.endswith((b"\r", b"\n")):
                 raise Error(f"{path} is cut short, in line {number}")
             raise Error(f"{path}:{number}: a frame is written like |0|RLDUTSBA|........||")
         first, second = _text_buttons(found[2]) * pads[0], _text_buttons(found[3]) * pads[1]
@@ -159,6 +193,7 @@ def _align(path: Path, inputs: Iterable[_Input]) -> tuple[Recording, int]:
     Also returns how many of them there were.
     """
     recording, frame, dead, count = Recording(), 0, _DEAD_FRAMES, 0
+    offset = 0
     held: dict[int, tuple[int, int]] = {}
     for count, (commands, first, second) in enumerate(inputs, 1):
         if count > MOST_FRAMES:
@@ -166,9 +201,10 @@ def _align(path: Path, inputs: Iterable[_Input]) -> tuple[Recording, int]:
         if commands and count > 1:  # on the first frame the console is fresh anyway
             _check_commands(f"{path}, at frame {count - 1:,},", commands)
         frame += not dead
-        if commands & _RESET:
-            if not dead:
-                recording.events.append(Event(frame, _VBLANK_CYCLES, Reset()))
+        if commands & _RESET and count > 1:
+            # FCEUX's dead frames are one of ours, so resets among them share what is left of it.
+            offset = offset + (int(CYCLES_PER_FRAME) - offset) // 4 if dead else 0
+            recording.events.append(Event(frame, offset, Reset(hides_vblank=True)))
             dead = _DEAD_FRAMES
         dead = max(0, dead - 1)
         held[frame] = first, second

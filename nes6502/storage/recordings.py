@@ -7,23 +7,25 @@ from typing import Any
 from nes6502.games.game import Game
 from nes6502.machine import Machine, console_of
 from nes6502.memory import REGISTER_NAMES
-from nes6502.pad import button_mask, button_names
-from nes6502.recording import Action, Event, Freeze, PadChange, Poke, Recording, Reset, SetRegister
+from nes6502.recording import Action, Event, Freeze, Poke, Recording, Reset, SetRegister
 from nes6502.storage import fm2, states
-from nes6502.storage.documents import (
-    RECORDING,
-    FilePath,
-    OtherRomWarning,
-    other_rom,
-    read_document,
-    write_document,
-)
+from nes6502.storage.buttons import describe_pads, read_pads
+from nes6502.storage.documents import FilePath, OtherRomWarning, document_text, other_rom
 from nes6502.storage.tables import Value, hex_rows
+from nes6502.storage.upgrades import RECORDING, STATE
 from romkit.errors import Error
+from romkit.outputs import Outputs
 
 
-def write_recording(path: FilePath, game: Game, recording: Recording) -> None:
-    refuse_movie_name(path)
+def claim_recording(outputs: Outputs, path: Path | None) -> None:
+    if path and fm2.is_movie(path):
+        raise Error(
+            f"cannot write {path}: FCEUX's movies are only read; end the name in .recording"
+        )
+    outputs.claim(path, RECORDING.kind)
+
+
+def recording_text(path: FilePath, game: Game, recording: Recording) -> str:
     machine = Machine(game)
     console = console_of(machine)
     if recording.start:
@@ -32,45 +34,35 @@ def write_recording(path: FilePath, game: Game, recording: Recording) -> None:
     from_power_on = not recording.start and bool(game.rom or game.path)
     body = {
         "last_frame": recording.last_frame,
-        "pads": [
-            {"frame": frame, "first": button_names(first), "second": button_names(second)}
-            for frame, first, second in recording.pads
-        ],
+        "pads": describe_pads(recording.pads),
         "events": [
             {"frame": frame, "cycle_in_frame": offset, **_describe(action)}
             for frame, offset, action in recording.events
         ],
-        "start": None if from_power_on else states.describe(console),
+        "power_on_ram": hex_rows(recording.power_on_ram),
+        "start": None if from_power_on else {"version": STATE.version, **states.describe(console)},
     }
-    write_document(path, RECORDING, game, console.identity, body)
+    return document_text(path, RECORDING, game, console.identity, body)
 
 
-def refuse_movie_name(path: FilePath) -> None:
-    if fm2.is_movie(path):
-        raise Error(
-            f"cannot write {path}: FCEUX's movies are only read; end the name in .recording"
-        )
-
-
-def read_recording(path: FilePath, game: Game) -> Recording:
-    """A recording or an FCEUX movie. Input from power-on also plays on another ROM, with a word."""
-    if fm2.is_movie(path):
-        return fm2.read_movie(Path(path), game)
-    document, console = read_document(path, RECORDING), console_of(Machine(game))
-    recording = Recording(last_frame=document["last_frame"].number())
+def recording_in(document: Value, game: Game) -> Recording:
+    """Input from power-on also plays on another ROM, with a word."""
+    console = console_of(Machine(game))
+    recording = Recording(pads=read_pads(document["pads"]))
+    recording.last_frame = document["last_frame"].number()
+    recording.power_on_ram = document["power_on_ram"].data()
+    if len(recording.power_on_ram) > 0x800:
+        document["power_on_ram"].refuse("at most 2,048 bytes")
     complaint = other_rom(document, game, console.identity)
-    if document["start"].raw is not None:
+    if (start := document["start"]).raw is not None:
         if complaint:
             raise Error(f"{complaint}; it starts from a save state, which fits only that ROM")
-        recording.start = states.rebuild(document["start"], console)
+        STATE.upgrade(start)
+        recording.start = states.rebuild(start, console)
 
-    # Each entry's lowest time keeps its list in order.
-    frame = -1
-    for change in document["pads"].each():
-        frame = change["frame"].number(lowest=frame + 1)
-        recording.pads.append(PadChange(frame, _mask(change["first"]), _mask(change["second"])))
     frame = offset = 0
     for event in document["events"].each():
+        # Each entry's lowest time keeps the list in order.
         before, frame = frame, event["frame"].number(lowest=frame)
         offset = event["cycle_in_frame"].number(lowest=offset if frame == before else 0)
         recording.events.append(Event(frame, offset, _action(event)))
@@ -81,14 +73,15 @@ def read_recording(path: FilePath, game: Game) -> Recording:
 
 def _describe(action: Action) -> dict[str, Any]:
     match action:
-        case Poke(address, values):
-            return {"action": "poke", "address": address, "bytes": hex_rows(values)}
+        case Poke(address, values, offset):
+            place = {"address": address, "rom_offset": offset}
+            return {"action": "poke", **place, "bytes": hex_rows(values)}
         case SetRegister(name, value):
             return {"action": "set", "register": name, "value": value}
         case Freeze(address, frozen):
             return {"action": "freeze" if frozen else "thaw", "address": address}
-        case _:
-            return {"action": "reset"}
+        case Reset(hides_vblank):
+            return {"action": "reset", "hides_vblank": hides_vblank}
 
 
 def _action(event: Value) -> Action:
@@ -97,18 +90,12 @@ def _action(event: Value) -> Action:
             address, values = event["address"].number(0xFFFF), event["bytes"].data()
             if address + len(values) > 0x10000:
                 raise Error(f"{event.file}: {event.where} pokes past the end of memory")
-            return Poke(address, values)
+            offset = event["rom_offset"]
+            return Poke(address, values, None if offset.raw is None else offset.number())
         case "set":
             name = event["register"].choice(REGISTER_NAMES)
             return SetRegister(name, event["value"].number(0xFFFF if name == "pc" else 0xFF))
         case "reset":
-            return Reset()
+            return Reset(event["hides_vblank"].flag())
         case _:
             return Freeze(event["address"].number(0xFFFF), kind == "freeze")
-
-
-def _mask(buttons: Value) -> int:
-    try:
-        return button_mask(buttons.text())
-    except Error:
-        buttons.refuse("buttons, such as 'A+Start'")

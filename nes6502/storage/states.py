@@ -1,5 +1,6 @@
 """Save states as files."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -9,38 +10,47 @@ from nes6502.core import state
 from nes6502.games.game import Game
 from nes6502.machine import Machine, console_of, game_of
 from nes6502.memory import Registers
-from nes6502.storage.documents import (
-    STATE,
-    FilePath,
-    game_source,
-    other_rom,
-    read_document,
-    write_document,
-)
+from nes6502.playback import recording_from
+from nes6502.recording import PadChange, Recording
+from nes6502.storage.buttons import describe_pads, read_pads
+from nes6502.storage.documents import FilePath, document_text, other_rom
 from nes6502.storage.state_fields import LAYOUT, Field, Layout
 from nes6502.storage.tables import Value, hex_rows
+from nes6502.storage.upgrades import STATE
 from romkit.errors import Error
-
-__all__ = ["game_source", "read_state", "write_state"]
 
 # The memories that cannot hold every byte.
 _ALLOWED = {
     "palette": set(range(0x40)),
-    "stack_pushed_by": {0, state.CALL, state.BREAK, state.IRQ, state.NMI},
+    "stack_pushed_by": {
+        0,
+        state.CALL,
+        state.BREAK,
+        state.IRQ,
+        state.NMI,
+        *range(state.FROM_BANK, 0x100),
+    },
 }
 
 
-def write_state(path: FilePath, machine: Machine) -> None:
+def state_text(path: FilePath, machine: Machine, buttons: Sequence[PadChange] = ()) -> str:
+    """The file for `path`. `buttons` are those that are down or latched, until their release."""
     console = console_of(machine)
-    write_document(path, STATE, game_of(machine), console.identity, describe(console))
+    body = {"frozen": console.frozen(), "buttons": describe_pads(buttons), **describe(console)}
+    return document_text(path, STATE, game_of(machine), console.identity, body)
 
 
-def read_state(path: FilePath, game: Game) -> State:
-    """A state for a machine with this game to restore."""
-    document, console = read_document(path, STATE), Console(game.rom, game.decimal)
+def state_in(document: Value, game: Game) -> Recording:
+    """The state, as the start of a recording that holds its frozen bytes and its buttons."""
+    console = console_of(machine := Machine(game))
     if complaint := other_rom(document, game, console.identity):
         raise Error(complaint)
-    return rebuild(document, console)
+    rebuild(document, console)
+    for address in document["frozen"].each():
+        console.set_frozen(address.number(0xFFFF), True)
+    recording = recording_from(machine)
+    recording.pads = read_pads(document["buttons"])
+    return recording
 
 
 def describe(console: Console) -> dict[str, Any]:

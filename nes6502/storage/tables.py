@@ -32,6 +32,11 @@ class Value:
             self.refuse("a list" if count is None else f"a list of {count}")
         return (Value(raw, self.file, f"{self.where}[{at}]") for at, raw in enumerate(self.raw))
 
+    def items(self) -> Iterator[tuple[str, "Value"]]:
+        if not isinstance(self.raw, dict):
+            self.refuse("an object")
+        return ((key, self[key]) for key in self.raw)
+
     def number(self, highest: int = LATEST, lowest: int = 0) -> int:
         if type(self.raw) is not int or not lowest <= self.raw <= highest:
             self.refuse(f"a whole number from {lowest:,} to {highest:,}")

@@ -6,12 +6,15 @@ import numpy as np
 
 from nes6502.console import Log, code_ids
 from nes6502.core import state
-from nes6502.machine import Machine, console_of, fork, game_of
+from nes6502.machine import Machine, console_of, describe, game_of
 from nes6502.source_map import SourceMap
-from nes6502.storage.states import write_state
+from nes6502.storage.states import state_text
 from nes6502.testing.workbench import Stretch, Workbench
 from nes6502.tracing import Tracer
+from romkit.commandline import printable
 from romkit.errors import Error
+from romkit.files import FileKind
+from romkit.outputs import write_whole
 
 _SHOWN = 12
 _LOGGED_CYCLES = 1000  # of each stretch's end; the way there is run at full speed
@@ -19,20 +22,23 @@ _LOGGED_CYCLES = 1000  # of each stretch's end; the way there is run at full spe
 
 def explain_failure(workbench: Workbench, stuck: bool) -> str:
     """`stuck` is for a run that jammed or timed out, whose registers `call` has since put back."""
-    game, machine = game_of(workbench), fork(workbench)
+    game = game_of(workbench)
+    machine = Machine(game)  # not a fork, whose replay would count for coverage
+    console_of(machine).flags |= console_of(workbench).flags & state.FROZEN
     console_of(machine).job.reported = console_of(machine).job.unmodelled = -1
     logs = [_replay(machine, stretch) for stretch in workbench._stretches]
     if not (stuck and logs):
         machine.restore(workbench.save())
     lines = [
         f"{game.name}, frame {machine.frame}, cycle {machine.cycles}",
-        f"{machine.regs}   at {game.describe(machine.regs.pc)}",
+        f"{machine.regs}   at {describe(machine, machine.regs.pc)}",
     ]
     if logs:
         lines += ["", "The last instructions, with the registers before each:"]
         lines += _annotate(np.concatenate(logs)[-_SHOWN:], machine)
     try:
-        write_state(path := workbench._surroundings.keepsake(".state"), machine)
+        path = workbench._surroundings.keepsake(".state")
+        write_whole(path, state_text(path, machine), FileKind.STATE)
     except (Error, OSError) as error:
         return "\n".join([*lines, "", f"The state was not saved: {error}"])
     return "\n".join([*lines, "", f"To look inside: nes6502 debug {shlex.quote(str(path))}"])
@@ -57,5 +63,7 @@ def _annotate(steps: Log, machine: Machine) -> list[str]:
     for line, id, kind in zip(traced, code_ids(steps).tolist(), steps["kind"], strict=True):
         place = source.places.get(id) if kind == state.EXECUTE else None
         text = "".join(source.text(place.path)[place.line - 1 : place.line]) if place else ""
-        lines.append(f"  {line}  {place}: {' '.join(text.split())}" if place else f"  {line}")
+        lines.append(
+            f"  {line}  {place}: {printable(' '.join(text.split()))}" if place else f"  {line}"
+        )
     return lines

@@ -6,7 +6,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from nes6502.pictures import read_png, save_png
+from nes6502.pictures import as_png, read_png
+from romkit.files import FileKind
+from romkit.outputs import write_whole
 
 _HIGHLIGHT = (255, 0, 255)
 
@@ -20,7 +22,7 @@ def compare_screen(
         return ""
     if update:
         path.parent.mkdir(parents=True, exist_ok=True)
-        save_png(path, screen)
+        write_whole(path, as_png(screen), FileKind.PICTURE)
         return ""
     advice = "Run pytest with --nes-update to save the screen there."
     if expected is None:
@@ -30,7 +32,8 @@ def compare_screen(
     differs = (expected != screen).any(axis=2)
     marked = screen // 4
     marked[differs] = _HIGHLIGHT
-    save_png(picture := keepsake(".png"), np.hstack([expected, screen, marked]))
+    picture = keepsake(".png")
+    write_whole(picture, as_png(np.hstack([expected, screen, marked])), FileKind.PICTURE)
     rows, columns = np.nonzero(differs)
     return (
         f"{len(rows):,} pixels differ from {path}, between ({columns.min()}, {rows.min()}) and"

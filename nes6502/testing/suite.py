@@ -20,7 +20,8 @@ from nes6502.testing.coverage import Coverage, Meter
 from nes6502.testing.workbench import Surroundings, Workbench
 from nes6502.watching import mark_unwritten, unwritten_now
 from romkit.errors import Error
-from romkit.files import write_whole
+from romkit.files import FileKind
+from romkit.outputs import write_whole
 
 
 class _Booted(NamedTuple):
@@ -34,6 +35,7 @@ class Suite:
     def __init__(self, config: pytest.Config, measuring: bool) -> None:
         self._config, self._measuring = config, measuring
         self._boot_once = cache(self._boot)
+        self._inputs: dict[Path, FileKind] = {}
         self.coverage = Coverage()
 
     def workbench(self, source: str | PathLike[str] | None, test: pytest.Item) -> Workbench:
@@ -66,6 +68,7 @@ class Suite:
 
     def _boot(self, source: str | Path) -> _Booted:
         game = open_game(source)
+        self._inputs.update(game.inputs)
         machine = Machine(game)
         mark_unwritten(machine)
         meter = self.coverage.meter(machine) if self._measuring else None
@@ -87,7 +90,8 @@ class Suite:
         yield from self.coverage.table(self._config.rootpath)
         name = self._config.getoption("nes_lcov") or "nes-coverage.info"
         try:
-            write_whole(self._config.invocation_params.dir / name, self.coverage.lcov())
+            path = self._config.invocation_params.dir / name
+            write_whole(path, self.coverage.lcov(), inputs=self._inputs)
         except Error as error:
             yield f"error: {error}"
         else:

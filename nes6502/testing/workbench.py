@@ -11,13 +11,13 @@ from nes6502.console import Log, State
 from nes6502.core import state
 from nes6502.core.state import NEVER
 from nes6502.games.game import Game
-from nes6502.machine import Machine
-from nes6502.memory import Key, addresses_between, checked
-from nes6502.pad import button_mask
+from nes6502.machine import Machine, describe
+from nes6502.memory import Key, addresses_between, checked, locate
+from nes6502.pad import Buttons, button_mask
 from nes6502.watching import Trap, Watch
 from romkit.errors import Error
 
-_RTS = 0x60
+_RTI, _RTS = 0x40, 0x60
 
 
 class Surroundings(NamedTuple):
@@ -59,7 +59,7 @@ class Workbench(Machine):
         self._forbidden: tuple[range, ...] = ()
         self._watch: Watch | None = None
 
-    def press(self, buttons: str, frames: int = 1) -> None:
+    def press(self, buttons: Buttons, frames: int = 1) -> None:
         """Holds buttons for `frames`, then lets go for one, so that the next press is a new one."""
         self.run_frames(frames, hold=buttons)
         self.run_frames(1)
@@ -82,10 +82,10 @@ class Workbench(Machine):
         self._console.set_frozen(self.mem.address(key), False)
 
     def replace(self, routine: Key, function: Callable[["Workbench"], object]) -> None:
-        """Whenever the program enters `routine`, calls `function(nes)` and then does an RTS."""
+        """Whenever the program enters `routine`, calls `function(nes)` and then returns."""
         self._stand_ins = {
             **self._stand_ins,
-            self._console.code_id(self.mem.address(routine)): function,
+            self._console.code_id(locate(self.mem, routine)): function,
         }
         self._set_traps()
 
@@ -162,7 +162,7 @@ class Workbench(Machine):
         self._watch = Watch(self, traps) if traps else None
 
     def _run(
-        self, stop_cycle: int, stop_frame: int, hold: str | int = "", hold2: str | int = ""
+        self, stop_cycle: int, stop_frame: int, hold: Buttons = "", hold2: Buttons = ""
     ) -> int:
         __tracebackhide__ = True
         console, held = self._console, (button_mask(hold), button_mask(hold2))
@@ -179,9 +179,11 @@ class Workbench(Machine):
                 return reason
 
     def _return(self, held: tuple[int, int]) -> int:
-        """Runs an RTS in place of the instruction at PC."""
+        """Runs an RTS, or an interrupt's RTI, in place of the instruction at PC."""
+        marks, s = self._console.record["pushed_by"], self.regs.s
+        is_handler = marks[(s + 2) & 0xFF] in (state.BREAK, state.IRQ, state.NMI)
         memory, pc = self._console.memory, self._console.unmirror(self.regs.pc)
-        opcode, memory[pc] = memory[pc], _RTS
+        opcode, memory[pc] = memory[pc], _RTI if is_handler else _RTS
         try:
             return super()._run(0, NEVER, *held)
         finally:
@@ -200,7 +202,7 @@ class Workbench(Machine):
             self._stretches.append(Stretch(start, self.cycles, held, holding))
         for hit in self._watch.hits() if reason == state.HIT else ():
             if hit.trap < len(self._forbidden):
-                reader, address = map(self._game.describe, (hit.pc, hit.address))
+                reader, address = describe(self, hit.pc), describe(self, hit.address)
                 raise AssertionError(f"{reader} read {address}, which has never been written")
         return reason
 

@@ -1,6 +1,8 @@
 """Runs passes until every symbol has settled, and gathers the result."""
 
 import gc
+import operator
+import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -15,7 +17,9 @@ from romkit.assembler.sources import Sources
 from romkit.assembler.state import WORD_BITS, Pass, Place, Runaway
 from romkit.assembler.symbols import Key, Kind, Unresolved
 from romkit.assembler.syntax import Fault
-from romkit.expressions import Asm6Parser, ExpressionError, evaluate
+from romkit.errors import Error
+from romkit.expressions import Asm6Parser, ExpressionError, Node, bank_of, evaluate
+from romkit.files import FileKind
 
 MAX_PASSES = 32
 DIALECT_MARK = "_ASM6F"  # lets source tell asm6f's language from asm6's
@@ -45,6 +49,8 @@ class Assembly:
     origin: int  # the address of the first byte
     files: tuple[Path, ...]
     lines: tuple[SourceLine, ...] = field(repr=False)
+    # In `data`, of each name that stands for a place near a label, such as `Last = Table + 7`.
+    _alias_offsets: dict[str, int] = field(default_factory=dict, repr=False)
 
 
 @contextmanager
@@ -61,8 +67,24 @@ def _without_collection() -> Iterator[None]:
 
 def assemble(source: str | Path, *, defines: Mapping[str, int] | None = None) -> Assembly:
     """Assemble text, or the file at a `Path`. Raises `AssemblyError` with every error found."""
+    if isinstance(source, str) and _is_a_file_name(source):
+        raise Error(f"{source!r} would be assembled as text; for the file, pass Path({source!r})")
+    numbers = {name: _number(name, value) for name, value in (defines or {}).items()}
     with _without_collection():
-        return _gather(_settle(Sources(source), defines or {}))
+        return _gather(_settle(Sources(source), numbers))
+
+
+def _is_a_file_name(text: str) -> bool:
+    """Of several words, such as `include game.asm`, only those that name a file that exists."""
+    is_one_word = len(text.split()) == 1 and not text.startswith(";")
+    return FileKind.promised_by(text) is FileKind.SOURCE and (is_one_word or os.path.isfile(text))  # noqa: PTH113
+
+
+def _number(name: str, value: int) -> int:
+    try:
+        return operator.index(value)
+    except TypeError:
+        raise Error(f"the define {name} must be a whole number, not {value!r}") from None
 
 
 def replay(source: Path, defines: Mapping[str, int]) -> Pass:
@@ -125,10 +147,13 @@ def _report_unsettled(state: Pass) -> None:
 def _gather(state: Pass) -> Assembly:
     prefix = header.build(state.header)
     symbols, offsets, labels, unlisted = {}, {}, set(), set()
+    formulas: dict[str, tuple[Node, int | None]] = {}
     for key, definition in state.symbols.definitions.items():
         name = definition.public_name
         is_equate = definition.kind is Kind.EQUATE and name
         value = _equate_value(state, key) if is_equate else state.symbols.values[key]
+        if name and key in state.formulas:
+            formulas[name] = state.formulas[key]
         if name and name != DIALECT_MARK and value is not None:
             symbols[name] = value
             if definition.kind is Kind.LABEL:
@@ -147,7 +172,23 @@ def _gather(state: Pass) -> Assembly:
         origin=lines[0].address if lines else state.address,
         files=tuple(dict.fromkeys(state.sources.files)),
         lines=lines,
+        _alias_offsets=_alias_offsets(formulas, symbols, offsets, len(prefix)),
     )
+
+
+def _alias_offsets(
+    formulas: Mapping[str, tuple[Node, int | None]],
+    symbols: Mapping[str, int],
+    offsets: Mapping[str, int],
+    shift: int,
+) -> dict[str, int]:
+    leads: dict[str, int | None] = {name: at - symbols[name] for name, at in offsets.items()}
+    aliases = {}
+    for name, (node, lead_here) in formulas.items():
+        leads["$"] = None if lead_here is None else lead_here + shift
+        if name in symbols and (lead := bank_of(node, leads.get)) is not None:
+            leads[name], aliases[name] = lead, symbols[name] + lead
+    return aliases
 
 
 def _equate_value(state: Pass, key: Key) -> int | None:
@@ -156,6 +197,7 @@ def _equate_value(state: Pass, key: Key) -> int | None:
         parser = Asm6Parser(state.symbols.expand(state.symbols.equates[key]))
         node = parser.expression()
         parser.finish()
+        state.formulas[key] = node, None
         return evaluate(node, state.symbols.lookup, None, WORD_BITS)
     except (ExpressionError, Unresolved):
         return None

@@ -22,9 +22,12 @@ def _assign(state: Pass, statement: Statement) -> None:
         return
     name, value = _name(statement), None
     try:
-        value = state.value(statement.operands(read_one))
+        operand = statement.operands(read_one)
+        value = state.value(operand)
     finally:  # a fault here should not make every use of the name another error
-        state.define(name, Kind.VARIABLE, value)
+        key = state.define(name, Kind.VARIABLE, value)
+    if key:
+        state.formulas[key] = operand.node, None if state.enum else len(state.data) - state.address
 
 
 def _equ(state: Pass, statement: Statement) -> None:

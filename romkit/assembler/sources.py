@@ -47,7 +47,7 @@ class Sources:
         if path not in self._texts:
             text = read_text(path)
             if "\0" in text:
-                raise Error(f"{path} is not assembly source: it is binary, or saved as UTF-16")
+                raise Error(f"{path} is not assembly source: it is binary")
             self._texts[path] = list(self._split(text, path))
             self.files.append(path)
         return self._texts[path]

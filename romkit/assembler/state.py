@@ -7,7 +7,7 @@ from romkit.assembler.diagnostics import Call, describe_place, describe_value
 from romkit.assembler.sources import MAX_OUTPUT, Line, Sources
 from romkit.assembler.symbols import Key, Kind, Symbols, Unresolved
 from romkit.assembler.syntax import Fault, Operand, Statement
-from romkit.expressions import ExpressionError, Name, Number, evaluate
+from romkit.expressions import ExpressionError, Name, Node, Number, evaluate
 
 WORD_BITS = 32  # asm6 computes in C's int
 
@@ -71,6 +71,8 @@ class Pass:
         self.data = bytearray()
         self.emitted: list[tuple[Line, int, int, int, bool, tuple[Call, ...]]] = []
         self.offsets: dict[Key, int] = {}  # in `data`, of each label outside an enum
+        # For each variable, its last formula, and how far `data` was ahead of the address there.
+        self.formulas: dict[Key, tuple[Node, int | None]] = {}
         self.header: dict[str, int] = {}
         self.address = 0
         self.has_origin = False

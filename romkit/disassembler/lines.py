@@ -78,7 +78,7 @@ def _pointer(offset: int, trace: Trace, names: Names) -> str:
 def _instruction(offset: int, trace: Trace, names: Names) -> str:
     opcode, address = trace.instructions[offset], trace.image.address_of(offset)
     code = trace.image.program[offset : offset + opcode.size]
-    text = instruction_text(code, address, {})
+    text = instruction_text(code, address, lambda _: "")
     if opcode.mode > Mode.IMMEDIATE:
         operand = OPERAND_FORMS[opcode.mode].format(_operand(offset, trace, names))
         text = f"{opcode.mnemonic} {operand}"

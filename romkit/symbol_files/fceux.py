@@ -33,7 +33,7 @@ def read(text: str, path: Path, rom: Rom | None) -> Symbols:
         labels.append(Label(entry[2].strip().removesuffix("[0]"), address, offset))
     if not labels:
         raise LineError(1, _EXPECTED)
-    return Symbols(labels)
+    return Symbols(labels, assumed_offsets=set() if named else {each.offset for each in labels})
 
 
 def write(rom_path: Path, labels: Iterable[Label]) -> dict[Path, str]:

@@ -1,11 +1,14 @@
 """Mesen's .mlb: `memory:offset[-last]:name[:comment]`, where the name may be empty."""
 
+import math
 import re
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from pathlib import Path
 
 from romkit.ines import Rom
-from romkit.symbol_files.banks import ROM_START, address_of
+from romkit.symbol_files.banks import ROM_START, SLOT_SIZE, addresses_of
 from romkit.symbol_files.model import Label, LineError, Symbols, numbered_lines
 
 ENTRY = re.compile(r"(\w+):\s*([0-9a-f]{1,8})(?:-[0-9a-f]{1,8})?\s*:([^:]*)", re.IGNORECASE)
@@ -15,6 +18,7 @@ _PRG_RAM, _PRG_RAM_SIZE = 0x6000, 0x2000
 _PRG_ROM_NAMES = ("p", "nesprgrom")
 _PRG_RAM_NAMES = ("s", "nessaveram", "w", "nesworkram")
 _CPU_NAMES = ("r", "nesinternalram", "g", "nesmemory")
+_MOST_ALIASES = 7
 
 
 def read(text: str, path: Path, rom: Rom | None) -> Symbols:
@@ -25,7 +29,7 @@ def read(text: str, path: Path, rom: Rom | None) -> Symbols:
         memory, place, name = entry[1].lower(), int(entry[2], 16), entry[3]
         if memory in _PRG_ROM_NAMES:
             if not rom or place < len(rom.prg):
-                labels.append(Label(name, address_of(place, rom), place))
+                labels.append(Label(name, ROM_START, place))
             elif place > len(rom.prg) + len(rom.chr):  # assemblers list tiles' labels as PRG
                 raise LineError(number, f"offset ${place:X} is past the end of this ROM")
         elif memory in _PRG_RAM_NAMES:
@@ -36,7 +40,39 @@ def read(text: str, path: Path, rom: Rom | None) -> Symbols:
             labels.append(Label(name, place, None))
         elif not memory.startswith("nes"):  # the rest are video memory, out of the CPU's reach
             raise LineError(number, f"{entry[1][:40]!r} is not a kind of memory in an NES")
-    return Symbols(labels)
+    addresses = addresses_of({each.offset for each in labels if each.offset is not None}, rom)
+    labels = [
+        each if each.offset is None else each._replace(address=addresses[each.offset])
+        for each in labels
+    ]
+    doubtful = dict.fromkeys(_labels_of_enums(labels, rom))
+    return Symbols(
+        [each for each in labels if each not in doubtful], doubtful=[each.name for each in doubtful]
+    )
+
+
+def _labels_of_enums(labels: list[Label], rom: Rom | None) -> Iterator[Label]:
+    """asm6f lists each label of an `enum` at the offset that its output had reached by then.
+
+    It lists ROM first, by offset, then by value, then by name. So of the names at one offset only
+    the last can be trusted, and two that are not in the order of their names differ in value.
+    """
+    order = [math.inf if each.offset is None else each.offset for each in labels]
+    if order != sorted(order):
+        return
+    places = defaultdict(list)
+    for label in labels:
+        if label.name and label.offset is not None:
+            places[label.offset].append(label)
+    for offset, (*others, last) in places.items():
+        differ = any(one.name > next.name for one, next in pairwise([*others, last]))
+        # A label at one bank's end shares its offset with the next bank's first.
+        if others and (
+            not offset or len(others) >= _MOST_ALIASES or (differ and offset % SLOT_SIZE)
+        ):
+            yield from others
+            if rom and last.address.to_bytes(2, "little") not in rom.prg:  # nothing leads there
+                yield last
 
 
 def write(rom_path: Path, rom: Rom, labels: Iterable[Label]) -> dict[Path, str]:

@@ -25,6 +25,14 @@ class Symbols:
     constants: dict[str, int] = field(default_factory=dict)
     lines: list[SourceLine] = field(default_factory=list)  # offsets are into `Rom.to_bytes()`
     files: list[Path] = field(default_factory=list)  # the symbol files that were read
+    # Into PRG ROM, of each constant that stands for a place there.
+    constant_offsets: dict[str, int] = field(default_factory=dict)
+    # The labels' offsets that no file states: they take the last bank to be a fixed one.
+    assumed_offsets: set[int | None] = field(default_factory=set)
+    # Names that a file lists as ROM, and that may be RAM.
+    doubtful: list[str] = field(default_factory=list)
+    # Labels at switched addresses, from a format that has no banks.
+    bankless: list[str] = field(default_factory=list)
 
     @property
     def values(self) -> dict[str, int]:

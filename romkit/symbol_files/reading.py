@@ -3,7 +3,7 @@
 import re
 import warnings
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from pathlib import Path
 from types import ModuleType
 
@@ -16,10 +16,18 @@ from romkit.symbol_files.model import Label, LineError, Symbols, spelled
 # Where files disagree on a name, the first format here wins.
 _FORMATS = {".dbg": ld65, ".nl": fceux, ".mlb": mesen, ".lbl": vice, ".vs": vice, ".labels": vice}
 _SMALL_BANK = PRG_BANK // 2
+_ENUMS = (
+    "left out {}, since asm6f -m lists the labels of an enum as ROM;"
+    " assemble with -n, whose .nl files have their addresses"
+)
+_NO_BANKS = (
+    "{} will mean whichever bank is switched in, since this kind of file has no banks;"
+    " link with --dbgfile"
+)
 
 
 class SymbolFileWarning(UserWarning):
-    """A file beside a ROM has a symbol file's name, but cannot be used."""
+    """A file beside a ROM has a symbol file's name, but all or part of it cannot be used."""
 
 
 def read_symbols(path: str | Path, rom: Rom | None) -> Symbols:
@@ -79,19 +87,34 @@ def _parse(text: str, path: Path, rom: Rom | None) -> tuple[ModuleType, Symbols]
 
 def _merge(parts: list[tuple[ModuleType, Symbols]]) -> Symbols:
     merged = Symbols()
+    has_scopes = any(format is ld65 and symbols.labels for format, symbols in parts)
     for format in dict.fromkeys(_FORMATS.values()):
         group = [symbols for each, symbols in parts if each is format]
         labels = _unique(label for symbols in group for label in symbols.labels)
-        if format is vice and any(each is ld65 and symbols.labels for each, symbols in parts):
+        if format is vice and has_scopes:
             labels = []  # the same labels again, without their scopes
         _add(merged.labels, labels)
         for symbols in group:
             constants = {spelled(name): value for name, value in symbols.constants.items()}
             merged.constants = constants | merged.constants
+            offsets = {spelled(name): at for name, at in symbols.constant_offsets.items()}
+            merged.constant_offsets = offsets | merged.constant_offsets
+            merged.assumed_offsets |= symbols.assumed_offsets if labels else set()
             merged.lines += symbols.lines
             merged.files += symbols.files
     merged.constants.pop("", None)
+    placed = {label.name for label in merged.labels if label.offset not in merged.assumed_offsets}
+    for _, symbols in parts:
+        _warn(symbols.files[0], symbols.doubtful, merged.values, _ENUMS)
+        _warn(symbols.files[0], () if has_scopes else symbols.bankless, placed, _NO_BANKS)
     return merged
+
+
+def _warn(path: Path, names: Iterable[str], settled: Container[str], text: str) -> None:
+    """Of the names that no other file has settled."""
+    if left := [name for name in names if spelled(name) not in settled]:
+        which = left[0] + (f" and {len(left) - 1:,} more" if len(left) > 1 else "")
+        warnings.warn(f"{path}: {text.format(which)}", SymbolFileWarning, stacklevel=4)
 
 
 def _unique(labels: Iterable[Label]) -> list[Label]:

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from romkit.ines import Rom
-from romkit.symbol_files.banks import offset_of
+from romkit.symbol_files.banks import ROM_START, fixed_from, offset_of
 from romkit.symbol_files.model import MAX_NAME, Label, LineError, Symbols, numbered_lines
 
 ENTRY = re.compile(r"(?:al|add_label)\s+(?:c:)?\$?([0-9a-f]{1,16})\s+\.?(\S+)", re.IGNORECASE)
@@ -27,4 +27,7 @@ def read(text: str, path: Path, rom: Rom | None) -> Symbols:
             # The file has no scopes, so a cheap local goes to the label before it.
             full_name, owner = (owner + name, owner) if is_local else (name, name[:MAX_NAME])
             symbols.labels.append(Label(full_name, value, offset_of(value, rom)))
+    switched = range(ROM_START, fixed_from(rom) if rom and len(rom.prg) > 0x8000 else 0)
+    symbols.bankless = [label.name for label in symbols.labels if label.address in switched]
+    symbols.assumed_offsets = {label.offset for label in symbols.labels}
     return symbols

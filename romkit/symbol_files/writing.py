@@ -12,11 +12,16 @@ from romkit.symbol_files.model import Label
 
 def labels_of(assembly: Assembly, rom: ines.Rom) -> Iterator[Label]:
     """The labels of a cartridge's source that the CPU can reach, so none of its tiles'."""
-    start = ines.HEADER_SIZE + len(rom.trainer)
     listed = assembly.labels - assembly.unlisted
+    return (label for label in places_of(assembly, rom) if label.name in listed)
+
+
+def places_of(assembly: Assembly, rom: ines.Rom) -> Iterator[Label]:
+    """Each symbol that could be an address in the CPU's reach, label or not."""
+    start, offsets = ines.HEADER_SIZE + len(rom.trainer), assembly.offsets | assembly._alias_offsets
     for name, address in assembly.symbols.items():
-        offset = assembly.offsets.get(name, -1) - start
-        if name in listed and 0 <= address <= 0xFFFF and offset < len(rom.prg):
+        offset = offsets.get(name, -1) - start
+        if 0 <= address <= 0xFFFF and offset < len(rom.prg):
             # Code that is copied to RAM is named where it runs.
             yield Label(name, address, offset if address >= ROM_START and offset >= 0 else None)
 

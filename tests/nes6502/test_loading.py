@@ -4,6 +4,7 @@ import pytest
 from programs import cartridge
 
 import nes6502
+from nes6502.reels import ReelView
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 
@@ -71,3 +72,31 @@ def test_a_wrong_description_is_explained(described, text, message):
 def test_what_is_no_game_is_explained(source, message):
     with pytest.raises(nes6502.Error, match=message):
         nes6502.load(source)
+
+
+def test_a_vs_system_rom_runs_with_a_warning(tmp_path):
+    rom, _ = cartridge("- jmp -", vs_system=True)
+    (tmp_path / "a.nes").write_bytes(rom.to_bytes())
+    with pytest.warns(nes6502.NotModelledWarning, match=r"Vs\. System"):
+        nes6502.load(tmp_path / "a.nes").run_frames(1)
+
+
+def test_an_icon_s_value_can_be_a_symbol(tmp_path):
+    text = 'base = "doki"\nsymbols = { Slot_Cherry = 8 }\n'
+    text += '[reels]\nicons = [{ value = "%s", name = "it" }]'
+    (path := tmp_path / "a.toml").write_text(text % "Slot_Cherry")
+    assert ReelView(nes6502.load(path)).strip(1)[0] == (8, "it")
+    for value, cause in (
+        ("Slot_Chery", "did you mean"),
+        ("256", "from 0 to 255"),
+        ("x", "changes"),
+    ):
+        path.write_text(text % value)
+        with pytest.raises(nes6502.Error, match=rf"reels\.icons: .*{cause}"):
+            nes6502.load(path)
+
+
+def test_a_format_in_quotes_is_told_to_be_a_number(tmp_path):
+    (tmp_path / "a.toml").write_text('format = "1"\nbase = "doki"')
+    with pytest.raises(nes6502.Error, match="format must be a number"):
+        nes6502.load(tmp_path / "a.toml")

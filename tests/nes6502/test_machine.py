@@ -158,3 +158,27 @@ def test_a_poke_to_rom_is_part_of_this_machine_s_state(doki):
     assert doki.mem["Strips"] == original
     doki.restore(patched)
     assert doki.mem["Strips"] == 0x77
+
+
+HANDLER = "inc $10\ntsx\nlda $0101,x\nrti"  # it looks at the P that was pushed
+
+
+def test_a_handler_is_called_through_its_rti():
+    machine = on_console(nmi=HANDLER)
+    before = repr(machine.regs)
+    result = machine.call("Nmi", p=0xE1)
+    assert (result.cycles, result.a, result.p, machine.mem[0x10]) == (5 + 2 + 4 + 6, 0xE1, 0xE1, 1)
+    assert repr(machine.regs) == before
+
+
+def test_it_is_the_last_instruction_that_decides_how_a_call_ends():
+    flat = on_flat("nop\nHandler: sec\nrti")
+    assert (flat.call("Handler", p=0x20).cycles, flat.call("Handler", p=0x20).p) == (8, 0x20)
+    assert on_console(irq="lda #5\nrts").call("Irq").cycles == 8
+
+
+@pytest.mark.parametrize(("hold", "mask"), [(None, 0), (np.uint8(0x90), 0x90)])
+def test_buttons_can_be_none_or_a_numpy_number(hold, mask):
+    machine = nes6502.load("doki")
+    machine.run_frames(1, hold=hold, hold2=None)
+    assert machine.mem["ButtonsHeld"] == mask

@@ -35,7 +35,7 @@ def test_asm_with_defines(romkit, tmp_path):
     [
         ("lda [b]", "old.bin", "a.asm:1: expected a value but found '['"),
         ("; nothing", "old.bin", "gives no bytes"),
-        ("incbin old.bin\nnop", "old.bin", "one of the source's own files"),
+        ("incbin old.bin\nnop", "old.bin", "one of the files to read"),
         ("nop", ".", "it is a folder"),
         ("nop", "x" * 300, "cannot write"),
     ],
@@ -101,7 +101,7 @@ def test_names_survive_asm_and_dis(romkit, tmp_path):
         ("dis a.asm --org 0 --entry $9000", 1, "outside bank 0"),
         ("dis a.asm --org 0 -o a.asm", 1, "one of the files to read"),
         ("asm a.asm --symbols", 1, "needs a cartridge"),
-        ("asm a.asm -l a.asm", 1, "one of the source's own files"),
+        ("asm a.asm -l a.asm", 1, "one of the files to read"),
         ("asm a.asm -l a.bin", 1, "the same file"),
     ],
 )

@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 
 from romkit import Error
-from romkit.files import read_bytes, read_text, write_whole
+from romkit.files import read_bytes, read_text
+from romkit.outputs import write_whole
 
 
 def test_errors_name_the_path_and_cause(tmp_path):

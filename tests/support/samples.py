@@ -5,6 +5,10 @@ from pathlib import Path
 from nes6502.games.game import open_game
 from nes6502.machine import Machine
 from nes6502.playback import Playback
+from nes6502.storage import upgrades
+from nes6502.storage.opening import open_stored
+from nes6502.storage.recordings import recording_text
+from nes6502.storage.states import state_text
 
 FORMATS = Path(__file__).parents[2] / "fixtures" / "formats"
 SOURCE, STATE, RECORDING, MOVIE = (
@@ -16,7 +20,21 @@ COUNTER = open_game(SOURCE)
 
 def replayed(recording, game=COUNTER):
     machine = Machine(game)
-    if recording.start:
-        machine.restore(recording.start)
     Playback(machine, recording).run(stop_frame=recording.last_frame)
     return machine
+
+
+def read_state(path, game=None):
+    return open_stored(path, game, upgrades.STATE).recording.start
+
+
+def read_recording(path, game):
+    return open_stored(path, game, upgrades.RECORDING).recording
+
+
+def write_state(path, machine):
+    path.write_text(state_text(path, machine))
+
+
+def write_recording(path, game, recording):
+    path.write_text(recording_text(path, game, recording))

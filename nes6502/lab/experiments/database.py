@@ -2,15 +2,19 @@
 
 import csv
 import io
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
+from nes6502.lab.experiments.fingerprint import fingerprint
+from nes6502.lab.experiments.first_fingerprint import first_fingerprint
 from nes6502.lab.experiments.plan import Plan
 from nes6502.lab.experiments.trials import Outcome
 from romkit.errors import Error
-from romkit.files import writing_whole
+from romkit.files import FileKind, note_reads
 
 VERSION = 1
 _APPLICATION_ID = 0x6E657336  # "nes6"
@@ -37,8 +41,10 @@ CREATE TABLE samples (
 def connect(path: Path, plan: Plan | None = None) -> Iterator[sqlite3.Connection]:
     """Opens a database to read it or, given a plan, to carry it on or start it."""
     try:
-        mode = "rwc" if plan else "rw"
-        with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode={mode}", uri=True)) as db:
+        if not plan and not os.path.exists(path):  # noqa: PTH110 (Path's raises on a long name)
+            raise Error(f"cannot use the database {path}: there is no such file")
+        note_reads({path: FileKind.DATABASE})
+        with closing(sqlite3.connect(path.absolute())) as db:
             # A trial that a power cut loses is only run again.
             db.execute("PRAGMA synchronous = NORMAL")
             if plan and not db.execute("SELECT 1 FROM sqlite_master").fetchone():
@@ -62,7 +68,7 @@ def damaged(path: Path) -> Error:
 def _create(db: sqlite3.Connection, plan: Plan) -> None:
     with db:
         db.executescript(_TABLES)
-        about = (plan.title, plan.game.name, plan.definition.group_by, plan.fingerprint)
+        about = (plan.title, plan.game.name, plan.definition.group_by, fingerprint(plan))
         db.execute("INSERT INTO experiment VALUES (?, ?, ?, ?)", about)
         conditions = [(id, *each[:4]) for id, each in enumerate(plan.conditions)]
         db.executemany("INSERT INTO conditions VALUES (?, ?, ?, ?, ?)", conditions)
@@ -77,7 +83,7 @@ def _check(db: sqlite3.Connection, path: Path, plan: Plan | None) -> None:
         raise Error(f"{path} has format {version}; this version reads up to {VERSION}")
     if not (row := db.execute("SELECT fingerprint FROM experiment").fetchone()):
         raise damaged(path)
-    if plan and row != (plan.fingerprint,):
+    if plan and row[0] != fingerprint(plan) and row[0] != (first_fingerprint(plan) or ""):
         raise Error(
             f"{path} holds another experiment, or this one before it or its game was changed;"
             " choose another file"
@@ -110,14 +116,14 @@ def store(db: sqlite3.Connection, plan: Plan, outcome: Outcome) -> None:
     )
 
 
-def write_csv(database: Path, path: Path, trials: int) -> None:
+def write_csv(database: Path, file: BinaryIO, trials: int) -> None:
     query = """
         SELECT conditions.name, trial + 1, frame, grouping, measures.name, samples.value
         FROM samples JOIN trials USING (condition, trial)
         JOIN conditions ON conditions.id = condition JOIN measures ON measures.id = measure
         WHERE trial < ? ORDER BY condition, trial, measure, frame
     """
-    with connect(database) as db, writing_whole(path) as file:
+    with connect(database) as db:
         text = io.TextIOWrapper(file, encoding="utf-8", newline="")
         writer = csv.writer(text)
         writer.writerow(["condition", "trial", "frame", "group", "measure", "value"])

@@ -1,30 +1,33 @@
 """An experiment with every name looked up: plain data that can be sent to any worker."""
 
-import hashlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import astuple, dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass, field, replace
 from itertools import product
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
+from uuid import UUID, uuid4
 
-import nes6502
+from nes6502.addresses import Address
 from nes6502.conditions import compile_expression
 from nes6502.games.description import built_in_games, locate_game
 from nes6502.games.game import Game, open_game
 from nes6502.lab.experiments.definition import FORMAT, Bytes, ConditionTable, Definition
 from nes6502.lab.odds import require_spinning
 from nes6502.loading import start
-from nes6502.machine import Machine, console_of, evaluate, game_of
-from nes6502.memory import as_bytes
+from nes6502.machine import Machine, console_of, evaluate
+from nes6502.memory import as_bytes, checked, locate
+from nes6502.playback import poke_at
 from nes6502.recording import Poke, Recording
 from nes6502.schema import build, read_toml
-from nes6502.storage.recordings import read_recording
+from nes6502.storage.documents import read_as_stored
+from nes6502.storage.opening import open_stored
+from nes6502.storage.upgrades import RECORDING
 from romkit.errors import Error
 from romkit.files import legible
 from romkit.suggest import did_you_mean
+from romkit.symbol_files import Symbols
 
 _PLAYERS = ("idle", "autopilot")
 _SUFFIX = ".experiment.toml"
@@ -45,6 +48,7 @@ class Condition(NamedTuple):
     frozen: frozenset[int]
     jitter: float | None  # for the autopilot
     recording: Recording
+    stored_start: object  # its start as its file has it, which no release's record can change
 
 
 @dataclass(frozen=True)
@@ -54,25 +58,12 @@ class Plan:
     game: Game
     measures: tuple[Measure, ...]
     conditions: tuple[Condition, ...]
-    random_bytes: tuple[range, ...]
+    random_bytes: tuple[tuple[Address, int], ...]  # where, and how many
+    token: UUID = field(default_factory=uuid4)  # by which a worker knows a plan that it has set up
 
     @property
     def title(self) -> str:
         return self.definition.title or self.name
-
-    @cached_property
-    def fingerprint(self) -> str:
-        """Of all that decides a trial's result, which the number of trials does not."""
-        game, settings = self.game, replace(self.definition, trials=1, title="", game="")
-        starts = [
-            each.recording.start and astuple(each.recording.start) for each in self.conditions
-        ]
-        inputs = [
-            (each.pokes, sorted(each.frozen), each.recording.pads, each.recording.events)
-            for each in self.conditions
-        ]
-        parts = (game.image, game.symbols, game.description, settings, starts, inputs)
-        return hashlib.sha256(repr((nes6502.__version__, parts)).encode()).hexdigest()
 
 
 def built_in_experiments() -> dict[str, Path]:
@@ -101,37 +92,44 @@ def _at(where: object) -> Iterator[None]:
 def read_plan(source: str | PathLike[str], **overrides: int | None) -> Plan:
     """For an experiment's file, or a built-in game's name."""
     path = _find(source)
-    table = read_toml(path, FORMAT) | {k: v for k, v in overrides.items() if v is not None}
+    table = read_toml(path, FORMAT) | {
+        key: checked(value, key, lowest=-(1 << 63))
+        for key, value in overrides.items()
+        if value is not None
+    }
     definition = build(Definition, table, path)
     with _at(path):
         with _at("game"):
-            machine = start(open_game(locate_game(definition.game, path.parent)))
+            game = open_game(locate_game(definition.game, path.parent))
+        players = []
+        for index, each in enumerate(definition.conditions):
+            with _at(f"conditions[{index}]: player"):
+                players.append(player := _player(each, game, path.parent))
+            # Recordings of a built-in game choose its build, and have to agree on it.
+            if player.game.image != game.image and any(other.is_recorded for other in players[:-1]):
+                raise Error(f"the players were recorded on different builds of {game.name}")
+            game = player.game
+        with _at("game"):
+            machine = start(game)
         measures = tuple(_measures(definition))
         expressions = {"until": definition.until, "group_by": definition.group_by}
         for key, text in (*expressions.items(), *(measure[:2] for measure in measures)):
             with _at(key):
-                compile_expression(text or "0", machine.symbols)
+                compile_expression(text or "0", game.scope)
         with _at("randomize"):
-            spans = [machine.mem.span(key, size) for key, size in definition.randomize.items()]
+            spans = [
+                (locate(machine.mem, key, size), size) for key, size in definition.randomize.items()
+            ]
         conditions: list[Condition] = []
         for index, each in enumerate(definition.conditions):
             with _at(f"conditions[{index}]"):
-                conditions += _conditions(each, f"condition {index + 1}", machine, path.parent)
+                conditions += _conditions(each, f"condition {index + 1}", machine, players[index])
         for things in (measures, conditions):
             names = [thing.name for thing in things]
             if twice := next((name for name in names if names.count(name) > 1), None):
                 raise Error(f"the name {twice!r} is used twice")
-    game = game_of(machine)
     # Workers have no use for the source.
-    light = Game(
-        game.name,
-        rom=game.rom,
-        image=game.image,
-        origin=game.origin,
-        symbols=game.symbols,
-        labels=game.labels,
-        description=game.description,
-    )
+    light = replace(game, path=None, files=(), assembly=None, imported=Symbols(), inputs={})
     name = legible(path.name.removesuffix(_SUFFIX).removesuffix(path.suffix))
     return Plan(name, definition, light, measures, tuple(conditions), tuple(spans))
 
@@ -148,23 +146,24 @@ def _pokes(table: Mapping[str, Bytes], machine: Machine) -> list[Poke]:
         with _at(key):
             listed = values if isinstance(values, list) else [values]
             data = as_bytes([evaluate(machine, str(value)) for value in listed])
-            pokes.append(Poke(machine.mem.span(key, len(data)).start, data))
+            pokes.append(poke_at(machine, key, data))
     return pokes
 
 
 def _conditions(
-    table: ConditionTable, unnamed: str, machine: Machine, folder: Path
+    table: ConditionTable, unnamed: str, machine: Machine, player: "_Player"
 ) -> Iterator[Condition]:
     """One for each combination of the swept values."""
     with _at("poke"):
         pokes = _pokes(table.poke, machine)
     with _at("freeze"):
         held = _pokes(table.freeze, machine) if isinstance(table.freeze, dict) else []
-        addresses = [at for address, data in held for at in range(address, address + len(data))]
+        addresses = [at for address, data, _ in held for at in range(address, address + len(data))]
         addresses = addresses or list(map(machine.mem.address, table.freeze))
         frozen = frozenset(map(console_of(machine).ram_address, addresses))
-    with _at("player"):
-        jitter, recording = _player(table, machine, folder)
+    if player.jitter is not None:
+        with _at("player"):
+            require_spinning(machine)
     for values in product(*table.sweep.values()):
         with _at("sweep"):
             swept = _pokes(dict(zip(table.sweep, values, strict=True)), machine)
@@ -175,20 +174,38 @@ def _conditions(
         if swept:
             series, key, value = ", ".join(parts[:-1]), [*table.sweep][-1], swept[-1].values[0]
         every_poke = (*pokes, *held, *swept)
-        yield Condition(name, series, key, value, every_poke, frozen, jitter, recording)
+        yield Condition(
+            name,
+            series,
+            key,
+            value,
+            every_poke,
+            frozen,
+            player.jitter,
+            player.recording,
+            player.stored_start,
+        )
 
 
-def _player(
-    table: ConditionTable, machine: Machine, folder: Path
-) -> tuple[float | None, Recording]:
+class _Player(NamedTuple):
+    game: Game
+    jitter: float | None = None
+    recording: Recording = Recording()
+    stored_start: object = None
+    is_recorded: bool = False
+
+
+def _player(table: ConditionTable, game: Game, folder: Path) -> _Player:
     if table.player.lower() == "autopilot":
-        require_spinning(machine)
-        return table.jitter, Recording()
+        return _Player(game, table.jitter)
     if table.player.lower() == "idle":
-        return None, Recording()
+        return _Player(game)
     if not Path(table.player).suffix:
         hint = (
             did_you_mean(table.player, _PLAYERS) or "; it is idle, autopilot or a recording's file"
         )
         raise Error(f"there is no player named {table.player!r}{hint}")
-    return None, read_recording(folder / table.player.replace("\\", "/"), game_of(machine))
+    path = folder / table.player.replace("\\", "/")
+    game, recording, _ = open_stored(path, game, RECORDING)
+    start = read_as_stored(path, RECORDING)[0]["start"].raw if recording.start else None
+    return _Player(game, None, recording, start, is_recorded=True)

@@ -1,7 +1,7 @@
 """An experiment's chart: a panel for each measure, with 95% intervals."""
 
 from collections import defaultdict
-from pathlib import Path
+from typing import BinaryIO
 
 from matplotlib.ticker import MaxNLocator
 
@@ -12,10 +12,10 @@ from nes6502.lab.statistics import Estimate
 _MARKERS = "osD^v"
 
 
-def plot_report(path: Path, report: ExperimentReport) -> None:
+def plot_report(file: BinaryIO, report: ExperimentReport) -> None:
     swept = {series.swept for series in report._series.values()}
     axis = report.group_by or (swept.pop() if len(swept) == 1 else "")
-    with chart(path, 1.2 + 2.8 * len(report.measures)) as figure:
+    with chart(file, 1.2 + 2.8 * len(report.measures)) as figure:
         panels = figure.subplots(len(report.measures), sharex=True, squeeze=False)[:, 0]
         for measure, axes in zip(report.measures, panels, strict=True):
             lines: dict[str, dict[int | str | None, Estimate]] = defaultdict(dict)

@@ -1,14 +1,18 @@
 """What an experiment found. The trial is the unit: each gives one mean, whatever its length."""
 
 from collections import defaultdict
+from collections.abc import Callable, Mapping, Sized
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple, Self
 
 from nes6502.lab.experiments.database import connect, damaged, write_csv
 from nes6502.lab.statistics import Estimate, Tally
+from nes6502.memory import checked
 from romkit.errors import Error
+from romkit.files import FileKind
+from romkit.outputs import Outputs
 
 MAX_GROUPS = 1024
 _ALL_TRIALS = 1 << 62
@@ -46,20 +50,36 @@ class ExperimentReport:
     database: Path = field(compare=False)
     _series: dict[str, Series] = field(repr=False)
     _trials: int = field(repr=False, compare=False)
+    _inputs: Mapping[Path, FileKind] = field(repr=False, compare=False, default_factory=dict)
 
     def write_csv(self, path: str | PathLike[str]) -> None:
         """Every sample, a row each."""
-        write_csv(self.database, Path(path), self._trials)
+        self._write(Path(path), FileKind.OTHER, write_samples)
 
     def plot(self, path: str | PathLike[str]) -> None:
         from nes6502.lab.experiments.plot import plot_report
 
-        plot_report(Path(path), self)
+        self._write(Path(path), FileKind.PICTURE, plot_report)
+
+    def _write(self, path: Path, kind: FileKind, writer: Callable[[BinaryIO, Self], None]) -> None:
+        with Outputs({**self._inputs, self.database: FileKind.DATABASE}) as outputs:
+            outputs.claim(path, kind)
+            with outputs.open(path) as file:
+                writer(file, self)
+
+
+def write_samples(file: BinaryIO, report: ExperimentReport) -> None:
+    write_csv(report.database, file, report._trials)
+
+
+def check_groups(groups: Sized, group_by: str) -> None:
+    if len(groups) > MAX_GROUPS:
+        raise Error(f"{group_by} has over {MAX_GROUPS:,} values, too many to group by")
 
 
 def read_report(database: str | PathLike[str], trials: int = _ALL_TRIALS) -> ExperimentReport:
     """Sums up the first `trials` of each condition in a database."""
-    path = Path(database)
+    path, trials = Path(database), checked(trials, "trials", _ALL_TRIALS)
     tallies: dict[tuple[int, int, int], Tally] = defaultdict(Tally)
     groups = set()
     with connect(path) as db:
@@ -80,8 +100,7 @@ def read_report(database: str | PathLike[str], trials: int = _ALL_TRIALS) -> Exp
             if not is_known or not isinstance(group, int) or mean is None:
                 raise damaged(path)
             groups.add(group)
-            if len(groups) > MAX_GROUPS:
-                raise Error(f"{group_by} has over {MAX_GROUPS:,} values, too many to group by")
+            check_groups(groups, group_by)
             tallies[group, condition, measure].add(mean)
     findings = []
     for group, condition, measure in sorted(tallies):

@@ -3,7 +3,7 @@
 import random
 import threading
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from functools import partial
 from typing import NamedTuple
@@ -13,16 +13,13 @@ from numpy.typing import NDArray
 
 from nes6502.lab.autopilot import Autopilot, Move
 from nes6502.lab.experiments.plan import Plan
-from nes6502.lab.progress import Report
 from nes6502.lab.survey import Survey
-from nes6502.loading import start
-from nes6502.machine import evaluate
+from nes6502.loading import run_until_ready
+from nes6502.machine import Machine, console_of, evaluate
 from nes6502.playback import Playback
 from nes6502.reels import ReelView
 from nes6502.sampling import Sampling
 from romkit.errors import Error
-
-_FRAMES_BETWEEN_CHECKS = 2000
 
 
 class Outcome(NamedTuple):
@@ -33,30 +30,35 @@ class Outcome(NamedTuple):
     samples: NDArray[np.int64]  # a row each: the group, then the sampled measures
     results: list[int]  # the group, then the measures that are taken at the end
 
+    def groups(self) -> set[int]:
+        group, *results = self.results
+        return {*np.unique(self.samples[:, 0]).tolist(), *([group] if results else [])}
+
 
 class _Stage:
     """A condition, set up once in each thread."""
 
-    def __init__(self, plan: Plan, index: int, check: Report) -> None:
-        self.key, condition = (plan.fingerprint, index), plan.conditions[index]
-        self.machine = machine = start(plan.game)
-        if condition.recording.start:
-            machine.restore(condition.recording.start)
-        for address, values in condition.pokes:
-            machine.mem[address] = values
-        self.start = machine.save()
+    def __init__(self, plan: Plan, index: int, check: Callable[[], None]) -> None:
+        self.key, condition = (plan.token, index), plan.conditions[index]
+        self.machine = machine = Machine(plan.game)
+        console_of(machine).between_strides = check
         self.playback = Playback(machine, condition.recording)
+        if not condition.recording.start:
+            run_until_ready(machine)
+        for poke in condition.pokes:
+            console_of(machine).poke(*poke)
+        self.start = machine.save()
         self.playback.set_frozen(condition.frozen)
         self.survey: Survey | None = None
         if condition.jitter is not None and not plan.random_bytes and ReelView(machine).spinning():
-            self.survey = Survey(machine, check)
+            self.survey = Survey(machine)
             self.survey.look(self.start)
 
 
 _local = threading.local()
 
 
-def _cancel_if(stop: threading.Event | None, *_progress: int) -> None:
+def _cancel_if(stop: threading.Event | None) -> None:
     if stop and stop.is_set():
         raise CancelledError
 
@@ -69,9 +71,8 @@ def run_trial(plan: Plan, index: int, trial: int, stop: threading.Event | None =
 
 
 def _run(plan: Plan, index: int, trial: int, stop: threading.Event | None) -> Outcome:
-    check = partial(_cancel_if, stop)
-    if not hasattr(_local, "stage") or _local.stage.key != (plan.fingerprint, index):
-        _local.stage = _Stage(plan, index, check)
+    if not hasattr(_local, "stage") or _local.stage.key != (plan.token, index):
+        _local.stage = _Stage(plan, index, partial(_cancel_if, stop))
     stage: _Stage = _local.stage
     machine, playback = stage.machine, stage.playback
     definition, condition = plan.definition, plan.conditions[index]
@@ -81,11 +82,11 @@ def _run(plan: Plan, index: int, trial: int, stop: threading.Event | None) -> Ou
     playback.applied = bisect_left(condition.recording.events, (machine.frame,))
     # Each condition meets the same luck in its nth trial.
     chance = random.Random(f"{definition.seed} {trial}")
-    for span in plan.random_bytes:
-        machine.mem[span.start] = chance.randbytes(len(span))
+    for address, count in plan.random_bytes:
+        machine.mem[address] = chance.randbytes(count)
     moves: Iterator[Move] | None = None
     if condition.jitter is not None:
-        survey = stage.survey.copy(check) if stage.survey else Survey(machine, check)
+        survey = stage.survey.copy() if stage.survey else Survey(machine)
         moves = Autopilot(machine, condition.jitter, chance.getrandbits(64), survey).moves()
 
     group = definition.group_by or "0"
@@ -94,12 +95,11 @@ def _run(plan: Plan, index: int, trial: int, stop: threading.Event | None) -> Ou
     first, last = machine.frame, machine.frame + definition.frames
     with Sampling(machine, [group, *sampled], every, definition.until) as sampling:
         while machine.frame < last and not sampling.ended:
-            check()
             if moves:
                 frames, hold = next(moves)
                 machine.run_frames(min(frames, last - machine.frame), hold)
             else:
-                playback.run_frames(min(_FRAMES_BETWEEN_CHECKS, last - machine.frame))
+                playback.run_frames(last - machine.frame)
     ended = sampling.ended
     at_end = [group, *(each.expression for each in plan.measures if each.at_end)]
     results = [evaluate(machine, expression) for expression in at_end]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from imgui_bundle import icons_fontawesome_6 as icons
 
+from nes6502.debug.motion import PATIENCE
 from nes6502.ui.debugger.session import Session
 from nes6502.ui.debugger.transport import Transport
 
@@ -30,6 +31,13 @@ def moves(session: Session, transport: Transport) -> list[list[Command]]:
 
         return perform
 
+    def slow(
+        name: str, action: Callable[[], object], looks_back: bool = False
+    ) -> Callable[[], None]:
+        return lambda: session.begin(
+            name, session.frames_behind if looks_back else PATIENCE, action
+        )
+
     def at_cursor(action: Callable[..., object]) -> Callable[[], object]:
         def perform() -> object:
             return action(debugger.machine.regs.pc if session.cursor is None else session.cursor)
@@ -46,7 +54,8 @@ def moves(session: Session, transport: Transport) -> list[list[Command]]:
         ],
         [
             Command(
-                "Run backwards", "Shift+F5", paused(debugger.run_back),
+                "Run backwards", "Shift+F5",
+                slow("Running backwards", debugger.run_back, True),
                 icons.ICON_FA_BACKWARD_FAST, "", "Go back to the last breakpoint hit.",
             ),
             Command(
@@ -68,15 +77,16 @@ def moves(session: Session, transport: Transport) -> list[list[Command]]:
                 "Run one instruction.", True,
             ),
             Command(
-                "Step over", "F10", paused(debugger.step_over), icons.ICON_FA_ARROW_ROTATE_RIGHT,
-                "Over", "Run one instruction, with all of any routine that it calls.", True,
+                "Step over", "F10", slow("Stepping over", debugger.step_over),
+                icons.ICON_FA_ARROW_ROTATE_RIGHT, "Over",
+                "Run one instruction, with all of any routine that it calls.", True,
             ),
             Command(
-                "Step out", "Shift+F11", paused(debugger.step_out), icons.ICON_FA_ARROW_UP, "Out",
-                "Run until this routine returns.",
+                "Step out", "Shift+F11", slow("Stepping out", debugger.step_out),
+                icons.ICON_FA_ARROW_UP, "Out", "Run until this routine returns.",
             ),
             Command(
-                "Run to cursor", "Ctrl+F10", paused(at_cursor(debugger.run_to)),
+                "Run to cursor", "Ctrl+F10", slow("Running there", at_cursor(debugger.run_to)),
                 icons.ICON_FA_I_CURSOR, "To cursor", "Run to the line that you clicked.",
             ),
         ],

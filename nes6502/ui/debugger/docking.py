@@ -86,7 +86,8 @@ class Dock:
             visible, stays_open = imgui.begin(panel.title, True, _NO_FOCUS)
             if visible:
                 seen.add(panel.title)
-            if visible and imgui.get_content_region_avail().x >= _LEAST_ROOM:
+            has_room = imgui.get_content_region_avail().x >= _LEAST_ROOM
+            if visible and has_room and not self._session.busy_with:
                 imgui.push_font(self._fonts.code, 0)
                 self._guards[panel.title].draw()
                 imgui.pop_font()

@@ -1,7 +1,11 @@
 """What a word of assembly means, in plain English."""
 
+import re
+
+from nes6502.addresses import Address
 from nes6502.debug import Debugger
-from nes6502.machine import game_of
+from nes6502.machine import console_of, game_of
+from nes6502.memory import locate
 from nes6502.ui.debugger.widgets import number_forms
 
 _BYTES_SHOWN = 8
@@ -84,7 +88,7 @@ MEANINGS = _OFFICIAL | {name: f"Unofficial: {does}." for name, does in _UNOFFICI
 
 def find_symbol(debugger: Debugger, word: str, scope: str) -> str | None:
     """The symbol that a word stands for, under the global label `scope`."""
-    name = scope + word if word.startswith("@") else word
+    name = scope + word if word.startswith("@") else word.replace("::", ".")
     return name if name in debugger.machine.symbols else None
 
 
@@ -95,7 +99,7 @@ def explain_word(debugger: Debugger, word: str, symbol: str | None) -> str:
         value = machine.symbols[symbol]
         if symbol not in game_of(machine).labels or not 0 <= value <= 0xFFFF:
             return f"{symbol} = {number_forms(value)}"
-        return f"{symbol} is at ${value:04X}{_contents(debugger, value)}"
+        return f"{symbol} is at ${value:04X}{_contents(debugger, locate(machine.mem, symbol))}"
     if word.lower() in MEANINGS:
         return f"{word.upper()}\n{MEANINGS[word.lower()]}"
     if word.lower() in ("a", "x", "y"):
@@ -104,18 +108,18 @@ def explain_word(debugger: Debugger, word: str, symbol: str | None) -> str:
         return word[1:].strip()  # Its end may be out of sight.
     if word.startswith("#"):
         return "# means the number itself, and not the byte at that address."
-    if word.startswith("$") and 1 < len(word) <= 5:
-        return f"{word}{_contents(debugger, int(word[1:], 16))}"
+    if re.fullmatch(r"\$[0-9a-fA-F]{1,4}", word):
+        return f"{word}{_contents(debugger, Address(int(word[1:], 16)))}"
     return ""
 
 
-def _contents(debugger: Debugger, address: int) -> str:
+def _contents(debugger: Debugger, address: Address) -> str:
     """The bytes from an address up to the next label, unless they are code."""
     machine = debugger.machine
     if (place := debugger.source.place(address)) and debugger.source.code_at(place):
         return f"\n{place.path.name}, line {place.line}. Double-click to go there."
-    names = game_of(machine).names
-    count = next((n for n in range(1, _BYTES_SHOWN + 1) if address + n in names), 1)
+    names, start = game_of(machine).names, console_of(machine).locate(address)
+    count = next((n for n in range(1, _BYTES_SHOWN + 1) if names.at(start.plus(n))), 1)
     if count == 1:
         return f"\nIt holds {number_forms(machine.mem[address])}"
     return f"\nIt holds {', '.join(map(str, machine.mem.read(address, count)))}"

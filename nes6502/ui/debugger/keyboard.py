@@ -30,7 +30,7 @@ class DebuggerKeyboard(Keyboard):
     def perform(self) -> None:
         """Carries out what has been asked for. It may take long, so no event handler does it."""
         if self._waiting:
-            while self._waiting:
+            while self._waiting and not self._session.tasks:
                 self._waiting.pop(0).action()
             self._repeat_at = time.perf_counter() + _REPEAT_DELAY
         elif self._held and time.perf_counter() >= self._repeat_at:
@@ -41,6 +41,12 @@ class DebuggerKeyboard(Keyboard):
         name = key.symbol_string(symbol)
         chord = "Ctrl+" * bool(modifiers & (key.MOD_CTRL | key.MOD_COMMAND))
         chord += "Shift+" * bool(modifiers & key.MOD_SHIFT) + name
+        if task := self._session.busy_with:
+            if chord in ("ESCAPE", "Ctrl+Q"):
+                task.cancel()
+                self._waiting, self._held = [], None
+            if chord == "ESCAPE":
+                return
         if command := self._commands.get(chord):
             self._waiting.append(command)
             self._held = (symbol, command) if command.repeats else None

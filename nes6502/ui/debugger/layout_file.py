@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from romkit.errors import Error
-from romkit.files import read_text, write_whole
+from romkit.files import read_text
+from romkit.outputs import write_whole
 
 _CLOSED = "; closed: "  # To ImGui, this line of its settings is a comment.
 _ID = r"0x(?!0{8})[0-9A-F]{8}"

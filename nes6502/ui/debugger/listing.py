@@ -4,18 +4,21 @@ import re
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
+from nes6502.addresses import Address
 from nes6502.debug import Debugger
-from nes6502.machine import game_of
+from nes6502.machine import console_of, game_of
 from nes6502.source_map import SourcePlace
 from nes6502.ui.debugger import widgets
 from romkit.files import legible
 from romkit.instructions import cycle_range
 from romkit.opcodes import OPCODES
+from romkit.symbol_files.banks import fixed_from
 
 _MNEMONICS = frozenset(opcode.mnemonic for opcode in OPCODES)
 _TOKEN = re.compile(
-    r"""(?P<comment>;.*) | (?P<text>"[^"]*"|'[^']*') | (?P<label>[@.\w]+:)
-    | (?P<number>\#?(?:\$[0-9a-fA-F]+|%[01]+|\d\w*)) | (?P<word>[@.\w]+) | (?P<sign>\S)""",
+    r"""(?P<comment>;.*) | (?P<text>"[^"]*"|'[^']*') | (?P<label>[@.\w]+:(?!:))
+    | (?P<number>\#?(?:\$[0-9a-fA-F]+|%[01]+|\d\w*)) | (?P<word>[@.\w]+(?:::\w+)*)
+    | (?P<sign>\S)""",
     re.VERBOSE,
 )
 _COLOURS = {
@@ -37,9 +40,9 @@ _BEFORE, _AFTER = 64, 256  # Instructions disassembled round an address.
 class Line(NamedTuple):
     number: str  # Or an address.
     spans: tuple[tuple[int, str, int], ...]  # A column, text and its packed colour.
-    target: SourcePlace | int | None = None  # What a breakpoint on it is set on.
+    target: SourcePlace | Address | None = None  # What a breakpoint on it is set on.
     codes: tuple[int, ...] = ()  # Its instructions, as the profile knows them.
-    addresses: tuple[int, ...] = ()
+    addresses: tuple[Address, ...] = ()
     cycles: str = ""
 
     def word_at(self, column: int) -> str:
@@ -57,7 +60,7 @@ class Listing(Protocol):
 
     def line(self, index: int) -> Line: ...
 
-    def index_of(self, address: int) -> int | None: ...
+    def index_of(self, address: Address) -> int | None: ...
 
     def scope(self, index: int) -> str:
         """The global label that local ones on this line belong to."""
@@ -125,12 +128,12 @@ class SourceListing:
                 _spans(self._text[index]),
                 place,
                 tuple(code.id for code in codes),
-                tuple(code.address for code in codes),
+                tuple(code.place for code in codes),
                 _cycles([code.opcode for code in (codes[:1] if is_repeated else codes)]),
             )
         return self._lines[index]
 
-    def index_of(self, address: int) -> int | None:
+    def index_of(self, address: Address) -> int | None:
         place = self._source.place(address)
         return place.line - 1 if place and place.path == self.path else None
 
@@ -146,11 +149,11 @@ class Disassembly:
     path: Path | None = None
     width = 48
 
-    def __init__(self, debugger: Debugger, address: int) -> None:
+    def __init__(self, debugger: Debugger, address: Address) -> None:
         self._debugger, self._address = debugger, address
         self._revision: int | None = None
-        self._rows: list[tuple[int, bytes, str]] = []  # A label's row has no bytes.
-        self._indices: dict[int, int] = {}
+        self._rows: list[tuple[Address, bytes, str]] = []  # A label's row has no bytes.
+        self._indices: dict[Address, int] = {}
         self._lines: dict[int, Line] = {}
         self.refresh()
 
@@ -162,9 +165,9 @@ class Disassembly:
             address, code, text = self._rows[index]
             if code:
                 self._lines[index] = Line(
-                    f"{address:04X}",
+                    f"{address.cpu:04X}",
                     _spans(f"        {text:<17} ; {code.hex(' ').upper()}"),
-                    address,
+                    address if self._is_switched(address) else Address(address.cpu),
                     (self._debugger.source.code_id(address),),
                     (address,),
                     _cycles([code[0]]),
@@ -173,8 +176,12 @@ class Disassembly:
                 self._lines[index] = Line("", _spans(f"{text}:"))
         return self._lines[index]
 
-    def index_of(self, address: int) -> int | None:
-        return self._indices.get(address)
+    def index_of(self, address: Address) -> int | None:
+        return self._indices.get(console_of(self._debugger.machine).locate(address))
+
+    def _is_switched(self, address: Address) -> bool:
+        rom = game_of(self._debugger.machine).rom
+        return rom is not None and address.cpu < fixed_from(rom)
 
     def scope(self, index: int) -> str:
         return ""
@@ -185,8 +192,9 @@ class Disassembly:
         self._revision = self._debugger.revision
         names = game_of(self._debugger.machine).names
         self._rows, self._indices, self._lines = [], {}, {}
-        for address, code, text in self._debugger.disassemble(self._address, _BEFORE, _AFTER):
-            if address in names:
-                self._rows.append((address, b"", names[address]))
+        banks = names.banks_showing(self._address, console_of(self._debugger.machine).banks)
+        for cpu, code, text in self._debugger.disassemble(self._address, _BEFORE, _AFTER):
+            if name := names.at(address := Address.through(banks, cpu)):
+                self._rows.append((address, b"", name))
             self._indices[address] = len(self._rows)
             self._rows.append((address, code, text))

@@ -70,6 +70,7 @@ class Renderer:
             gl.glEnableVertexAttribArray(index)
             gl.glVertexAttribPointer(index, count, kind, normalised, imgui.VERTEX_SIZE, offset)
         gl.glBindVertexArray(0)
+        self._still = _generate(gl.glGenTextures)
         self._sampler = _generate(gl.glGenSamplers)
         for name in (gl.GL_TEXTURE_MIN_FILTER, gl.GL_TEXTURE_MAG_FILTER):
             gl.glSamplerParameteri(self._sampler, name, gl.GL_LINEAR)
@@ -110,6 +111,13 @@ class Renderer:
                     gl.glDrawElements(gl.GL_TRIANGLES, command.elem_count, _INDEX_TYPE, offset)
         gl.glBindVertexArray(0)
         gl.glDisable(gl.GL_SCISSOR_TEST)
+
+    def take_still(self) -> imgui.ImTextureRef:
+        """What was last rendered, upside down. It lasts until the next still."""
+        size = imgui.get_draw_data().display_size
+        gl.glBindTexture(gl.GL_TEXTURE_2D, self._still)
+        gl.glCopyTexImage2D(gl.GL_TEXTURE_2D, 0, gl.GL_RGB, 0, 0, int(size.x), int(size.y), 0)
+        return imgui.ImTextureRef(self._still)
 
     def _update_atlas(self, atlas: imgui.ImTextureData) -> None:
         """ImGui adds glyphs to its font atlas as they are first needed."""

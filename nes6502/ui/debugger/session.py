@@ -1,5 +1,6 @@
 """What the panels share: the debugger, whether it runs, the status line and textures."""
 
+from collections import deque
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -7,8 +8,10 @@ import numpy as np
 from imgui_bundle import imgui
 from numpy.typing import NDArray
 
+from nes6502.addresses import Address
 from nes6502.debug import Debugger, Stop
 from nes6502.ui.debugger.guard import explain
+from nes6502.ui.debugger.task import Cancelled, Task
 
 if TYPE_CHECKING:
     from nes6502.source_map import SourcePlace
@@ -23,10 +26,13 @@ class Session:
         self.speed = 1.0
         self.status = ""
         self.status_is_error = False
-        self.cursor: SourcePlace | int | None = None  # The chosen line of source or disassembly.
+        self.cursor: SourcePlace | Address | None = (
+            None  # The chosen line of source or disassembly.
+        )
         # The panel that serves a request clears it.
-        self.code_request: int | None = None
-        self.memory_request: int | None = None
+        self.code_request: Address | None = None
+        self.memory_request: Address | None = None
+        self.tasks: deque[Task] = deque()
         self._pictures: dict[str, Picture] = {}
 
     def pause(self) -> None:
@@ -40,6 +46,9 @@ class Session:
         """Calls `action`, and says whether it worked. An error or a stop is shown, and pauses."""
         try:
             result = action()
+        except Cancelled:
+            self.say("Stopped.")
+            return False
         except Exception as fault:
             self.pause()
             self.say(explain(fault), is_error=True)
@@ -50,10 +59,31 @@ class Session:
                 self.pause()
         return True
 
-    def show_code(self, address: int) -> None:
+    def begin(self, name: str, frames: int, action: Callable[[], object]) -> None:
+        """Pauses, and has `action` attempted between draws. It may run up to so many frames."""
+        self.pause()
+        self.tasks.append(Task(name, frames, lambda: self.attempt(action), self.debugger))
+
+    def finish_tasks(self, seconds: float | None = None) -> bool:
+        """False if one is still going after this time."""
+        while self.tasks:
+            if not self.tasks[0].wait(seconds):
+                return False
+            self.tasks.popleft()
+        return True
+
+    @property
+    def busy_with(self) -> Task | None:
+        return self.tasks[0] if self.tasks and self.tasks[0].has_started else None
+
+    @property
+    def frames_behind(self) -> int:
+        return self.debugger.frame - self.debugger.first_frame
+
+    def show_code(self, address: Address) -> None:
         self.code_request = address
 
-    def show_memory(self, address: int) -> None:
+    def show_memory(self, address: Address) -> None:
         self.memory_request = address
 
     def texture(self, name: str, pixels: NDArray[np.uint8] | None = None) -> imgui.ImTextureRef:
@@ -68,5 +98,8 @@ class Session:
         return imgui.ImTextureRef(picture.texture.id)
 
     def close(self) -> None:
+        if task := self.busy_with:
+            task.cancel()
+            task.wait(None)
         for picture in self._pictures.values():
             picture.delete()

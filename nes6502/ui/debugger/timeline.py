@@ -79,8 +79,9 @@ class Timeline:
     def _seek(self, frame: int) -> None:
         if frame != self._sought:
             self._sought = frame
-            self._session.pause()
-            self._session.attempt(lambda: self._session.debugger.seek(frame=frame))
+            debugger = self._session.debugger
+            distance = abs(frame - debugger.frame)
+            self._session.begin("Replaying", distance, lambda: debugger.seek(frame=frame))
 
     def _describe(self, frame: int, column: float) -> None:
         if imgui.begin_tooltip():

@@ -28,6 +28,7 @@ from romkit.errors import Error
 
 _SECONDS_AWAKE = 1.0  # After the last event. Then it draws only now and then, to spare the battery.
 _SECONDS_BETWEEN_LOOKS = 0.25  # At the source files, and for an idle window.
+_SECONDS_BEFORE_PROGRESS, _SECONDS_BETWEEN_PROGRESS = 0.2, 0.05
 _DRAWS_A_BUILD = 4  # At full speed only the picture needs every frame. Nobody reads faster.
 _MOST_ERROR_LINES = 10
 _SMALLEST_WINDOW = 420, 300
@@ -61,6 +62,7 @@ class DebuggerView:
         commands = [each for menu in self._menus.values() for group in menu for each in group]
         self._keyboard = DebuggerKeyboard(session, self._transport, commands)
         self._guards: dict[str, Guard] = {}
+        self._still: imgui.ImTextureRef | None = None  # Stands in for the panels during a task.
         self._next_look = 0.0
         self._revision_drawn = self._draws_since_build = -1
         session.say("F5 runs, F8 steps a frame and F11 an instruction. Hover on anything.")
@@ -80,7 +82,11 @@ class DebuggerView:
 
     def tick(self) -> float:
         """Runs what is due, draws, and returns the seconds until the next tick."""
-        self._keyboard.perform()
+        if not self.session.tasks:
+            self._keyboard.perform()
+        if not self.session.finish_tasks(0 if self.session.busy_with else _SECONDS_BEFORE_PROGRESS):
+            self._window.draw(0)
+            return _SECONDS_BETWEEN_PROGRESS
         wait = self._transport.advance()
         now = time.perf_counter()
         if looks := now >= self._next_look:
@@ -97,6 +103,9 @@ class DebuggerView:
         return wait
 
     def on_draw(self) -> None:
+        if self.session.busy_with and not self._still:
+            self._renderer.render(imgui.get_draw_data())
+            self._still = self._renderer.take_still()
         hurried = self.session.running and self.session.speed >= 1
         self._draws_since_build = (self._draws_since_build + 1) % _DRAWS_A_BUILD if hurried else -1
         if self._draws_since_build > 0:
@@ -107,7 +116,9 @@ class DebuggerView:
 
     def build(self) -> imgui.ImDrawData:
         """Lays the whole window out, and acts on the mouse."""
-        self._revision_drawn = self._debugger.revision
+        task = self.session.busy_with
+        self._revision_drawn = -1 if task else self._debugger.revision
+        self._still = self._still if task else None
         self.events.begin_frame()
         imgui.push_font(self._fonts.prose, 0)
         self._draw_menus()
@@ -121,7 +132,12 @@ class DebuggerView:
             height = min(height, imgui.get_main_viewport().size.y / 4)
             self._bar("error", imgui.Dir.up, height, self._draw_error, _ERROR_BACKGROUND)
         self.dock.draw()
-        self._dialog.draw()
+        if task and self._still:
+            corners = (0, 0), imgui.get_main_viewport().size, (0, 1), (1, 0)
+            imgui.get_foreground_draw_list().add_image(self._still, *corners)
+            task.draw_progress(scale)
+        else:
+            self._dialog.draw()
         imgui.pop_font()
         imgui.render()
         return imgui.get_draw_data()
@@ -166,7 +182,7 @@ class DebuggerView:
         if not imgui.begin_main_menu_bar():
             return
         for name, groups in self._menus.items():
-            if imgui.begin_menu(name):
+            if imgui.begin_menu(name, not self.session.busy_with):
                 for index, group in enumerate(groups):
                     if index:
                         imgui.separator()
@@ -198,7 +214,10 @@ class DebuggerView:
         height += 2 * imgui.get_style().window_padding.y
         viewport = imgui.get_main_viewport()
         imgui.push_style_color(imgui.Col_.window_bg.value, background)
-        if imgui.internal.begin_viewport_side_bar(f"##{name}", viewport, side, height, _BAR_FLAGS):
+        shows = imgui.internal.begin_viewport_side_bar(
+            f"##{name}", viewport, side, height, _BAR_FLAGS
+        )
+        if shows and not self.session.busy_with:
             self._guards.setdefault(name, Guard(draw)).draw()
         imgui.end()
         imgui.pop_style_color()
@@ -233,6 +252,10 @@ class DebuggerView:
         imgui.pop_font()
 
     def _reload(self) -> None:
+        was_running = self.session.running
+        self.session.begin("Replaying", self._debugger.frame, partial(self._rebuild, was_running))
+
+    def _rebuild(self, was_running: bool) -> None:
         try:
             stop = self._debugger.reload()
         except Error as error:
@@ -243,4 +266,5 @@ class DebuggerView:
             self.session.say(
                 f"Reloaded, and replayed to frame {self._debugger.frame}. {stop.message}"
             )
-        self.events.on_expose()
+        self.session.running = was_running
+        self.events.latest = time.perf_counter()

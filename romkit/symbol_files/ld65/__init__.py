@@ -26,10 +26,17 @@ def read(text: str, path: Path, rom: Rom | None) -> Symbols:
         name, value = _full_name(symbol, tables), _signed(symbol.number("val"))
         segment = segments.get(symbol.number("seg", -1))
         in_tiles = segment is not None and segment.is_tiles
-        if symbol.text("type") == "lab" and 0 <= value <= 0xFFFF and not in_tiles:
-            symbols.labels.append(Label(name, value, _offset(value, segment, rom)))
-        else:
-            symbols.constants.setdefault(name, value)
+        is_address = 0 <= value <= 0xFFFF and not in_tiles
+        offset = _offset(value, segment, rom) if is_address else None
+        is_stated = segment is not None and not segment.is_assumed
+        if is_address and symbol.text("type") == "lab":
+            symbols.labels.append(Label(name, value, offset))
+            if not is_stated:
+                symbols.assumed_offsets.add(offset)
+        elif name not in symbols.constants:
+            symbols.constants[name] = value
+            if is_stated and offset is not None:
+                symbols.constant_offsets[name] = offset
     return symbols
 
 

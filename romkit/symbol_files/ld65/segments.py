@@ -15,6 +15,7 @@ class Segment(NamedTuple):
     start: int  # where it runs
     offset: int | None  # where it is stored, from the start of PRG ROM
     is_tiles: bool
+    is_assumed: bool = False  # that offset, from its address alone
 
 
 def place_segments(tables: Tables, rom: Rom | None) -> dict[int, Segment]:
@@ -36,7 +37,7 @@ def place_segments(tables: Tables, rom: Rom | None) -> dict[int, Segment]:
 def _place(seg: Record, offset: int | None, rom: Rom | None) -> Segment:
     start = seg.number("start")
     if offset is None:
-        return Segment(start, offset_of(start, rom), False)
+        return Segment(start, offset_of(start, rom), False, is_assumed=True)
     if rom and start >= ROM_START and offset + seg.number("size") > len(rom.prg) + len(rom.chr):
         raise LineError(seg.line, "this segment is past the end of this ROM")
     # ld65 gives an offset to variables too, though it stores nothing there.

@@ -15,14 +15,16 @@ CHERRIES = ("--press", "A@8,A@24,A@44")
 WATCHED = """
 import atexit
 from nes6502.cli import main
-from nes6502.storage.states import write_state
+from nes6502.storage.states import state_text
 from nes6502.ui.player import Recorder
+
+saved = open("played.state", "w", buffering=1)
 
 def run_frame(self, machine, pad, run_frame=Recorder.run_frame):
     run_frame(self, machine, pad)
     print("frame", machine.frame, "presses", machine.mem["Presses"])
     if machine.frame == 1:
-        atexit.register(write_state, "played.state", machine)
+        atexit.register(lambda: print(state_text("played.state", machine), end="", file=saved))
 
 Recorder.run_frame = run_frame
 main()

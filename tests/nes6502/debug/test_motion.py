@@ -1,7 +1,7 @@
 """Stepping and breakpoints."""
 
 import pytest
-from programs import on_console
+from programs import on_console, on_flat
 
 import nes6502
 from nes6502.debug import Debugger, SourcePlace
@@ -182,3 +182,35 @@ def test_a_condition_that_does_not_fit_is_refused_and_the_debugger_runs_on(doki)
         for breakpoint in breakpoints:
             doki.set_condition(breakpoint, long)
     assert breakpoint.condition == "" and doki.run_frames().reason == "done"
+
+
+def test_a_breakpoint_on_reset_stops_a_replay_and_a_run_back():
+    debugger = Debugger()
+    debugger.run_frames(3)
+    debugger.reset()
+    pressed = debugger.cycles
+    debugger.run_frames(3)
+    breakpoint = debugger.add_breakpoint("execute", "Reset")
+    for moment in (pressed, 7):  # the second is power-on
+        assert debugger.run_back().breakpoint is breakpoint
+        assert debugger.cycles == moment
+    assert debugger.run_back().reason == "limit"
+    assert debugger.run_frames(100).breakpoint is breakpoint
+    assert (debugger.cycles, breakpoint.hits) == (pressed, 1)
+
+
+def test_a_write_just_before_a_reset_still_stops_a_replay():
+    debugger = Debugger()
+    breakpoint = debugger.add_breakpoint("write", "SlotIcon")
+    message = debugger.run_frames(9).message
+    debugger.reset()
+    debugger.frame_back()
+    assert debugger.run_frames(9)[1:] == (message, breakpoint)
+
+
+@pytest.mark.parametrize("routine", ["rts", "pla\npla\njmp Back"])
+def test_a_return_address_that_was_pulled_is_no_call(routine):
+    source = f"jsr Routine\nBack: tsx\ndex\ndex\ntxs\nEnd: jmp End\nRoutine: {routine}"
+    debugger = Debugger(on_flat(source))
+    debugger.run_to("End")
+    assert debugger.call_stack() == []

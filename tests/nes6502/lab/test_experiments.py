@@ -5,7 +5,9 @@ import threading
 from concurrent.futures import CancelledError
 from contextlib import closing
 from pathlib import Path
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from PIL import Image
 
@@ -13,6 +15,7 @@ import nes6502
 from nes6502.debug import Debugger
 from nes6502.lab import read_report, run_experiment
 from nes6502.lab.experiments import runner
+from nes6502.lab.experiments.fingerprint import fingerprint, release_fingerprint
 from nes6502.lab.experiments.plan import read_plan
 from nes6502.lab.experiments.trials import run_trial
 from nes6502.lab.survey import Survey
@@ -236,5 +239,54 @@ def test_a_trial_stops_in_the_middle_of_the_autopilot_s_search(tmp_path, monkeyp
 def test_a_cache_that_cannot_be_made_is_named(tmp_path, monkeypatch):
     (tmp_path / "file").touch()
     monkeypatch.setattr("platformdirs.user_cache_path", lambda *_, **__: tmp_path / "file")
-    with pytest.raises(nes6502.Error, match="cannot use the database"):
+    with pytest.raises(nes6502.Error, match=r"cannot write .*band.*\.sqlite"):
         run_experiment("band")
+
+
+def test_the_default_database_is_another_once_our_code_changes(tmp_path, monkeypatch):
+    monkeypatch.setattr("platformdirs.user_cache_path", lambda *_, **__: tmp_path)
+    (path := tmp_path / "a.toml").write_text(IDLE)
+    first, named = run_experiment(path), run_experiment(path, tmp_path / "named.sqlite")
+    assert run_experiment(path).database == first.database
+    package = shutil.copytree(Path(nes6502.__file__).parent, tmp_path / "copy")
+    with (package / "core" / "cpu.py").open("a") as file:
+        file.write("# edited")
+    monkeypatch.setattr(nes6502, "__file__", package / "__init__.py")
+    monkeypatch.setattr(runner, "release_fingerprint", release_fingerprint.__wrapped__)
+    assert run_experiment(path).database != first.database
+    assert run_experiment(path, named.database, trials=4).findings[0].estimate.freedom == 3
+
+
+def test_the_fingerprint_is_of_values_and_so_stays_for_good():
+    assert fingerprint(read_plan(FORMATS / "mappers" / "experiment-1.toml")).startswith(
+        "d61d1aca37fdd975"
+    )
+
+
+def test_numpy_s_numbers_do_as_trials_and_seed(run):
+    report = run(NOISY, trials=np.int64(2), seed=np.uint8(3), workers=np.int32(1))
+    assert report == run(NOISY, "b.sqlite", trials=2, seed=3)
+    assert read_report(report.database, np.int64(1)).findings[0].estimate.freedom == 0
+
+
+def test_too_many_groups_are_refused_after_the_first_trial(run):
+    done = []
+    text = 'trials = 50\nframes = 1100\nsample = ["[Lives]"]\ngroup_by = "frame"'
+    with pytest.raises(nes6502.Error, match="too many to group by"):
+        run(text, workers=1, report=lambda count, _: done.append(count))
+    assert not any(done)
+
+
+def test_a_trial_looks_out_for_ctrl_c_at_least_every_hundred_frames(tmp_path):
+    (tmp_path / "a.toml").write_text('frames = 5000\nresult = ["frame"]')
+    looks = []
+    run_trial(read_plan(tmp_path / "a.toml"), 0, 0, SimpleNamespace(is_set=lambda: looks.append(1)))
+    assert len(looks) > 50
+
+
+@pytest.mark.parametrize("name", ["a?b#c%20.sqlite", ":memory:"])
+def test_a_database_s_name_is_no_uri(run, tmp_path, monkeypatch, name):
+    """SQLite refuses a URI with a host, which is what a Windows share's path makes."""
+    connect = sqlite3.connect
+    monkeypatch.setattr(sqlite3, "connect", lambda path: connect(Path(path)))  # no `uri=`
+    assert run(IDLE, name) == read_report(tmp_path / name)

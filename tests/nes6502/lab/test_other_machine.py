@@ -5,11 +5,13 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
+from commands import in_this_process
 
 import nes6502
 import romkit
 from nes6502.lab import Skill, autoplay, exact_odds
 from nes6502.lab.trainer import Trainer
+from nes6502.ui import NoDisplayError
 
 ROOT = Path(__file__).parents[3]
 FOLDER = ROOT / "fixtures" / "four_reels"
@@ -59,3 +61,17 @@ def test_a_machine_of_one_reel(tmp_path):
     assert odds.outcomes == 5 and skill.expected(100) == float(odds.expected) > 0
     assert autoplay(machine, 0, spins=3).mean == skill.expected(0) == max(odds.payouts)
     assert "Stop reel 1" in Trainer(machine).caption
+
+
+def test_the_terminal_shows_the_prizes_that_the_odds_count(nes, capsys, monkeypatch):
+    def no_window(*_):
+        raise NoDisplayError("there is no display")
+
+    monkeypatch.setattr("nes6502.ui.play.play", no_window)
+    strips = ",".join(["0"] * 20)
+    out = in_this_process(
+        capsys, "play", FOLDER / "four_reels.toml", "--poke", f"Strips={strips}"
+    ).out
+    nes.mem["Strips"] = bytes(20)
+    assert exact_odds(nes).payouts == {50: 625}
+    assert out.count("+50 Credits") == 10

@@ -1,12 +1,14 @@
+import hashlib
+
 import pytest
 from programs import on_console
-from samples import COUNTER, MOVIE, replayed
+from samples import COUNTER, MOVIE, SOURCE, read_recording, replayed, write_recording
 
 import nes6502
-from nes6502.machine import game_of
+from nes6502.debug import Debugger
+from nes6502.machine import Machine, game_of
 from nes6502.storage import fm2
 from nes6502.storage.documents import OtherRomWarning
-from nes6502.storage.recordings import read_recording
 
 TEXT = MOVIE.read_bytes()
 HEAD = TEXT[: TEXT.index(b"|")]
@@ -34,6 +36,7 @@ def test_the_third_line_is_what_the_first_nmi_reads():
     "content",
     [
         b"\xef\xbb\xbf" + TEXT.replace(b"\n", b" \r\n").rstrip(),
+        TEXT.replace(b"\n", b"\r"),
         TEXT.replace(b"a sample", b"Ren\xe9 | \x83\x5c").replace(b"port0 ", b"PORT0\t") + b"\n\n",
         TEXT.replace(b".", b" ").replace(b"A|", b"x|"),
         TEXT.replace(b"|0|", b"|2|", 1),
@@ -42,7 +45,7 @@ def test_the_third_line_is_what_the_first_nmi_reads():
         BINARY,
         BINARY.replace(b"port0", b"length 5\nport0") + b"\xff",
     ],
-    ids=["crlf", "comments", "marks", "power", "reset", "length", "binary", "binary length"],
+    ids=["crlf", "cr", "comments", "marks", "power", "reset", "length", "binary", "binary length"],
 )
 def test_other_spellings_give_the_same_recording(read, content):
     assert read(content) == read(TEXT)
@@ -70,6 +73,7 @@ def test_another_roms_movie_gets_a_warning():
     [
         (b"", "is empty"),
         (b"FCM\x1a", "not an FCEUX movie"),
+        (TEXT.decode().encode("utf-16"), "saved as UTF-16"),
         (HEAD, "no input log"),
         (TEXT[:-8], "cut short, in line 17"),
         (BINARY[:-1], "cut short, in frame 4"),
@@ -96,3 +100,44 @@ def test_a_movie_past_the_limit_is_refused(read, monkeypatch):
     monkeypatch.setattr(fm2, "MOST_FRAMES", 4)
     with pytest.raises(nes6502.Error, match="limit of 4 frames"):
         read(TEXT)
+
+
+def test_a_reset_comes_before_its_frame_s_nmi_and_hides_its_vblank(read):
+    recording = read(HEAD + IDLE * 5 + RESET + IDLE * 2)
+    debugger = Debugger(SOURCE)
+    debugger._begin(Machine(COUNTER), recording)
+    nmis = debugger.add_breakpoint("nmi")
+    while debugger.frame < recording.last_frame:
+        debugger.run_frames(1)
+    assert nmis.hits == 3 + 1
+    debugger.seek(frame=recording.events[0].frame)
+    assert debugger.evaluate("pc == Reset && [$2002] < $80")
+
+
+@pytest.mark.parametrize(
+    ("lines", "ram"),
+    [
+        (b"", "00000000ffffffff"),
+        (b"RAMInitOption 0\n", "00000000ffffffff"),
+        (b"RAMInitOption 1\n", "ff" * 8),
+        (b"RAMInitOption 2\n", "00" * 8),
+        (b"RAMInitOption 3\nRAMInitSeed 1234\n", "9c2977b547c13783"),  # as FCEUX 2.6.5 gives
+    ],
+)
+def test_ram_starts_as_in_fceux_and_a_recording_keeps_that(read, tmp_path, lines, ram):
+    write_recording(tmp_path / "a.recording", COUNTER, read(HEAD + lines + IDLE * 3))
+    assert (
+        replayed(read_recording(tmp_path / "a.recording", COUNTER)).mem.read(0x300, 8).hex() == ram
+    )
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_checksum_is_of_chips_padded_to_a_power_of_two(tmp_path):
+    game = game_of(on_console(mapper=3, chr_kib=24))
+    digest = hashlib.md5(game.rom.prg + game.rom.chr + b"\xff" * 0x2000).hexdigest()
+    (tmp_path / "a.fm2").write_bytes(f"version 3\nromChecksum 0x{digest}\n".encode() + IDLE)
+    assert read_recording(tmp_path / "a.fm2", game).last_frame == 1
+
+
+def test_a_reset_straight_after_another_counts_too(read):
+    assert replayed(read(HEAD + IDLE * 5 + RESET * 2 + IDLE * 3)).mem["Boots"] == 3

@@ -4,12 +4,10 @@ import json
 import random
 
 import pytest
-from samples import COUNTER, MOVIE, RECORDING, STATE, replayed
+from samples import COUNTER, MOVIE, RECORDING, STATE, read_recording, read_state, replayed
 
 import nes6502
 from nes6502.recording import Recording
-from nes6502.storage.recordings import read_recording
-from nes6502.storage.states import read_state
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 

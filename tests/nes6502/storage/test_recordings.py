@@ -1,13 +1,11 @@
 import pytest
 from programs import on_console, on_flat
-from samples import COUNTER, RECORDING, STATE, replayed
+from samples import COUNTER, RECORDING, STATE, read_recording, read_state, replayed, write_recording
 
 import nes6502
 from nes6502.machine import game_of
 from nes6502.recording import Recording
 from nes6502.storage.documents import OtherRomWarning
-from nes6502.storage.recordings import read_recording, write_recording
-from nes6502.storage.states import read_state
 
 
 @pytest.fixture

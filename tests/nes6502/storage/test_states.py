@@ -5,14 +5,13 @@ from contextlib import suppress
 
 import pytest
 from programs import on_console
-from samples import COUNTER, RECORDING, SOURCE, STATE
+from samples import COUNTER, RECORDING, SOURCE, STATE, read_state, write_state
 
 import nes6502
 from nes6502.core.state import MACHINE
 from nes6502.machine import Machine, console_of, game_of
-from nes6502.storage.documents import noted_game, read_document
+from nes6502.storage.opening import open_stored
 from nes6502.storage.state_fields import LAYOUT, Field
-from nes6502.storage.states import game_source, read_state, write_state
 
 # Stirs every device: it writes to and reads from whatever port or mapper register $10 points at.
 STIR = """
@@ -92,8 +91,7 @@ def test_a_flat_machine_needs_no_game_file(path, decimal):
     assert_survives(path, machine)
     machine.run(100_000)
     write_state(path, machine)
-    assert game_source(path) is None
-    assert read_state(path, noted_game(read_document(path))) == machine.save()
+    assert read_state(path) == machine.save()
 
 
 def test_a_state_finds_its_game_after_their_folder_moves(tmp_path):
@@ -101,9 +99,9 @@ def test_a_state_finds_its_game_after_their_folder_moves(tmp_path):
     source = shutil.copy(SOURCE, tmp_path / "old")
     write_state(tmp_path / "old/states/a.state", nes6502.load(source))
     moved = (tmp_path / "old").rename(tmp_path / "new").resolve()
-    assert game_source(moved / "states/a.state") == str(moved / "counter.asm")
+    assert open_stored(moved / "states/a.state").game.path == moved / "counter.asm"
     write_state(moved / "b.state", nes6502.load("doki"))
-    assert game_source(moved / "b.state") == "doki"
+    assert open_stored(moved / "b.state").game is game_of(nes6502.load("doki"))
 
 
 def test_a_bom_crlf_and_tabs_change_nothing(path):
@@ -135,9 +133,9 @@ def test_a_wrong_file_is_named_for_what_it_is(path, content, cause):
 @pytest.mark.parametrize(
     ("field", "value", "cause"),
     [
-        ("version", 2, "version 2 of its format, from a newer"),
+        ("version", 99, "version 99 of its format, from a newer"),
         ("game.identity", "0", "another ROM: a different build of counter"),
-        ("cpu", {}, "cpu.pc is missing"),
+        ("cpu", {"s": 0}, "cpu.pc is missing"),
         ("cpu.a", 256, "cpu.a must be a whole number from 0 to 255, not 256"),
         ("cpu.jammed", 1, "true or false"),
         ("clock.cycles", 1 << 50, "ppu.phase_end_dot must be"),
@@ -169,7 +167,7 @@ def test_the_noted_game_is_only_ever_a_game(path):
     for source, cause in (("/", "not there"), (path.name, "not a kind of file"), ("\0", "path")):
         path.write_text(STATE.read_text().replace('"counter.asm"', json.dumps(source)))
         with pytest.raises(nes6502.Error, match=cause):
-            noted_game(read_document(path))
+            open_stored(path)
 
 
 def test_a_jam_is_part_of_the_state(path):

@@ -11,7 +11,7 @@ from PIL import Image
 from platformdirs import user_cache_dir
 
 from nes6502.debug import Debugger
-from nes6502.storage.states import game_source
+from nes6502.storage.opening import open_stored
 
 # pytester moves the home folder, where each worker would compile the core afresh.
 COMPILED_CORE = os.getenv("NUMBA_CACHE_DIR") or user_cache_dir("nes6502", appauthor=False)
@@ -82,7 +82,7 @@ def test_a_failure_shows_the_source_and_leaves_a_state(project, body, last, pc):
         [f"PC:{pc:04X} A:00*", "*sign.asm:2: Sign: cmp #0 ; is A negative?", f"  {last}"]
     )
     [path] = shlex.split(re.search("nes6502 debug (.*)", result.stdout.str())[1])
-    debugger = Debugger(game_source(path))
+    debugger = Debugger(open_stored(path).game)
     debugger.load_state(path)
     assert debugger.machine.regs.pc == pc
 
@@ -159,3 +159,13 @@ class TestBoth:
     result = project(tests, *options)
     result.assert_outcomes(passed=4, failed=1)
     result.stdout.fnmatch_lines(["To look inside: nes6502 debug *.state"])
+
+
+def test_coverage_counts_copies_of_the_machine(project, pytester):
+    tests = """
+from nes6502.lab import exact_odds
+@pytest.mark.nes("doki")
+def test_odds(nes):
+    exact_odds(nes)
+"""
+    project(tests, "--nes-cov").stdout.re_match_lines([r".*payout\.asm .* (9\d|100)%"])

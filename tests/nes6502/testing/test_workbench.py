@@ -115,3 +115,11 @@ def test_cycle_range_forgets_what_each_call_wrote(nes):
 def test_a_forbidden_range_that_runs_backwards_is_refused(nes):
     with pytest.raises(nes6502.Error, match=r"\$0020 to \$0010 runs backwards"):
         nes.forbid_unwritten_reads(0x20, 0x10)
+
+
+def test_a_handler_can_be_timed_and_skipped(nes):
+    assert nes.cycle_range("Nmi").least > 6
+    nes.skip("Nmi")
+    frame, counters = nes.frame, nes.mem.read("SlotCounter", 3)
+    nes.run_frames(3)
+    assert (nes.frame, nes.regs.s, nes.mem.read("SlotCounter", 3)) == (frame + 3, 0xFD, counters)

@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from romkit import Error, assemble
@@ -88,3 +89,13 @@ def test_unreadable_source(tmp_path):
 def test_offsets_tell_banks_apart():
     source = "inesprg 2\nenum 0\nCount: dsb 1\nende\nbase $8000\nA0: nop\nbase $8000\nA1: nop\n@end"
     assert assemble(source).offsets == {"A0": 16, "A1": 17, "A1@end": 18}
+
+
+@pytest.mark.parametrize("name", ["game.asm", "src/Game.S"])
+def test_a_file_s_name_as_text_is_told_to_be_a_path(name):
+    with pytest.raises(Error, match=r"pass Path\("):
+        assemble(name)
+
+
+def test_a_define_can_be_a_numpy_number():
+    assert assemble("db N + 1, N >> 4", defines={"N": np.uint8(254)}).data == b"\xff\x0f"

@@ -102,9 +102,9 @@ class BreakpointsPanel:
         name = str(point).removesuffix(f" if {point.condition}")
         widgets.text(name, widgets.TEXT if enabled else widgets.FAINT)
         imgui.pop_text_wrap_pos()
-        if imgui.is_item_clicked() and point.kind in _WITH_ADDRESS and point.addresses:
+        if imgui.is_item_clicked() and point.kind in _WITH_ADDRESS and point._start:
             show = session.show_code if point.kind == "execute" else session.show_memory
-            show(point.addresses[0])
+            show(point._start)
         imgui.same_line(left + room - button)
         if imgui.button(f"{icons.ICON_FA_XMARK}###remove", (button, 0)):
             debugger.remove_breakpoint(point)

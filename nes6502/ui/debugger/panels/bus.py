@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from imgui_bundle import imgui
 
+from nes6502.addresses import Address
 from nes6502.ui.debugger import widgets
 from nes6502.ui.debugger.panels.looking import (
     Latest,
@@ -111,4 +112,4 @@ class BusPanel:
             f"Click to see {'the code' if is_code else 'it in memory'}."
         )
         if imgui.is_item_clicked():
-            (session.show_code if is_code else session.show_memory)(access.address)
+            (session.show_code if is_code else session.show_memory)(Address(access.address))

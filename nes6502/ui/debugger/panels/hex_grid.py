@@ -5,6 +5,7 @@ from string import hexdigits
 
 from imgui_bundle import imgui
 
+from nes6502.addresses import Address, Banks, slot_of
 from nes6502.machine import console_of, game_of
 from nes6502.ui.debugger import widgets
 from nes6502.ui.debugger.panels.looking import (
@@ -43,6 +44,7 @@ class HexGrid:
     def __init__(self, session: Session) -> None:
         self._session = session
         self.chosen = 0
+        self._visited = Address(0)  # Its bank shows, even while the program has another there.
         self._across = 8
         self._high_digit = ""
         self._scroll: str | None = None  # "jump" puts the chosen row near the top.
@@ -53,9 +55,21 @@ class HexGrid:
         self._names = Latest(self._lay_out_names)
         self._compare = Latest(self._remember)
 
-    def go_to(self, address: int, focus: bool = False) -> None:
-        self._choose(address)
-        self._scroll, self._wants_focus = "jump", focus
+    def go_to(self, address: Address, focus: bool = False) -> None:
+        self._choose(address.cpu)
+        self._visited, self._scroll, self._wants_focus = address, "jump", focus
+
+    @property
+    def _banks(self) -> Banks:
+        machine = self._session.debugger.machine
+        return game_of(machine).names.banks_showing(self._visited, console_of(machine).banks)
+
+    def place(self, cpu: int) -> Address:
+        """What shows at an address: with its bank if that was asked for, and otherwise plain."""
+        shown = Address.through(self._banks, cpu)
+        is_visited = self._visited.offset is not None and slot_of(cpu) == slot_of(self._visited.cpu)
+        is_switched_in = shown == console_of(self._session.debugger.machine).locate(cpu)
+        return Address(cpu) if is_switched_in and not is_visited else shown
 
     def _choose(self, address: int) -> None:
         self.chosen, self._high_digit = min(max(address, 0), _SIZE - 1), ""
@@ -102,8 +116,9 @@ class HexGrid:
 
         for address, ink in self._marks(span):
             canvas.add_rect_filled(*box(address), ink, 2)
-        laid_out = self._rows(span, across, key=paced_version(self._session))
-        names = self._names(span, across, room, key=debugger.machine)
+        banks = self._banks
+        laid_out = self._rows(span, across, banks, key=paced_version(self._session))
+        names = self._names(span, across, room, banks, key=debugger.machine)
         for row, content, labels in zip(rows, laid_out, names, strict=True):
             y = top + row * pitch
             for address in content.changed:
@@ -133,10 +148,10 @@ class HexGrid:
 
     def _details(self, address: int) -> str:
         debugger = self._session.debugger
-        value = debugger.machine.mem[address]
-        note = f"${address:04X} {name_of(debugger, address)}\n{number_forms(value)}"
+        value = debugger.machine.mem[place := self.place(address)]
+        note = f"${address:04X} {name_of(debugger, place)}\n{number_forms(value)}"
         home = console_of(debugger.machine).unmirror(address)
-        if self._before[home] != self._now[home]:
+        if self._before[home] != self._now[home] and place.offset is None:
             note += f"\nwas ${self._before[home]:02X}"
         if home != address:
             note += f"\na mirror of ${home:04X}"
@@ -146,7 +161,8 @@ class HexGrid:
         debugger = self._session.debugger
         marks = [(address, _FROZEN) for address in debugger.frozen if address in span]
         for point in debugger.breakpoints:
-            if point.enabled and point.kind in ("read", "write"):
+            is_shown = point._start is None or point._start.is_in(self._banks)
+            if point.enabled and point.kind in ("read", "write") and is_shown:
                 watched = point.addresses
                 shown = range(max(watched.start, span.start), min(watched.stop, span.stop))
                 marks += [(address, _BREAKS) for address in shown]
@@ -159,16 +175,15 @@ class HexGrid:
         if memory != self._now or debugger.cycles != self._seen_at:
             self._before, self._now, self._seen_at = self._now or memory, memory, debugger.cycles
 
-    def _lay_out(self, span: range, across: int) -> list[_Row]:
+    def _lay_out(self, span: range, across: int, banks: Banks) -> list[_Row]:
         machine, rows = self._session.debugger.machine, []
-        data = machine.mem.read(span.start, len(span)) if span else b""
-        unmirror = console_of(machine).unmirror
+        console = console_of(machine)
         for start in span[::across]:
-            values = data[start - span.start : start - span.start + across]
-            digits, home = values.hex(" ").upper(), unmirror(start)
+            values = machine.mem.read(place := Address.through(banks, start), across)
+            digits, home = values.hex(" ").upper(), console.unmirror(start)
             row = _Row([(0, _FAINT, f"{start:04X}")])
             before, now = self._before[home : home + across], self._now[home : home + across]
-            if before != now:
+            if before != now and place == console.locate(start):
                 row.changed = [start + at for at in range(across) if before[at] != now[at]]
             for address in row.changed:
                 at = 3 * (address - start)
@@ -184,12 +199,13 @@ class HexGrid:
         return rows
 
     def _lay_out_names(
-        self, span: range, across: int, room: int
+        self, span: range, across: int, room: int, banks: Banks
     ) -> list[list[tuple[int, int, int, str]]]:
         """Each row's labels: the byte to underline, and the place, ink and text of its name."""
-        names, rows = game_of(self._session.debugger.machine).names, []
+        name_at, rows = game_of(self._session.debugger.machine).names.at, []
+        names = {cpu: name_at(Address.through(banks, cpu)) for cpu in span}
         for start in span[::across]:
-            named = [address for address in range(start, start + across) if address in names]
+            named = [address for address in range(start, start + across) if names[address]]
             column, labels = _MARGIN + 3 * across, []
             for index, address in enumerate(named):
                 share = max((room - column + 1) // (len(named) - index) - 1, min(room - column, 7))
@@ -241,6 +257,8 @@ class HexGrid:
 
     def _store(self, digits: str) -> None:
         session = self._session
-        stored = session.attempt(lambda: session.debugger.poke(self.chosen, int(digits, 16)))
+        stored = session.attempt(
+            lambda: session.debugger.poke(self.place(self.chosen), int(digits, 16))
+        )
         self._choose(self.chosen + stored)
         self._scroll = "follow"

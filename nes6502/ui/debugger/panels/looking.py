@@ -5,6 +5,7 @@ from typing import Generic, TypeVar
 
 from imgui_bundle import imgui
 
+from nes6502.addresses import Address
 from nes6502.debug import Debugger
 from nes6502.machine import console_of, game_of
 from nes6502.ui.debugger.session import Session
@@ -45,26 +46,24 @@ def paced_version(session: Session, phase: float = 0) -> object:
     return session.debugger.machine, "running", int(imgui.get_time() * _LOOKS_A_SECOND + phase)
 
 
-def label_near(debugger: Debugger, address: int) -> str:
+def label_near(debugger: Debugger, address: int | Address) -> str:
     """An expression for the address, such as "ReelState+1", or "" if no label is near."""
-    names = game_of(debugger.machine).names
-    for distance in range(_LONGEST_VARIABLE):
-        if name := names.get(address - distance):
-            return f"{name}+{distance}" if distance else name
-    return ""
+    machine = debugger.machine
+    return game_of(machine).names.near(console_of(machine).locate(address), _LONGEST_VARIABLE)
 
 
-def name_of(debugger: Debugger, address: int) -> str:
+def name_of(debugger: Debugger, address: int | Address) -> str:
     """What a person would call the address, or ""."""
-    game = game_of(debugger.machine)
-    home = console_of(debugger.machine).unmirror(address)
-    if name := game.names.get(address) or game.names.get(home):
+    game, console = game_of(debugger.machine), console_of(debugger.machine)
+    place = console.locate(address)
+    home = place._replace(cpu=console.unmirror(place.cpu))
+    if name := game.names.at(place) or game.names.at(home):
         return name
-    if game.rom and home in PORT_NAMES:
-        return PORT_NAMES[home]
-    if home >> 8 == 1:
+    if game.rom and home.cpu in PORT_NAMES:
+        return PORT_NAMES[home.cpu]
+    if home.cpu >> 8 == 1:
         return "stack"
-    return label_near(debugger, address) or label_near(debugger, home)
+    return label_near(debugger, place) or label_near(debugger, home)
 
 
 def character_width() -> float:

@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from imgui_bundle import ImVec4, imgui
 
+from nes6502.addresses import Address
 from nes6502.debug import Breakpoint
-from nes6502.machine import console_of, game_of
+from nes6502.machine import console_of, describe, game_of
+from nes6502.memory import locate
 from nes6502.ui.debugger import widgets
 from nes6502.ui.debugger.panels.hex_grid import HexGrid
 from nes6502.ui.debugger.panels.looking import character_width, fitted, name_of
@@ -34,12 +36,18 @@ class MemoryPanel:
         self._grid = HexGrid(session)
         self._typed = ""
         self._answer = ""
-        self._answered: tuple[int, int] | None = None  # The address and cycle that it holds for.
+        self._answered: tuple[Address, int] | None = (
+            None  # The address and cycle that it holds for.
+        )
         self._asked_at: int | None = None
         self._footer_height = 0.0
         machine = session.debugger.machine
         if reels := game_of(machine).description.reels:
-            session.attempt(lambda: self._grid.go_to(machine.mem.address(reels.state)))
+            session.attempt(lambda: self._grid.go_to(locate(machine.mem, reels.state)))
+
+    @property
+    def _chosen(self) -> Address:
+        return self._grid.place(self._grid.chosen)
 
     def draw(self) -> None:
         session, grid = self._session, self._grid
@@ -64,18 +72,22 @@ class MemoryPanel:
         imgui.set_next_item_width(min(imgui.get_content_region_avail().x * 0.36, 24 * letter))
         entered, self._typed = expression_input("##go", self._typed, mem.address, "Go to")
         if entered and self._typed.strip():
-            self._grid.go_to(mem.address(self._typed), focus=True)
-        address = self._grid.chosen
+            self._grid.go_to(locate(mem, self._typed), focus=True)
+        address = self._chosen
         imgui.same_line()
         value = f" = {mem[address]}"
         room = imgui.get_content_region_avail().x / letter - len(value)
-        text(fitted(f"${address:04X} {name_of(debugger, address)}".strip(), room) + value)
+        text(fitted(f"${address.cpu:04X} {name_of(debugger, address)}".strip(), room) + value)
         imgui.same_line()
-        fits = imgui.get_content_region_avail().x >= len(_HOW_TO_EDIT) * letter
-        text(_HOW_TO_EDIT if fits else "", widgets.FAINT)
+        if not address.is_in(console_of(debugger.machine).banks):
+            text("switched out", widgets.ORANGE)
+            tooltip("The CPU finds another bank here now. Go to a number to see that one.")
+        else:
+            fits = imgui.get_content_region_avail().x >= len(_HOW_TO_EDIT) * letter
+            text(_HOW_TO_EDIT if fits else "", widgets.FAINT)
 
     def _footer(self) -> None:
-        session, address = self._session, self._grid.chosen
+        session, address = self._session, self._chosen
         if self._answered == (address, session.debugger.cycles):
             text(self._answer, widgets.ACCENT, wrap=True)
         else:
@@ -83,7 +95,7 @@ class MemoryPanel:
         asked = lit_button(_QUESTION, widgets.ACCENT)
         tooltip("Goes back in time to the instruction that last wrote the chosen byte.")
         if asked:
-            session.attempt(self._find_writer)
+            self._ask_who_wrote()
         if (asked_at := self._asked_at) is not None:
             imgui.same_line()
             if imgui.button("Return"):
@@ -105,11 +117,11 @@ class MemoryPanel:
         imgui.new_line()
 
     def _menu(self) -> None:
-        session, address = self._session, self._grid.chosen
-        text(f"${address:04X} {name_of(session.debugger, address)}", widgets.FAINT)
+        session, address = self._session, self._chosen
+        text(f"${address.cpu:04X} {name_of(session.debugger, address)}", widgets.FAINT)
         imgui.separator()
         if imgui.menu_item_simple(_QUESTION):
-            session.attempt(self._find_writer)
+            self._ask_who_wrote()
         for action in self._actions():
             if imgui.menu_item_simple(action.name, "", action.lit is not None):
                 session.attempt(action.do)
@@ -117,8 +129,8 @@ class MemoryPanel:
             session.show_code(address)
 
     def _actions(self) -> list[_Action]:
-        debugger, address = self._session.debugger, self._grid.chosen
-        frozen = console_of(debugger.machine).unmirror(address) in debugger.frozen
+        debugger, address = self._session.debugger, self._chosen
+        frozen = console_of(debugger.machine).unmirror(address.cpu) in debugger.frozen
         freeze = partial(debugger.unfreeze if frozen else debugger.freeze, address)
         meaning = "Makes the byte ignore the program's writes."
         actions = [_Action("Freeze", meaning, freeze, widgets.CYAN if frozen else None)]
@@ -133,7 +145,7 @@ class MemoryPanel:
         return [*actions, _Action("Watch", "Plots the byte in the Watches panel.", self._watch)]
 
     def _watch(self) -> None:
-        expression = byte_expression(self._session.debugger, self._grid.chosen)
+        expression = byte_expression(self._session.debugger, self._chosen)
         watch(self._session, expression)
         self._session.say(f"Watching {expression}.")
 
@@ -142,19 +154,21 @@ class MemoryPanel:
         points = self._session.debugger.breakpoints
         return next((each for each in points if (each.kind, each.addresses) == (kind, only)), None)
 
-    def _find_writer(self) -> None:
-        session, address = self._session, self._grid.chosen
-        debugger = session.debugger
-        session.pause()
-        name = name_of(debugger, address) or f"${address:04X}"
+    def _ask_who_wrote(self) -> None:
+        find = partial(self._find_writer, self._chosen)
+        self._session.begin("Searching the past", self._session.frames_behind, find)
+
+    def _find_writer(self, address: Address) -> None:
+        session, debugger = self._session, self._session.debugger
+        name = name_of(debugger, address) or f"${address.cpu:04X}"
         if write := debugger.last_write(address):
             if self._asked_at is None:
                 self._asked_at = debugger.cycles
             debugger.seek(cycle=write.moment)
             writer = "A poke"
             if write.pc is not None:
-                writer = f"{write.instruction} at {game_of(debugger.machine).describe(write.pc)}"
-                session.show_code(write.pc)
+                writer = f"{write.instruction} at {describe(debugger.machine, write.pc)}"
+                session.show_code(Address(write.pc))
             self._answer = (
                 f"{writer} wrote {write.value} to {name}"
                 f" in frame {write.frame:,}, cycle {write.cycle:,}."

@@ -72,8 +72,8 @@ class ProfilePanel:
                 f" ({routine.total_cycles / profile.cycles:.1%})"
                 + ("" if routine.entry is None else "\nClick to see the code.")
             )
-            if imgui.is_item_clicked() and routine.entry is not None:
-                session.show_code(routine.entry)
+            if imgui.is_item_clicked() and routine._place:
+                session.show_code(routine._place)
 
     def _headings(self, columns: list[str], figures_left: float, width: float) -> None:
         corner, canvas = imgui.get_cursor_screen_pos(), imgui.get_window_draw_list()

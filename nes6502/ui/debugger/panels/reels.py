@@ -6,9 +6,10 @@ import numpy as np
 from imgui_bundle import imgui
 
 from nes6502 import display
-from nes6502.games.description import Address, Icon
+from nes6502.addresses import Address
+from nes6502.games.description import Icon
 from nes6502.machine import console_of, game_of
-from nes6502.reels import ReelView
+from nes6502.reels import Face, ReelView
 from nes6502.ui.debugger import widgets
 from nes6502.ui.debugger.panels.looking import (
     Latest,
@@ -45,7 +46,7 @@ class _Reel:
     state: int
     counter: int | None
     position: int
-    strip: list[Icon]
+    strip: list[Face]
 
     @property
     def showing(self) -> int:
@@ -144,7 +145,7 @@ class ReelsPanel:
             bottom, right = top + 8 * rows, left + 8 * columns
             sheet[top:bottom, left:right] = display.tile_block(video, tiles, icon.palette)
             height, width, _ = sheet.shape
-            atlas[icon.value] = (
+            atlas[int(icon.value)] = (
                 (left / width, top / height),
                 (right / width, bottom / height),
                 (columns / max(icon.size), rows / max(icon.size)),
@@ -195,7 +196,7 @@ class ReelsPanel:
 
     def _use_number(self, view: ReelView, number: int, reel: _Reel, column: int) -> None:
         session, layout = self._session, view.layout
-        key: Address | None = (layout.state, layout.counter, layout.position)[column]
+        key = (layout.state, layout.counter, layout.position)[column]
         if key is None:
             return
         address = session.debugger.machine.mem.address(key) + number
@@ -212,7 +213,7 @@ class ReelsPanel:
         if imgui.is_item_clicked(0) and not column:
             session.attempt(lambda: session.debugger.poke(address, 0 if reel.state else 1))
         elif imgui.is_item_clicked(0) or imgui.is_item_clicked(1):
-            session.show_memory(address)
+            session.show_memory(Address(address))
 
     def _strip(
         self, view: ReelView, number: int, reel: _Reel, atlas: Atlas, cell: Point, across: int

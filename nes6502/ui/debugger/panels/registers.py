@@ -4,7 +4,9 @@ from functools import partial
 
 from imgui_bundle import imgui
 
-from nes6502.machine import game_of
+from nes6502.addresses import Address
+from nes6502.debug.call_stack import call_stack
+from nes6502.machine import describe
 from nes6502.ui.debugger import widgets
 from nes6502.ui.debugger.session import Session
 
@@ -39,7 +41,7 @@ class RegistersPanel:
         self._revision: int | None = None
         self._values: dict[str, int] = {}
         self._before: dict[str, int] = {}
-        self._stack: list[tuple[int, str, str]] = []  # An address, its name and a note.
+        self._stack: list[tuple[Address, str, str]] = []  # An address, its name and a note.
 
     def draw(self) -> None:
         self._refresh()
@@ -66,16 +68,16 @@ class RegistersPanel:
         if self._revision == debugger.revision:
             return
         self._revision = debugger.revision
-        regs, game = debugger.machine.regs, game_of(debugger.machine)
+        machine, regs = debugger.machine, debugger.machine.regs
         values = {name: getattr(regs, name) for name in (*_REGISTERS, "p")}
         self._before, self._values = self._values or values, values
         due = debugger.interrupt_due
-        places = [(regs.pc, f"{due.upper()} is next" if due else "")]
+        places = [(Address(regs.pc), f"{due.upper()} is next" if due else "")]
         places += [
             (call.site, "" if call.kind == "jsr" else call.kind.upper())
-            for call in debugger.call_stack()
+            for call in call_stack(machine)
         ]
-        self._stack = [(address, game.describe(address), note) for address, note in places]
+        self._stack = [(address, describe(machine, address), note) for address, note in places]
 
     def _register(self, name: str) -> None:
         session, value = self._session, self._values[name]

@@ -7,7 +7,10 @@ from pathlib import Path
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from nes6502.machine import game_of
+from nes6502.addresses import Address
+from nes6502.debug.motion import PATIENCE
+from nes6502.machine import console_of, game_of
+from nes6502.memory import locate
 from nes6502.ui.debugger import widgets
 from nes6502.ui.debugger.glossary import explain_word, find_symbol
 from nes6502.ui.debugger.listing import Disassembly, Line, Listing, SourceListing
@@ -29,9 +32,9 @@ class SourcePanel:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._debugger = session.debugger
-        self.listing: Listing = Disassembly(self._debugger, 0)
+        self.listing: Listing = Disassembly(self._debugger, Address(0))
         self._source: object = None
-        self._moment: tuple[int, int] | None = None  # The cycle and PC that were last followed.
+        self._moment: tuple[int, Address] | None = None  # The cycle and PC that were last followed.
         self._reveal: int | None = None  # A line to scroll to.
         self._reveal_at_top = False
         self._refreshed: object = None
@@ -44,6 +47,10 @@ class SourcePanel:
     def is_wanted(self) -> bool:
         """Whether it has been asked for something that it can only do while in view."""
         return self._must_focus or self._session.code_request is not None
+
+    @property
+    def _pc(self) -> Address:
+        return Address(self._debugger.machine.regs.pc)
 
     def ask_for_symbol(self) -> None:
         self._must_focus = True
@@ -64,7 +71,7 @@ class SourcePanel:
                 self.listing = SourceListing(debugger, self.listing.path)
             else:
                 self._moment = None
-        cycles, pc = moment = debugger.cycles, debugger.machine.regs.pc
+        cycles, pc = moment = debugger.cycles, self._pc
         if self._moment is None or (moment != self._moment and not session.running):
             is_step = self._moment is None or abs(cycles - self._moment[0]) < _LONGEST_STEP
             if is_step or debugger.mid_frame:
@@ -81,7 +88,8 @@ class SourcePanel:
             self._refreshed, self._ran = key, debugger.profile().ran
             self.listing.refresh()
 
-    def _go(self, address: int, choose: bool = False) -> None:
+    def _go(self, address: Address, choose: bool = False) -> None:
+        self.listing.refresh()
         if place := self._debugger.source.place(address):
             if place.path != self.listing.path:
                 self.listing = SourceListing(self._debugger, place.path)
@@ -90,10 +98,10 @@ class SourcePanel:
         self._reveal = self.listing.index_of(address)
         if choose:
             self._session.cursor = place or address
-            self._reveal_at_top = address != self._debugger.machine.regs.pc
+            self._reveal_at_top = self._reveal != self.listing.index_of(self._pc)
 
     def _header(self) -> None:
-        session, pc = self._session, self._debugger.machine.regs.pc
+        session, pc = self._session, self._pc
         path = self.listing.path
         imgui.set_next_item_width(190 * session.scale)
         if imgui.begin_combo("##file", "", imgui.ComboFlags_.height_large.value):
@@ -123,9 +131,8 @@ class SourcePanel:
                 self.listing, self._reveal = SourceListing(self._debugger, path), 0
             imgui.pop_id()
         if widgets.choice("disassembly", self.listing.path is None, widgets.FAINT):
-            pc = self._debugger.machine.regs.pc
-            self.listing = Disassembly(self._debugger, pc)
-            self._reveal = self.listing.index_of(pc)
+            self.listing = Disassembly(self._debugger, self._pc)
+            self._reveal = self.listing.index_of(self._pc)
 
     def _symbol_field(self) -> None:
         if self._must_focus:
@@ -148,17 +155,16 @@ class SourcePanel:
 
     def _matches(self, query: str) -> list[str]:
         """The labels that hold `query`, the likeliest first."""
-        query = query.strip().lower()
+        query = query.strip().lower().replace("::", ".")
         labels = game_of(self._debugger.machine).labels
         found = [name for name in labels if query and query in name.lower()]
         return sorted(found, key=lambda name: (name.lower().index(query), len(name), name))
 
-    def _address_of(self, query: str) -> int:
-        if not query.strip().isdigit() and (matches := self._matches(query)):
-            return self._debugger.machine.symbols[matches[0]] & 0xFFFF
-        return self._debugger.evaluate(query) & 0xFFFF
+    def _address_of(self, query: str) -> Address:
+        matches = [] if query.strip().isdigit() else self._matches(query)
+        return locate(self._debugger.machine.mem, matches[0] if matches else query)
 
-    def _visit(self, address: int) -> None:
+    def _visit(self, address: Address) -> None:
         """Shows code here, and data in the memory panel."""
         source = self._debugger.source
         place = source.place(address)
@@ -186,11 +192,11 @@ class SourcePanel:
 
         canvas = imgui.get_window_draw_list()
         ran = self._ran
-        current = listing.index_of(self._debugger.machine.regs.pc)
+        current = listing.index_of(self._pc)
         stops = {
-            each.place or each.addresses[0]: each
+            each.place or each._start: each
             for each in self._debugger.breakpoints
-            if each.kind == "execute" and (each.place or each.addresses)
+            if each.kind == "execute"
         }
         faint, green = packed(widgets.FAINT, 0.75), packed(widgets.GREEN)
         left, text_left = origin.x, origin.x + _TEXT_START * letter
@@ -215,10 +221,9 @@ class SourcePanel:
                 count = f"×{runs}" if runs < 1000 else f"{runs // 1000}k"
                 canvas.add_text((left + (_RUNS_END - len(count)) * letter, y), green, count)
             if stops:
-                stop = next(
-                    (stops[key] for key in (line.target, *line.addresses) if key in stops), None
-                )
-                if stop:
+                in_any_bank = (Address(each.cpu) for each in line.addresses)
+                keys = (key for key in (line.target, *line.addresses, *in_any_bank) if key)
+                if stop := next((stops[key] for key in keys if key in stops), None):
                     colour = widgets.ORANGE if stop.condition else widgets.RED
                     centre = (left + letter, top + height / 2)
                     canvas.add_circle_filled(
@@ -251,7 +256,7 @@ class SourcePanel:
         elif imgui.is_mouse_clicked(0) and column < _NUMBER_END and line.target is not None:
             session.attempt(partial(self._debugger.toggle_breakpoint, line.target))
         elif imgui.is_mouse_double_clicked(0) and symbol in game_of(self._debugger.machine).labels:
-            self._visit(self._debugger.machine.symbols[symbol or ""] & 0xFFFF)
+            session.attempt(lambda: self._visit(locate(self._debugger.machine.mem, symbol or "")))
         elif imgui.is_mouse_clicked(0):
             session.cursor = line.target
         if word:
@@ -269,7 +274,7 @@ class SourcePanel:
         runs, cycles = max((n for n, _ in counts), default=0), sum(spent for _, spent in counts)
         usage = f"ran {runs}× for {cycles} cycles" if runs else "did not run"
         return (
-            f"At ${line.addresses[0]:04X}. It takes {line.cycles} cycles, and {usage}"
+            f"At ${line.addresses[0].cpu:04X}. It takes {line.cycles} cycles, and {usage}"
             " in this frame.\nClick left of the cycles for a breakpoint."
         )
 
@@ -279,12 +284,13 @@ class SourcePanel:
         session, debugger, line = self._session, self._debugger, self._menu_line
         if line and line.target is not None:
             if imgui.menu_item_simple("Run to here", "Ctrl+F10"):
-                session.pause()
-                session.attempt(partial(debugger.run_to, line.target))
+                session.begin("Running there", PATIENCE, partial(debugger.run_to, line.target))
             if imgui.menu_item_simple("Toggle breakpoint", "F9"):
                 session.attempt(partial(debugger.toggle_breakpoint, line.target))
-            if imgui.menu_item_simple("Move PC here", "", False, bool(line.addresses)):
-                session.attempt(partial(debugger.set_register, "pc", line.addresses[0]))
+            banks = console_of(debugger.machine).banks
+            in_reach = [address.cpu for address in line.addresses if address.is_in(banks)]
+            if imgui.menu_item_simple("Move PC here", "", False, bool(in_reach)):
+                session.attempt(partial(debugger.set_register, "pc", in_reach[0]))
             if imgui.menu_item_simple("Show in memory", "", False, bool(line.addresses)):
                 session.show_memory(line.addresses[0])
         else:

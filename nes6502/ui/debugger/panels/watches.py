@@ -7,6 +7,7 @@ import numpy as np
 from imgui_bundle import imgui
 from numpy.typing import NDArray
 
+from nes6502.addresses import Address
 from nes6502.debug import Debugger
 from nes6502.games.description import split_count
 from nes6502.machine import game_of
@@ -55,9 +56,9 @@ def watch(session: Session, expression: str) -> None:
         watched(session).append(expression)
 
 
-def byte_expression(debugger: Debugger, address: int) -> str:
+def byte_expression(debugger: Debugger, address: Address) -> str:
     label = label_near(debugger, address)
-    return f"[{label if label.partition('+')[0].isidentifier() else f'${address:04X}'}]"
+    return f"[{label if label.partition('+')[0].isidentifier() else f'${address.cpu:04X}'}]"
 
 
 @dataclass(frozen=True)

@@ -49,10 +49,14 @@ def _report_to(report):
         if counts[0] == draws:
             return wait
         session, io = view.session, imgui.get_io()
+        if session.busy_with:
+            write(json.loads(report.read_text()) | {"busy": True})
+            return wait
         debugger, listing = session.debugger, view.dock.source.listing
         regs = debugger.machine.regs
         shown = {
             "draws": counts[0],
+            "busy": False,
             "items": items,
             "toolbar_bottom": imgui.internal.find_window_by_name("##toolbar").rect().max.y,
             "mouse": [*io.mouse_pos],
@@ -70,10 +74,13 @@ def _report_to(report):
             "breakpoints": [str(each) for each in debugger.breakpoints],
             "ram": list(debugger.machine.mem.read(0, 0x800)),
         } | {name: getattr(regs, name) for name in ("pc", "a", "x", "p")}
+        write(shown)
+        return wait
+
+    def write(shown):
         draft = report.with_suffix(".draft")
         draft.write_text(json.dumps(shown))
         draft.replace(report)
-        return wait
 
     DebuggerView.tick, DebuggerView.build = ticking, building
 

@@ -3,12 +3,14 @@
 from dataclasses import replace
 
 import numpy as np
+import orchard
 import pytest
 from imgui_bundle import imgui
 from windowless import WindowlessSession, imgui_context
 
 import nes6502
 from nes6502 import display
+from nes6502.addresses import Address
 from nes6502.debug import Debugger
 from nes6502.games.game import open_game
 from nes6502.machine import console_of
@@ -17,11 +19,12 @@ from nes6502.ui.debugger.panels.looking import character_width
 from nes6502.ui.debugger.panels.memory import MemoryPanel
 from nes6502.ui.debugger.panels.profile import ProfilePanel
 from nes6502.ui.debugger.panels.reels import ReelsPanel
+from nes6502.ui.debugger.panels.source import SourcePanel
 from nes6502.ui.debugger.panels.video import VideoPanel, scroll_position
 from nes6502.ui.debugger.panels.watches import WatchesPanel, watch, watched
 from nes6502.ui.debugger.widgets import ACCENT, packed
 
-PANELS = [ReelsPanel, MemoryPanel, WatchesPanel, BusPanel, ProfilePanel, VideoPanel]
+PANELS = [ReelsPanel, MemoryPanel, WatchesPanel, BusPanel, ProfilePanel, VideoPanel, SourcePanel]
 WIDGETS = ["text_unformatted", "button", "menu_item_simple", "begin_tab_item"]
 WHO = "Who wrote this byte?"
 
@@ -70,6 +73,7 @@ class Bench:
     def draw(self, frames=3):
         for _ in range(frames):
             self.shown, self.pictures = [], []
+            self.session.finish_tasks()
             imgui.new_frame()
             imgui.set_next_window_pos((0, 0))
             imgui.set_next_window_size(self.size)
@@ -231,7 +235,7 @@ def test_changed_bytes_are_lit_even_if_they_were_out_of_view(bench):
     debugger = bench.open(MemoryPanel)
     debugger.poke("Lives", 0x5C)
     bench.draw()
-    bench.session.show_memory(debugger.machine.symbols["Lives"])
+    bench.session.show_memory(Address(debugger.machine.symbols["Lives"]))
     bench.draw()
     assert [words for words, *_, ink in bench.shown if ink == packed(ACCENT)] == ["5C"]
     assert "Lives" in bench.words
@@ -255,7 +259,7 @@ def test_who_wrote_this_byte_goes_to_the_writer_and_back(bench):
     asked_at = debugger.cycles
     bench.click(bench.place_of_byte(0x29))
     bench.click(WHO)
-    assert debugger.machine.regs.pc == bench.session.code_request == 0x7DD6
+    assert debugger.machine.regs.pc == bench.session.code_request.cpu == 0x7DD6
     assert debugger.frame == frame
     assert "CheckStopReels" in bench.text
     assert f"frame {frame}" in bench.text
@@ -334,7 +338,7 @@ def test_the_bus_marks_dummy_accesses_and_names_addresses(bench):
     assert bench.words[0].lower() == "dec slotcounter,x"
     assert bench.words[-2:] == ["$002E $02", "SlotCounter+2"]
     bench.click("write")
-    assert bench.session.memory_request == 0x2E
+    assert bench.session.memory_request.cpu == 0x2E
 
 
 def test_the_profile_shows_a_routines_cycles_and_its_code(bench):
@@ -342,7 +346,7 @@ def test_the_profile_shows_a_routines_cycles_and_its_code(bench):
     bench.draw()
     assert bench.words[bench.words.index("ProcessSlots") + 1].split() == ["1", "67", "67"]
     bench.click("ProcessSlots")
-    assert bench.session.code_request == 0x7DDE
+    assert bench.session.code_request.cpu == 0x7DDE
 
 
 def test_tiles_are_shown_in_the_chosen_palette(bench):
@@ -372,3 +376,25 @@ def test_the_scroll_rectangle_frames_what_the_screen_shows():
     video = replace(video, scroll=3 << 12 | 5 << 5 | 9, fine_x=6, mask=0x0A)
     x, y = scroll_position(video)
     assert np.array_equal(display.tile_map(video)[y : y + 240, x : x + 256], display.draw(video))
+
+
+def test_memory_shows_and_edits_the_bank_of_the_name_that_it_was_sent_to(bench, tmp_path):
+    mem = bench.open(MemoryPanel, orchard.build(tmp_path), (900, 420)).machine.mem
+    bench.enter("PearTable")
+    assert {"$8003 PearTable = 7", "switched out", "Pears"} <= set(bench.words)
+    bench.type("63")
+    assert (mem["PearTable"], mem["AppleTable"]) == (99, 1)
+    bench.session.show_memory(Address(0x8003))
+    bench.draw()
+    assert "$8003 AppleTable = 1" in bench.words
+
+
+@pytest.mark.parametrize("names_from", ["source", "mlb"])
+def test_source_goes_to_a_bank_that_is_out_and_breaks_in_it(bench, tmp_path, names_from):
+    debugger = bench.open(SourcePanel, orchard.build(tmp_path, 2, names_from), (900, 420))
+    bench.click((300, 15))
+    bench.type("getpear")
+    bench.tap(imgui.Key.enter)
+    assert "PearTable" in bench.words
+    debugger.toggle_breakpoint(bench.session.cursor)
+    assert {debugger.run_frames(3).message for _ in range(2)} == {"Reached $8005 (GetPear)"}

@@ -1,0 +1,60 @@
+"""What tells one experiment's database from another's: all that decides a trial's result.
+
+The number of trials and the title do not.
+"""
+
+import hashlib
+import json
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import nes6502
+from nes6502.lab.experiments.plan import Condition, Plan
+from nes6502.recording import Action, Freeze, Poke, SetRegister
+from nes6502.schema import as_table
+
+
+def fingerprint(plan: Plan) -> str:
+    """Of values alone, with defaults left out, so that a release's new keys change nothing."""
+    game = plan.game
+    parts = {
+        "program": game.image.hex(),
+        "origin": game.origin,
+        "symbols": sorted(game.symbols.items()),
+        "description": as_table(replace(game.description, title="", source="", rom="")),
+        "experiment": as_table(replace(plan.definition, trials=1, title="", game="")),
+        "conditions": [_inputs(each) for each in plan.conditions],
+    }
+    return hashlib.sha256(json.dumps(parts, default=bytes.hex).encode()).hexdigest()
+
+
+def _inputs(condition: Condition) -> dict[str, Any]:
+    recording = condition.recording
+    return {
+        "pokes": list(map(_action, condition.pokes)),
+        "frozen": sorted(condition.frozen),
+        "pads": recording.pads,
+        "events": [(frame, offset, _action(action)) for frame, offset, action in recording.events],
+        "ram": recording.power_on_ram,
+        "start": condition.stored_start,
+    }
+
+
+def _action(action: Action) -> list[Any]:
+    match action:
+        case Poke():
+            return ["poke", action.address, action.values, action.offset]
+        case SetRegister():
+            return ["set", action.name, action.value]
+        case Freeze():
+            return ["freeze", action.address, action.frozen]
+    return ["reset", action.hides_vblank]
+
+
+@cache
+def release_fingerprint() -> str:
+    """Of our own code, since any change to it might change a result."""
+    files = sorted(Path(nes6502.__file__).parent.rglob("*.py"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()

@@ -1,0 +1,27 @@
+"""Opening a state, a recording or a movie, with the game that it runs on."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from nes6502.games.game import Game
+from nes6502.recording import Recording
+from nes6502.storage import fm2
+from nes6502.storage.documents import FilePath, game_for, read_document
+from nes6502.storage.recordings import recording_in
+from nes6502.storage.states import state_in
+from nes6502.storage.upgrades import STATE, Format
+
+
+class Stored(NamedTuple):
+    game: Game
+    recording: Recording  # a state is one that ends where it starts
+    is_state: bool
+
+
+def open_stored(path: FilePath, game: Game | None = None, format: Format | None = None) -> Stored:
+    """Without a game, it is the one that the file names. Without a format, either will do."""
+    if game and format is not STATE and fm2.is_movie(path):
+        return Stored(game, fm2.read_movie(Path(path), game), False)
+    document = read_document(path, format)
+    game, is_state = game_for(document, game), document["format"].raw == STATE.name
+    return Stored(game, (state_in if is_state else recording_in)(document, game), is_state)

@@ -1,0 +1,157 @@
+"""The one way in which files are written: never over an input, and whole or not at all."""
+
+import errno
+import os
+import shutil
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from types import TracebackType
+from typing import BinaryIO, Self
+
+from romkit.errors import Error
+from romkit.files import FileKind, encode, explained, noting_reads
+
+# People write these by hand, so their names are refused even where no file has one yet.
+_HANDWRITTEN = (FileKind.SOURCE, FileKind.SETTINGS)
+# Each is a later moment of the one that it replaces.
+_CARRIED_ON = (FileKind.STATE, FileKind.RECORDING, FileKind.DATABASE)
+_IGNORES_CASE = sys.platform in ("darwin", "win32")
+
+
+class Outputs:
+    """Knows each file that is read within its `with` block, and each that is to be written.
+
+    `claim` every output before the work starts. What is then written goes to drafts, which all
+    take their places when the block ends well.
+    """
+
+    def __init__(self, inputs: Mapping[Path, FileKind] | None = None) -> None:
+        self.inputs = dict(inputs or {})
+        self._claims: dict[Path, FileKind] = {}
+        self._drafts: dict[Path, Path] = {}
+        self._noting = noting_reads(self.inputs)
+
+    def __enter__(self) -> Self:
+        self._noting.__enter__()
+        return self
+
+    def __exit__(
+        self, kind: type | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self._noting.__exit__(None, None, None)
+        try:
+            if error is None:
+                self.commit()
+        finally:
+            for path in list(self._drafts):
+                self.discard(path)
+
+    def claim(self, path: Path | None, kind: FileKind) -> None:
+        """Refuses a name that would destroy something, or that cannot be written."""
+        if path is None:
+            return
+        if _is_stream(path):
+            self._claims[path] = kind
+            return
+        with explained("write", path):
+            self._refuse_input(path, kind)
+            if other := next((each for each in self._claims if _same_file(each, path)), None):
+                raise Error(f"{other} and {path} are the same file; choose another name for one")
+            promised = FileKind.promised_by(path)
+            if promised not in (kind, FileKind.OTHER) and (
+                promised in _HANDWRITTEN or path.exists()
+            ):
+                raise Error(f"{path} is a name for {promised.noun}; choose another name")
+            _start_draft(path).unlink()
+        self._claims[path] = kind
+
+    def is_claimed(self, path: Path) -> bool:
+        return any(_same_file(each, path) for each in self._claims)
+
+    def is_input(self, path: Path) -> bool:
+        return any(_same_file(each, path) for each in self.inputs)
+
+    def _refuse_input(self, path: Path, kind: FileKind) -> None:
+        for read, read_as in self.inputs.items():
+            if _same_file(read, path) and not (read_as is kind and kind in _CARRIED_ON):
+                raise Error(f"{path} is one of the files to read; choose another name")
+
+    @contextmanager
+    def open(self, path: Path) -> Iterator[BinaryIO]:
+        assert path in self._claims, path
+        with explained("write", path):
+            if not _is_stream(path):
+                self._drafts[path] = _start_draft(path)
+            with self._drafts.get(path, path).open("wb") as file:
+                yield file
+
+    def write(self, path: Path, data: bytes | str) -> None:
+        with self.open(path) as file:
+            file.write(encode(data) if isinstance(data, str) else data)
+
+    def discard(self, path: Path | None) -> None:
+        if path in self._drafts:
+            self._drafts.pop(path).unlink(missing_ok=True)
+
+    def commit(self) -> None:
+        """Puts every draft in its place or, if one cannot go, none."""
+        for path in self._drafts:
+            self._refuse_input(path, self._claims[path])
+        with ExitStack() as spares, ExitStack() as undo:
+            for count, (path, draft) in enumerate(self._drafts.items(), 1):
+                with explained("write", path):
+                    target = _target(path)
+                    if not target.exists():
+                        undo.callback(target.unlink, missing_ok=True)
+                    elif count < len(self._drafts):
+                        spare = _start_draft(path)
+                        spares.callback(spare.unlink, missing_ok=True)
+                        shutil.copy2(target, spare)
+                        undo.callback(spare.replace, target)
+                    draft.replace(target)
+            undo.pop_all()
+        self._drafts.clear()
+
+
+def write_whole(
+    path: str | Path,
+    data: bytes | str,
+    kind: FileKind = FileKind.OTHER,
+    inputs: Mapping[Path, FileKind] | None = None,
+) -> None:
+    """For work that has only one output."""
+    with Outputs(inputs) as outputs:
+        outputs.claim(Path(path), kind)
+        outputs.write(Path(path), data)
+
+
+def _is_stream(path: Path) -> bool:
+    """A device or a pipe is written as it is: it must not be replaced."""
+    return os.path.exists(path) and not (path.is_file() or path.is_dir())  # noqa: PTH110
+
+
+def _target(path: Path) -> Path:
+    return Path(os.path.realpath(path))
+
+
+def _same_file(one: Path, other: Path) -> bool:
+    if all(map(os.path.exists, (one, other))):
+        return one.samefile(other)
+    first, second = map(os.path.realpath, (one, other))
+    return first.casefold() == second.casefold() if _IGNORES_CASE else first == second
+
+
+def _start_draft(path: Path) -> Path:
+    """An empty, hidden file beside the one that `path` leads to."""
+    target = _target(path)
+    if target.is_dir():
+        raise IsADirectoryError
+    if target.exists() and not os.access(target, os.W_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+    draft = target.with_name(f".{os.urandom(8).hex()}.tmp")
+    draft.touch()
+    if target.exists():
+        shutil.copymode(target, draft)
+    return draft
