@@ -5,6 +5,7 @@ from typing import NamedTuple, TypeAlias
 
 from romkit.ines import Rom
 from romkit.instructions import instruction_text
+from romkit.opcodes import OPCODES, Access, Mode
 from romkit.symbol_files.banks import ROM_START, SLOT_SIZE, fixed_from, has_small_banks
 
 # The offset into PRG ROM that shows in each 8 KiB slot from $8000. Flat memory has no slots.
@@ -105,6 +106,9 @@ class Names:
 
     def instruction(self, code: bytes, cpu: int, banks: Banks) -> str:
         """As text, with the name that its operand has while these banks are switched in."""
+        opcode = OPCODES[code[0]]
+        if opcode.access is Access.WRITE and opcode.mode is Mode.ABSOLUTE:
+            banks = ()  # it is for the mapper, not for what the ROM has there
         return instruction_text(code, cpu, lambda operand: self.at(Address.through(banks, operand)))
 
     def banks_showing(self, address: Address, banks: Banks) -> Banks:

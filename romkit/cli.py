@@ -12,10 +12,11 @@ from romkit.disassembler.image import MEMORY_SIZE
 from romkit.disassembler.source import MAX_INPUT, Entry, disassemble_raw, disassemble_rom
 from romkit.errors import Error
 from romkit.expressions import ASM6_NAME, ExpressionError, parse_number
-from romkit.files import FileKind, read_bytes
+from romkit.files import FileKind, encode, read_bytes
 from romkit.listing import listing
 from romkit.outputs import Outputs
 from romkit.symbol_files import labels_of, read_symbols, symbol_files, symbols_beside
+from romkit.symbol_files.writing import has_comments
 
 
 @click.group("romkit", context_settings=SETTINGS)
@@ -85,6 +86,8 @@ def asm(
             files.append((listing_path, FileKind.OTHER, listing(source, defines)))
         for path, kind, content in files:
             outputs.claim(path, kind)
+            if kind is FileKind.SYMBOLS:
+                outputs.keep_old(path, has_comments)
             outputs.write(path, content)
     if not quiet:
         size = len(assembly.data)
@@ -148,6 +151,7 @@ def dis(
         else:
             text = disassemble_raw(data, org or 0, labels, entry)
         if output:
+            outputs.keep_old(output, lambda old: old.strip() and old != encode(text))
             outputs.write(output, text)
     echo(f"Wrote {output}\n" if output else text, end="")
 

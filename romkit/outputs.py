@@ -1,10 +1,12 @@
 """The one way in which files are written: never over an input, and whole or not at all."""
 
 import errno
+import itertools
 import os
 import shutil
 import sys
-from collections.abc import Iterator, Mapping
+import warnings
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from types import TracebackType
@@ -66,6 +68,19 @@ class Outputs:
                 raise Error(f"{path} is a name for {promised.noun}; choose another name")
             _start_draft(path).unlink()
         self._claims[path] = kind
+
+    def keep_old(self, path: Path, is_own_work: Callable[[bytes], object]) -> None:
+        """Copies aside what `path` holds, with a warning, if a person seems to have written it."""
+        if not path.is_file():
+            return
+        with explained("read", path):
+            old = path.read_bytes()
+        if is_own_work(old):
+            names = (Path(f"{path}.bak{number or ''}") for number in itertools.count())
+            copy = next(name for name in names if not name.exists())
+            self.claim(copy, FileKind.OTHER)
+            self.write(copy, old)
+            warnings.warn(f"what {path} held is kept as {copy}", stacklevel=2)
 
     def is_claimed(self, path: Path) -> bool:
         return any(_same_file(each, path) for each in self._claims)

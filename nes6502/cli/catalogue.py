@@ -28,6 +28,7 @@ def export(paths: tuple[str, ...]) -> None:
     """Write a game's ROM, with symbol files for Mesen and FCEUX beside it."""
     from nes6502.games.game import open_game
     from romkit.symbol_files import symbol_files
+    from romkit.symbol_files.writing import has_comments
 
     target = Path(paths[-1])
     if len(paths) > 2 or (len(paths) == 1 and target.suffix.lower() != ".nes"):
@@ -44,6 +45,7 @@ def export(paths: tuple[str, ...]) -> None:
                 lines.append(f"Kept {path}")
             else:
                 outputs.claim(path, FileKind.SYMBOLS)
+                outputs.keep_old(path, has_comments)
                 outputs.write(path, text)
                 lines.append(f"Wrote {path}")
     echo("\n".join(lines))

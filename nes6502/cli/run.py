@@ -86,10 +86,13 @@ def run(
     with Outputs() as outputs:
         playback, replaying = stored.open_playback(game, state, replay, poke, seed)
         from nes6502.machine import game_of
+        from nes6502.recording import Recording
+        from nes6502.storage.recordings import cuts_short
 
         machine, recording = playback.machine, playback.recording
         if frames is None:
             frames = recording.last_frame - machine.frame if replaying else _DEFAULT_FRAMES
+        carried = Recording(pads=[] if replaying else recording.pads)  # a state's own buttons
         _add_presses(recording, {machine.frame + at: buttons for at, buttons in presses.items()})
         keys = show or ([] if as_json else game_of(machine).description.show)
         _shown(machine, keys)  # a mistyped key should not cost a long run
@@ -97,7 +100,7 @@ def run(
         outputs.claim(trace, FileKind.OTHER)
         outputs.claim(save_state, FileKind.STATE)
         stored.claim_record(outputs, record)
-        if record and outputs.is_input(record) and machine.frame + frames < recording.last_frame:
+        if record and cuts_short(outputs, record, machine.frame + frames):
             raise Error(f"--frames {frames} would cut {record} short; choose another name")
         if presses and max(presses) >= frames:
             say(f"warning: the run ends after {frames} frames, before the press at {max(presses)}")
@@ -106,7 +109,8 @@ def run(
         if save_state:
             from nes6502.storage.states import state_text
 
-            outputs.write(save_state, state_text(save_state, machine))
+            buttons = carried.held_until_released(machine.frame, playback.next_whole_frame)
+            outputs.write(save_state, state_text(save_state, machine, buttons))
         if screenshot:
             from nes6502.pictures import as_png
 

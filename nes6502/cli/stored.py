@@ -157,17 +157,15 @@ def recorded(playback: "Playback", outputs: Outputs, path: Path | None) -> Itera
     from nes6502.machine import game_of
 
     recording = playback.recording
-    # The recording that is being replayed may be extended, but never cut short.
-    least_frames = recording.last_frame if path and outputs.is_input(path) else 0
 
     def write(last_frame: int) -> None:
         if not path:
             return
-        if last_frame < least_frames:
+        from nes6502.storage.recordings import cuts_short, recording_text
+
+        if cuts_short(outputs, path, last_frame):
             say(f"warning: {path} is left as it was, since its replay did not reach the end")
             return
-        from nes6502.storage.recordings import recording_text
-
         recording.last_frame = last_frame
         recording.hold(last_frame, 0, (0, 0))
         del recording.events[playback.applied :]

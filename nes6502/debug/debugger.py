@@ -25,7 +25,7 @@ from nes6502.playback import Playback, poke_at, recording_from
 from nes6502.recording import Action, Freeze, Poke, Recording, Reset, SetRegister
 from nes6502.source_map import SourceMap, SourcePlace
 from nes6502.storage.opening import open_stored
-from nes6502.storage.recordings import claim_recording, recording_text
+from nes6502.storage.recordings import claim_recording, cuts_short, recording_text
 from nes6502.storage.states import state_text
 from nes6502.storage.upgrades import RECORDING, STATE, Format
 from romkit.errors import Error
@@ -356,8 +356,10 @@ class Debugger:
         self._notice_outside_changes()
         with Outputs(self._inputs) as outputs:
             claim_recording(outputs, Path(path))
-            text = recording_text(path, game_of(self.machine), self._history.whole())
-            outputs.write(Path(path), text)
+            recording = self._history.whole()
+            if cuts_short(outputs, Path(path), recording.last_frame):
+                raise Error(f"this history would cut {path} short; choose another name")
+            outputs.write(Path(path), recording_text(path, game_of(self.machine), recording))
 
     def load_recording(self, path: str | PathLike[str]) -> None:
         """Makes a recording or an FCEUX movie the history, and stands at its start."""

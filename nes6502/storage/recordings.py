@@ -10,7 +10,13 @@ from nes6502.memory import REGISTER_NAMES
 from nes6502.recording import Action, Event, Freeze, Poke, Recording, Reset, SetRegister
 from nes6502.storage import fm2, states
 from nes6502.storage.buttons import describe_pads, read_pads
-from nes6502.storage.documents import FilePath, OtherRomWarning, document_text, other_rom
+from nes6502.storage.documents import (
+    FilePath,
+    OtherRomWarning,
+    document_text,
+    other_rom,
+    read_document,
+)
 from nes6502.storage.tables import Value, hex_rows
 from nes6502.storage.upgrades import RECORDING, STATE
 from romkit.errors import Error
@@ -23,6 +29,13 @@ def claim_recording(outputs: Outputs, path: Path | None) -> None:
             f"cannot write {path}: FCEUX's movies are only read; end the name in .recording"
         )
     outputs.claim(path, RECORDING.kind)
+
+
+def cuts_short(outputs: Outputs, path: Path, last_frame: int) -> bool:
+    """A recording that was read may be replaced by a longer one, but not by a shorter."""
+    if not (outputs.is_input(path) and path.is_file()):
+        return False
+    return last_frame < read_document(path, RECORDING)["last_frame"].number()
 
 
 def recording_text(path: FilePath, game: Game, recording: Recording) -> str:

@@ -1,5 +1,6 @@
 """A program's labels, as the files that Mesen and FCEUX look for."""
 
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -33,3 +34,8 @@ def symbol_files(rom_path: Path, rom: ines.Rom, labels: Iterable[Label]) -> dict
     best_last = sorted(labels, key=lambda label: (label.address, "@" not in label.name))
     best_first = sorted(labels, key=lambda label: (label.address, "@" in label.name))
     return mesen.write(rom_path, rom, best_last) | fceux.write(rom_path, best_first)
+
+
+def has_comments(content: bytes) -> bool:
+    """Whether a symbol file has notes, such as people add in Mesen or FCEUX. Ours have none."""
+    return bool(re.search(rb"^(?:\w+:[^:\n]*:[^:\n]*:|\$[^#\n]*#[^#\n]*#)[ \t]*\S", content, re.M))

@@ -162,6 +162,7 @@ def test_errors_traces_and_profiles_name_the_bank_that_ran(path, machine, tmp_pa
         "jsr Pears",
         "jsr Apples",
     ]
+    assert not any("stx Apples" in line or "sta Reset" in line for line in lines)  # the mapper's
     debugger = Debugger(path)
     debugger.run_frames(2)
     calls = {each.name: (each.entry, each.calls) for each in debugger.profile().routines}

@@ -163,3 +163,20 @@ def test_romkit_words_a_warning_as_one_line():
     Path("a.mlb").write_text("nonsense")
     (line,) = python("-m", "romkit", "dis", "a.nes", "-o", "again.asm").err.splitlines()
     assert line.startswith("warning: a.mlb:1:")
+
+
+def test_a_person_s_work_of_the_same_kind_is_copied_aside(command):
+    Path("a.mlb").write_text("P:0002:Mine:my note\n")
+    for _ in range(2):
+        command("export", "game.asm", "a.nes")
+        python("-m", "romkit", "dis", "a.nes", "-o", "mine.asm")
+    kept = {name: content for name, content in files().items() if ".bak" in name}
+    assert kept == {"a.mlb.bak": b"P:0002:Mine:my note\n", "mine.asm.bak": b"; my work\n"}
+
+
+def test_the_debugger_does_not_cut_short_the_recording_that_it_loaded():
+    debugger = Debugger("game.toml")
+    debugger.load_recording("a.recording")
+    debugger.poke("Presses", 1)
+    with pytest.raises(nes6502.Error, match=r"would cut a\.recording short"):
+        debugger.save_recording("a.recording")

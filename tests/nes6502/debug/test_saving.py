@@ -59,6 +59,7 @@ def test_a_state_has_the_future_that_the_debugger_had(prepare, capsys):
         each.load_state("a.state")
         each.run_frames(10)
         assert each.machine.save() == future
+    in_this_process(capsys, "run", "a.state", "--frames", 0, "--save-state", "a.state")
     in_this_process(capsys, "run", "a.state", "--frames", 10, "--save-state", "b.state")
     idle.load_state("b.state")
     assert (idle.machine.save(), idle.frozen) == (future, debugger.frozen)
