@@ -11,7 +11,7 @@ import pyglet
 from imgui_bundle import imgui
 from PIL import Image
 
-from nes6502.addresses import Address
+from nes6502.console.addresses import Address
 from nes6502.debug import Debugger
 from nes6502.ui.debugger.app import open_view
 

@@ -22,8 +22,8 @@ __all__ = [
 # These need numba, which `--help` and a pytest run without our fixtures must not wait for.
 if TYPE_CHECKING:
     from nes6502.console import State
-    from nes6502.loading import flat, load
     from nes6502.machine import CallResult, Machine
+    from nes6502.machine.loading import flat, load
 else:
     __getattr__ = lazy_attributes(
         __name__,
@@ -31,7 +31,7 @@ else:
             "CallResult": "machine",
             "Machine": "machine",
             "State": "console",
-            "flat": "loading",
-            "load": "loading",
+            "flat": "machine.loading",
+            "load": "machine.loading",
         },
     )

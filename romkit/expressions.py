@@ -255,7 +255,7 @@ _UNARY: dict[str, Callable[[int], int]] = {
     "~": operator.invert,
     "!": lambda value: int(not value),
     "<": lambda value: value & 0xFF,
-    ">": lambda value: value >> 8 & 0xFF,
+    ">": lambda value: (value >> 8) & 0xFF,
 }
 _BINARY: dict[str, Callable[[int, int], int]] = {
     "+": operator.add,
@@ -302,8 +302,8 @@ def evaluate(
         return evaluate(chosen, lookup, read, bits)
     elif type(node) is Peek and read:
         address = evaluate(node.address, lookup, read, bits)
-        return sum(read(address + index & 0xFFFF) << 8 * index for index in range(node.size))
+        return sum(read((address + index) & 0xFFFF) << (8 * index) for index in range(node.size))
     else:
         raise ExpressionError("memory cannot be read here")
-    half = 1 << bits - 1
+    half = 1 << (bits - 1)
     return (value + half) % (2 * half) - half

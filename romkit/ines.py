@@ -106,27 +106,27 @@ class Rom:
         """The `.nes` file, with a clean header."""
         prg_size = _size_field(len(self.prg), PRG_BANK, self.nes2)
         chr_size = _size_field(len(self.chr), CHR_BANK, self.nes2)
-        flags = self.mirroring.value | self.battery << 1 | bool(self.trainer) << 2
-        header = [prg_size & 0xFF, chr_size & 0xFF, self.mapper << 4 & 0xF0 | flags]
+        flags = self.mirroring.value | (self.battery << 1) | (bool(self.trainer) << 2)
+        header = [prg_size & 0xFF, chr_size & 0xFF, ((self.mapper << 4) & 0xF0) | flags]
         if self.nes2:
             header += [
-                self.mapper & 0xF0 | 0x08 | self.vs_system,
-                self.submapper << 4 | self.mapper >> 8,
-                chr_size >> 8 << 4 | prg_size >> 8,
-                _ram_field(self.prg_ram_size) << 4 * self.battery,
+                (self.mapper & 0xF0) | 0x08 | self.vs_system,
+                (self.submapper << 4) | (self.mapper >> 8),
+                ((chr_size >> 8) << 4) | (prg_size >> 8),
+                _ram_field(self.prg_ram_size) << (4 * self.battery),
                 _ram_field(self.chr_ram_size),
                 self.timing.value,
             ]
         else:
-            header += [self.mapper & 0xF0 | self.vs_system, 0, self.timing is Timing.PAL]
+            header += [(self.mapper & 0xF0) | self.vs_system, 0, self.timing is Timing.PAL]
         return (MAGIC + bytes(header)).ljust(HEADER_SIZE, b"\0") + b"".join(
             (self.trainer, self.prg, self.chr)
         )
 
 
 def _rom_size(field: int, bank: int) -> int:
-    if field >> 8 == 0xF:  # NES 2.0's notation for odd sizes
-        return (2 * (field & 3) + 1) << (field >> 2 & 0x3F)
+    if (field >> 8) == 0xF:  # NES 2.0's notation for odd sizes
+        return (2 * (field & 3) + 1) << ((field >> 2) & 0x3F)
     return field * bank
 
 
@@ -156,12 +156,12 @@ def parse(data: bytes, name: str = "the ROM") -> Rom:
     if len(data) < HEADER_SIZE:
         raise Error(f"{name} is cut short: it ends inside its {HEADER_SIZE}-byte header")
     header = data[:HEADER_SIZE]
-    nes2 = header[7] & 0x0C == 0x08
+    nes2 = (header[7] & 0x0C) == 0x08
     if not nes2 and (header[7] & 0x0C or any(header[12:])):
         header = header[:7].ljust(HEADER_SIZE, b"\0")  # old tools signed their name here
     high = header[9] if nes2 else 0
-    prg_size = _rom_size((high & 0xF) << 8 | header[4], PRG_BANK)
-    chr_size = _rom_size(high >> 4 << 8 | header[5], CHR_BANK)
+    prg_size = _rom_size(((high & 0xF) << 8) | header[4], PRG_BANK)
+    chr_size = _rom_size(((high >> 4) << 8) | header[5], CHR_BANK)
     prg_start = HEADER_SIZE + (TRAINER_SIZE if header[6] & 4 else 0)
     chr_start = prg_start + prg_size
     end = chr_start + chr_size
@@ -172,7 +172,7 @@ def parse(data: bytes, name: str = "the ROM") -> Rom:
     return Rom(
         prg=data[prg_start:chr_start],
         chr=data[chr_start:end],
-        mapper=header[6] >> 4 | header[7] & 0xF0 | ((header[8] & 0xF) << 8 if nes2 else 0),
+        mapper=(header[6] >> 4) | (header[7] & 0xF0) | ((header[8] & 0xF) << 8 if nes2 else 0),
         submapper=header[8] >> 4 if nes2 else 0,
         mirroring=Mirroring(header[6] & 8 or header[6] & 1),
         battery=bool(header[6] & 2),
@@ -181,7 +181,7 @@ def parse(data: bytes, name: str = "the ROM") -> Rom:
         trainer=data[HEADER_SIZE:prg_start],
         timing=Timing(header[12] & 3 if nes2 else header[9] & 1),
         nes2=nes2,
-        vs_system=header[7] & 3 == 1,
+        vs_system=(header[7] & 3) == 1,
     )
 
 

@@ -26,7 +26,7 @@ def operand_of(code: bytes, address: int) -> int:
     opcode = OPCODES[code[0]]
     relative = opcode.mode is Mode.RELATIVE
     operand = int.from_bytes(code[1 : opcode.size], "little", signed=relative)
-    return address + 2 + operand & 0xFFFF if relative else operand
+    return (address + 2 + operand) & 0xFFFF if relative else operand
 
 
 def instruction_text(code: bytes, address: int, name_at: Callable[[int], str]) -> str:

@@ -83,7 +83,7 @@ def _text(step: Step) -> str:
 def _cycles(code: bytes, address: int) -> str:
     least, most = cycle_range(code[0])
     if OPCODES[code[0]].access is Access.BRANCH:
-        most -= operand_of(code, address) >> 8 == address + 2 >> 8
+        most -= (operand_of(code, address) >> 8) == ((address + 2) >> 8)
     return str(least) if least == most else f"{least}-{most}"
 
 

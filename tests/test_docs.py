@@ -16,6 +16,7 @@ from nes6502.cli import app
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^( *)```(\w*) ?(\S*)\n(.*?)^\1```", re.MULTILINE | re.DOTALL)
+WITHOUT_EXAMPLES = {"accuracy.md", "architecture.md", "debugger.md", "descriptions.md", "limits.md"}
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
@@ -52,7 +53,11 @@ def run_command(line, capsys):
 
 @each_page
 def test_the_examples_run(page, folder, capsys):
-    for _, language, name, body in BLOCK.findall(text_of(page)):
+    blocks = BLOCK.findall(text_of(page))
+    assert 2 * len(blocks) == text_of(page).count("```")
+    examples = [block for block in blocks if block[1] in ("python", "sh") or block[2]]
+    assert bool(examples) == (page.name not in WITHOUT_EXAMPLES)
+    for _, language, name, body in examples:
         body = textwrap.dedent(body)
         if name:
             Path(name).write_text(body, encoding="utf-8")
@@ -81,8 +86,17 @@ def test_the_readme_lists_every_page():
     assert all(f"(docs/{page.name})" in text_of(PAGES[0]) for page in PAGES[1:])
 
 
-@pytest.mark.parametrize("name", app.commands)
-def test_every_command_and_option_is_in_the_reference(name):
-    reference = text_of(ROOT / "docs" / "commands.md")
-    options = [each.opts[0] for each in app.commands[name].params if each.opts[0][0] == "-"]
-    assert all(f"`{word}" in reference for word in (name, *options))
+def sections(page):
+    """The text under each heading of the second level, by the words in it that are code."""
+    parts = re.split(r"^## (.*)\n", text_of(page), flags=re.MULTILINE)
+    pairs = zip(parts[1::2], parts[2::2], strict=True)
+    return {name: text for heading, text in pairs for name in re.findall(r"`(\w+)`", heading)}
+
+
+@pytest.mark.parametrize("name", app.list_commands(None))
+def test_every_option_is_in_its_command_s_own_section(name):
+    section = sections(ROOT / "docs" / "commands.md")[name]
+    options = [
+        each.opts[0] for each in app.get_command(None, name).params if each.opts[0][0] == "-"
+    ]
+    assert [each for each in options if not re.search(rf"`{each}(?![\w-])", section)] == []

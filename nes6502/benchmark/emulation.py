@@ -11,9 +11,9 @@ from typing import Any
 
 import romkit
 from nes6502.benchmark.comparison import Comparison, Trial, seconds
-from nes6502.games.game import open_game
-from nes6502.loading import flat, load
 from nes6502.machine import Machine
+from nes6502.machine.loading import flat, load
+from nes6502.program.game import open_game
 from romkit import ines
 
 _WORKLOADS = ("arithmetic", "copying", "slots")

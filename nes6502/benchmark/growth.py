@@ -9,10 +9,10 @@ from typing import TypeAlias
 
 import romkit
 from nes6502.benchmark.comparison import Comparison, seconds
-from nes6502.games.game import open_game
 from nes6502.lab import exact_odds
-from nes6502.loading import load
-from nes6502.recording import PadChange, Recording
+from nes6502.machine.loading import load
+from nes6502.program.game import open_game
+from nes6502.replay.recording import PadChange, Recording
 from nes6502.storage.opening import open_stored
 from nes6502.storage.recordings import recording_text
 from romkit.disassembler.source import disassemble_raw

@@ -1,48 +1,53 @@
-"""The `nes6502` command. Its modules import numba only once a command needs a machine."""
+"""The `nes6502` command. Each of its commands is the function and the file of that name.
+
+They import numba only once they need a machine, so that help and mistakes come at once.
+"""
 
 import atexit
 import gc
+from importlib import import_module
 
 import click
 
 import nes6502
-from nes6502.cli import bench, catalogue, debug, experiment, odds, play, run
 from romkit import commandline
+
+_COMMANDS = ("bench", "debug", "experiment", "export", "games", "odds", "play", "run")
+
+
+def _load(name: str) -> click.Command:
+    command: click.Command = getattr(import_module(f"{__name__}.{name}"), name)
+    return command
 
 
 class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return _load(cmd_name) if cmd_name in _COMMANDS else None
+
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        from nes6502.games.description import built_in_games
+        if args[0] not in _COMMANDS:
+            from nes6502.program.description import built_in_games
 
-        if args[0] not in self.commands and ("." in args[0] or args[0] in built_in_games()):
-            ctx.fail(f"put play, debug or run before the game: nes6502 play {args[0]}")
+            if "." in args[0] or args[0] in built_in_games():
+                ctx.fail(f"put play, debug or run before the game: nes6502 play {args[0]}")
+            self.commands = {name: _load(name) for name in _COMMANDS}  # for click's suggestions
         return super().resolve_command(ctx, args)
 
 
 @click.group(
-    "nes6502",
-    cls=_Commands,
-    commands=[
-        play.play,
-        debug.debug,
-        run.run,
-        odds.odds,
-        experiment.experiment,
-        catalogue.games,
-        catalogue.export,
-        bench.bench,
-    ],
-    invoke_without_command=True,
-    context_settings=commandline.SETTINGS,
+    "nes6502", cls=_Commands, invoke_without_command=True, context_settings=commandline.SETTINGS
 )
 @click.version_option(nes6502.__version__, prog_name="nes6502", message="%(prog)s %(version)s")
 @click.pass_context
 def app(context: click.Context) -> None:
     """A cycle-accurate NES 6502 workbench. With no command, it plays Bonus Chance."""
     if context.invoked_subcommand is None:
-        play.play.main([], standalone_mode=False)
+        _load("play").main([], standalone_mode=False)
 
 
 def main() -> None:

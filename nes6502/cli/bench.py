@@ -2,8 +2,8 @@
 
 import click
 
-from nes6502.cli.common import load_core, progress
-from nes6502.cli.tables import print_table
+from nes6502.cli.output import print_table
+from nes6502.cli.waiting import load_core, progress
 from romkit.commandline import count
 from romkit.errors import Error
 from romkit.suggest import did_you_mean

@@ -2,12 +2,13 @@
 
 import random
 
-from nes6502.cli.common import progress, say_no_window
 from nes6502.cli.odds_report import describe_play
+from nes6502.cli.output import say_no_window
+from nes6502.cli.waiting import progress
 from nes6502.lab import Skill, autoplay
 from nes6502.lab.trainer import Trainer
 from nes6502.machine import Machine
-from nes6502.reels import ReelView
+from nes6502.probes.reels import ReelView
 from nes6502.ui import NoDisplayError
 from nes6502.ui.auto_player import AutoPlayer
 from nes6502.ui.play import play

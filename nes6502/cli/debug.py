@@ -4,31 +4,20 @@ from pathlib import Path
 
 import click
 
-from nes6502.cli import stored
-from nes6502.cli.common import game_argument, poke_option
+from nes6502.cli.options import GAME_HELP
+from nes6502.cli.start import Start, start_options
 from romkit.files import FileKind, noting_reads
 
 
-@click.command(epilog=stored.STORED_GAME_HELP)
-@game_argument
-@poke_option
-@stored.state_option
-@stored.replay_option
-@stored.seed_option
-@stored.daily_option
+@click.command(epilog=GAME_HELP)
+@start_options
 def debug(
-    game: str,
-    poke: tuple[str, ...],
-    state: Path | None,
-    replay: Path | None,
-    seed: int | None,
-    daily: bool,
+    start: Start,
 ) -> None:
     """Open the debugger, paused. It steps forwards and backwards."""
-    seed = stored.chosen_seed(seed, daily)
     inputs: dict[Path, FileKind] = {}
     with noting_reads(inputs):
-        playback, _ = stored.open_playback(game, state, replay, poke, seed)
+        playback, _ = start.open()
     from nes6502.debug.debugger import debugger_at
     from nes6502.ui.debugger.app import debug as debug_in_window
 

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from nes6502.cli.common import json_option, load_core, picture, progress
-from nes6502.cli.tables import print_table
+from nes6502.cli.options import json_option, picture
+from nes6502.cli.output import print_table
+from nes6502.cli.waiting import load_core, progress
 from romkit.commandline import FILE, count, echo, say
 from romkit.files import FileKind, note_reads
 from romkit.outputs import Outputs

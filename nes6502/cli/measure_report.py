@@ -4,8 +4,8 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from nes6502.cli.common import progress
-from nes6502.cli.tables import print_table
+from nes6502.cli.output import print_table
+from nes6502.cli.waiting import progress
 from nes6502.lab import Figure, measure
 from nes6502.machine import Machine, game_of
 from romkit.commandline import echo

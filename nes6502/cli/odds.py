@@ -6,23 +6,25 @@ from typing import TYPE_CHECKING, BinaryIO
 
 import click
 
-from nes6502.cli import stored
-from nes6502.cli.common import (
+from nes6502.cli.options import (
     DEFAULT_GAME,
+    GAME_HELP,
     json_option,
     picture,
     poke_option,
     sigma,
 )
+from nes6502.cli.start import Start
 from romkit.commandline import count, echo, say
 from romkit.files import FileKind
 from romkit.outputs import Outputs
 
 if TYPE_CHECKING:
     from nes6502.cli.odds_report import Findings
+    from nes6502.machine import Machine
 
 
-@click.command(epilog=stored.STORED_GAME_HELP)
+@click.command(epilog=GAME_HELP)
 @click.argument("games", nargs=-1, metavar="[GAME]...")
 @poke_option
 @click.option(
@@ -59,7 +61,7 @@ def odds(
         raise click.UsageError("--check goes with neither --jitter nor --plot")
     games = tuple(each for game in games or [DEFAULT_GAME] for each in _machines_of(game))
     with Outputs() as outputs:
-        machines = [stored.open_at_end(game, poke) for game in games]
+        machines = [_open_at_end(game, poke) for game in games]
         outputs.claim(plot, FileKind.PICTURE)
         from nes6502.cli.measure_report import report_measures
         from nes6502.cli.odds_report import as_data, investigate, print_findings
@@ -84,9 +86,19 @@ def odds(
         print_findings(findings)
 
 
+def _open_at_end(game: str, pokes: tuple[str, ...]) -> "Machine":
+    """A game as `load` leaves it, a state, or the end of a recording, and then the pokes."""
+    playback, _ = Start(game).open()
+    from nes6502.storage.starting import add_pokes
+
+    playback.run_frames(playback.recording.last_frame - playback.machine.frame)
+    add_pokes(playback, pokes)
+    return playback.machine
+
+
 def _machines_of(game: str) -> list[str]:
     """A built-in game that is a rack of others has no odds of its own, so it stands for them."""
-    from nes6502.games.description import built_in_games
+    from nes6502.program.description import built_in_games
 
     return [name for name in built_in_games() if name.startswith(f"{game.lower()}/")] or [game]
 

@@ -4,12 +4,12 @@ import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from nes6502.cli.common import progress
-from nes6502.cli.tables import print_table
+from nes6502.cli.output import print_table
+from nes6502.cli.waiting import progress
 from nes6502.lab import Estimate, Odds, Skill, autoplay, exact_odds
 from nes6502.lab.pay_table import PayTable, pattern_text
 from nes6502.machine import Machine, game_of
-from nes6502.reels import Face, ReelView
+from nes6502.probes.reels import Face, ReelView
 from romkit.commandline import echo
 
 

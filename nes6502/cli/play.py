@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from nes6502.cli import stored
-from nes6502.cli.common import game_argument, poke_option, say_no_window, sigma
+from nes6502.cli.options import GAME_HELP, record_option, sigma
+from nes6502.cli.output import say_no_window
 from nes6502.cli.run import print_state, run_frames
+from nes6502.cli.start import Start, start_options
 from nes6502.ui import NoDisplayError
 from romkit.commandline import echo
 from romkit.outputs import Outputs
@@ -21,26 +22,16 @@ _SPINS = 10
 _PATIENCE = 1200  # frames
 
 
-@click.command(epilog=stored.STORED_GAME_HELP)
-@game_argument
-@poke_option
-@stored.state_option
-@stored.replay_option
-@stored.seed_option
-@stored.daily_option
-@stored.record_option
+@click.command(epilog=GAME_HELP)
+@start_options
+@record_option
 @click.option("--auto", is_flag=True, help="Watch the autopilot play.")
 @click.option(
     "--jitter", type=sigma, metavar="SIGMA", help="Its timing error; 2 frames by default."
 )
 @click.option("--train", is_flag=True, help="Learn the timing, on free spins that start slow.")
 def play(
-    game: str,
-    poke: tuple[str, ...],
-    state: Path | None,
-    replay: Path | None,
-    seed: int | None,
-    daily: bool,
+    start: Start,
     record: Path | None,
     auto: bool,
     jitter: float | None,
@@ -51,17 +42,18 @@ def play(
         raise click.UsageError("--jitter is the autopilot's timing error, so it needs --auto")
     if train and (auto or record):
         raise click.UsageError("--train goes with neither --auto nor --record")
-    seed = stored.chosen_seed(seed, daily)
     with Outputs() as outputs:
-        playback, replaying = stored.open_playback(game, state, replay, poke, seed, shuffle=True)
+        playback, replaying = start.open(shuffle=True)
         if replaying and (auto or train):
             raise click.UsageError("a replay has its own player, so neither --auto nor --train")
-        stored.claim_record(outputs, record)
+        from nes6502.cli.record import recorded
+        from nes6502.storage.recordings import claim_recording
         from nes6502.ui.play import play as play_in_window
         from nes6502.ui.player import Recorder
 
+        claim_recording(outputs, record)
         recorder = Recorder(playback)
-        with stored.recorded(playback, outputs, record):
+        with recorded(playback, outputs, record):
             if train or auto:
                 from nes6502.cli import coaching
 
@@ -91,9 +83,9 @@ def _play_in_terminal(recorder: "Recorder", replaying: bool) -> None:
 
 def _spin_blindly(recorder: "Recorder") -> None:
     """Presses the button at random moments, and prints each spin as the cartridge settles it."""
+    from nes6502.console.pad import button_mask
     from nes6502.lab.payouts import PrizeReader
-    from nes6502.pad import button_mask
-    from nes6502.reels import ReelView
+    from nes6502.probes.reels import ReelView
 
     machine = recorder.playback.machine
     reels, reader = ReelView(machine), PrizeReader(machine)

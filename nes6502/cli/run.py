@@ -8,16 +8,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from nes6502.cli import stored
-from nes6502.cli.common import (
-    byte_key,
-    game_argument,
-    json_option,
-    picture,
-    poke_option,
-    progress,
-)
-from nes6502.presses import parse_presses
+from nes6502.cli.options import GAME_HELP, json_option, picture, record_option
+from nes6502.cli.start import Start, start_options
+from nes6502.cli.waiting import progress
+from nes6502.program.presses import parse_presses
 from romkit.commandline import FILE, count, echo, say
 from romkit.errors import Error
 from romkit.files import FileKind
@@ -25,15 +19,15 @@ from romkit.outputs import Outputs
 
 if TYPE_CHECKING:
     from nes6502.machine import Machine
-    from nes6502.playback import Playback
-    from nes6502.recording import Recording
+    from nes6502.replay.playback import Playback
+    from nes6502.replay.recording import Recording
 
 _DEFAULT_FRAMES = 60
 _FRAMES_BETWEEN_REPORTS = 500
 
 
-@click.command(epilog=stored.STORED_GAME_HELP)
-@game_argument
+@click.command(epilog=GAME_HELP)
+@start_options
 @click.option(
     "--frames",
     type=count,
@@ -46,7 +40,6 @@ _FRAMES_BETWEEN_REPORTS = 500
     metavar="BUTTON@N,...",
     help="Hold a button for one frame, after N frames of this run.",
 )
-@poke_option
 @click.option(
     "--show",
     multiple=True,
@@ -57,37 +50,28 @@ _FRAMES_BETWEEN_REPORTS = 500
     "--screenshot", type=picture, metavar="FILE.png", help="Save the last frame's picture."
 )
 @click.option("--trace", type=FILE, metavar="FILE", help="Write a line for each instruction.")
-@stored.state_option
-@stored.replay_option
-@stored.seed_option
-@stored.daily_option
 @click.option("--save-state", type=FILE, metavar="FILE", help="Write a save state at the end.")
-@stored.record_option
+@record_option
 @json_option
 def run(
-    game: str,
+    start: Start,
     frames: int | None,
     press: tuple[str, ...],
-    poke: tuple[str, ...],
     show: tuple[str, ...],
     screenshot: Path | None,
     trace: Path | None,
-    state: Path | None,
-    replay: Path | None,
-    seed: int | None,
-    daily: bool,
     save_state: Path | None,
     record: Path | None,
     as_json: bool,
 ) -> None:
     """Run with no window and print the state."""
     presses = parse_presses(press)
-    seed = stored.chosen_seed(seed, daily)
     with Outputs() as outputs:
-        playback, replaying = stored.open_playback(game, state, replay, poke, seed)
+        playback, replaying = start.open()
+        from nes6502.cli.record import recorded
         from nes6502.machine import game_of
-        from nes6502.recording import Recording
-        from nes6502.storage.recordings import cuts_short
+        from nes6502.replay.recording import Recording
+        from nes6502.storage.recordings import claim_recording, cuts_short
 
         machine, recording = playback.machine, playback.recording
         if frames is None:
@@ -99,12 +83,12 @@ def run(
         outputs.claim(screenshot, FileKind.PICTURE)
         outputs.claim(trace, FileKind.OTHER)
         outputs.claim(save_state, FileKind.STATE)
-        stored.claim_record(outputs, record)
+        claim_recording(outputs, record)
         if record and cuts_short(outputs, record, machine.frame + frames):
             raise Error(f"--frames {frames} would cut {record} short; choose another name")
         if presses and max(presses) >= frames:
             say(f"warning: the run ends after {frames} frames, before the press at {max(presses)}")
-        with stored.recorded(playback, outputs, record), _tracing(machine, outputs, trace):
+        with recorded(playback, outputs, record), _tracing(machine, outputs, trace):
             run_frames(playback, frames)
         if save_state:
             from nes6502.storage.states import state_text
@@ -112,7 +96,7 @@ def run(
             buttons = carried.held_until_released(machine.frame, playback.next_whole_frame)
             outputs.write(save_state, state_text(save_state, machine, buttons))
         if screenshot:
-            from nes6502.pictures import as_png
+            from nes6502.video.png import as_png
 
             outputs.write(screenshot, as_png(machine.screen()))
     (_print_json if as_json else print_state)(machine, keys)
@@ -120,7 +104,7 @@ def run(
 
 def _add_presses(recording: "Recording", presses: Mapping[int, int]) -> None:
     """Holds buttons on single frames, beside those that the recording holds."""
-    from nes6502.recording import PadChange
+    from nes6502.replay.recording import PadChange
 
     frames = {*presses, *(frame + 1 for frame in presses), *(pad.frame for pad in recording.pads)}
     pads, before = [], (0, 0)
@@ -148,7 +132,7 @@ def _tracing(machine: "Machine", outputs: Outputs, path: Path | None) -> Iterato
         return
     from nes6502.console import Log
     from nes6502.machine import console_of, game_of
-    from nes6502.tracing import Tracer
+    from nes6502.probes.tracing import Tracer
 
     tracer = Tracer(game_of(machine).names)
 
@@ -164,8 +148,9 @@ def _tracing(machine: "Machine", outputs: Outputs, path: Path | None) -> Iterato
 
 
 def _shown(machine: "Machine", keys: Iterable[str]) -> dict[str, int | list[int]]:
-    from nes6502.games.description import split_count
     from nes6502.machine import evaluate
+    from nes6502.program.description import split_count
+    from nes6502.replay.pokes import byte_key
 
     shown: dict[str, int | list[int]] = {}
     for text in keys:
@@ -181,7 +166,7 @@ def _shown(machine: "Machine", keys: Iterable[str]) -> dict[str, int | list[int]
 
 
 def _print_json(machine: "Machine", keys: Iterable[str]) -> None:
-    from nes6502.memory import REGISTER_NAMES
+    from nes6502.console.processor import REGISTER_NAMES
 
     registers = {name: getattr(machine.regs, name) for name in REGISTER_NAMES}
     state = {"frame": machine.frame, "cycles": machine.cycles, "registers": registers}

@@ -1,36 +1,38 @@
 """Putting a cartridge into the core's record."""
 
 import hashlib
-from typing import Any
 
 import numpy as np
 
-from nes6502.core import state
+from nes6502.console.link import as_array, bytes_of
+from nes6502.core import boards, flags
+from nes6502.core.boards.cartridge import FOUR_SCREEN, HORIZONTAL, VERTICAL
+from nes6502.core.record import Nes
 from romkit.ines import Mirroring, Rom
 
 _MIRRORING = {
-    Mirroring.HORIZONTAL: state.HORIZONTAL,
-    Mirroring.VERTICAL: state.VERTICAL,
-    Mirroring.FOUR_SCREEN: state.FOUR_SCREEN,
+    Mirroring.HORIZONTAL: HORIZONTAL,
+    Mirroring.VERTICAL: VERTICAL,
+    Mirroring.FOUR_SCREEN: FOUR_SCREEN,
 }
 
 
-def insert(rom: Rom, record: Any) -> bytes:
+def insert(rom: Rom, nes: Nes) -> bytes:
     """Fills in the chips, the board and the memory map. Returns PRG ROM as the core has it."""
     prg = _whole_banks(rom.prg)
     chr = _whole_banks(rom.chr) if rom.chr else bytes(chr_ram_size(rom))
-    record["prg"].data[: len(prg)] = prg
-    record["chr"].data[: len(chr)] = chr
-    board, cart, flags = record["board"], record["cart"], record["flags"]
-    board["mapper"], board["prg_size"], board["chr_size"] = rom.mapper, len(prg), len(chr)
-    board["chr_is_ram"] = not rom.chr
-    cart["mirroring"] = _MIRRORING[rom.mirroring]
-    if rom.mapper == 4:
-        cart["registers"] = (0, 2, 4, 5, 6, 7, 0, 1)
-    flags[0x800 : 0x6000 if rom.prg_ram_size else 0x8000] = state.PORT | state.BARRIER
-    flags[0x7FE:0x800] = state.BARRIER  # their operands lie in a mirror
-    flags[0x8000:] = state.ROM
-    record["memory"].data[0x7000 : 0x7000 + len(rom.trainer)] = rom.trainer
+    bytes_of(nes.prg)[: len(prg)] = prg
+    bytes_of(nes.chr)[: len(chr)] = chr
+    board, traps = nes.board, as_array(nes.flags, np.uint8)
+    board.mapper, board.prg_size, board.chr_size = rom.mapper, len(prg), len(chr)
+    board.chr_is_ram = not rom.chr
+    nes.cart.mapping.mirroring = _MIRRORING[rom.mirroring]
+    if power_on := getattr(boards.BY_MAPPER[rom.mapper], "power_on", None):
+        power_on(nes)
+    traps[0x800 : 0x6000 if rom.prg_ram_size else 0x8000] = flags.PORT | flags.BARRIER
+    traps[0x7FE:0x800] = flags.BARRIER  # their operands lie in a mirror
+    traps[0x8000:] = flags.ROM
+    bytes_of(nes.memory)[0x7000 : 0x7000 + len(rom.trainer)] = rom.trainer
     return prg
 
 

@@ -2,25 +2,33 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from nes6502.addresses import Address
+from nes6502.console.addresses import Address
+from nes6502.core.job import BusCycle, Step
+
+if TYPE_CHECKING:
+    from nes6502.core.record import Nes
 
 Log: TypeAlias = NDArray[np.void]
 Sink: TypeAlias = Callable[[Log], None]
 
 # An instruction's id is its address or, in ROM, this plus its offset.
 ROM_IDS = 0x10000
+STEP, BUS_CYCLE = np.dtype(cast(Any, Step)), np.dtype(cast(Any, BusCycle))
 
 
 class Logs:
-    """Hands each sink arrays of `state.STEP`, `state.BUS_CYCLE` or samples as runs go on."""
+    """Hands each sink arrays of `STEP`, `BUS_CYCLE` or samples as runs go on."""
 
-    def __init__(self, record: Any, job: Any) -> None:
-        self._record, self._job = record, job
+    def __init__(self, nes: "Nes") -> None:
+        self._job = nes.job
+        self._steps = np.frombuffer(nes.step_log, STEP)
+        self._cycles = np.frombuffer(nes.bus_log, BUS_CYCLE)
+        self._samples: NDArray[Any] = np.frombuffer(nes.samples, np.int64)
         self._step_sinks: list[Sink] = []
         self._bus_sinks: list[Sink] = []
         self._lifelong_sinks: list[Sink] = []
@@ -56,18 +64,18 @@ class Logs:
     def drain(self) -> None:
         job = self._job
         logs = (
-            (self._step_sinks, "step_log", job.step_count),
-            (self._bus_sinks, "bus_log", job.bus_count),
-            (self.sample_sinks, "samples", job.sample_count),
+            (self._step_sinks, self._steps, job.step_count),
+            (self._bus_sinks, self._cycles, job.bus_count),
+            (self.sample_sinks, self._samples, job.sample_count),
         )
         job.step_count = job.bus_count = job.sample_count = 0
-        for sinks, name, count in logs:
+        for sinks, log, count in logs:
             for sink in sinks if count else ():
-                sink(self._record[name][:count].copy())
+                sink(log[:count].copy())
 
 
 def code_ids(steps: Log) -> NDArray[np.int64]:
-    """`Console.code_id` for each step of a log."""
+    """`AddressSpace.code_id` for each step of a log."""
     return np.where(steps["offset"] < 0, steps["pc"], ROM_IDS + steps["offset"]).astype(np.int64)
 
 

@@ -9,10 +9,10 @@ DISTANCE_BIAS = 0x10000
 
 
 def bank_tag(distance: int, end: int) -> int:
-    return (((distance + DISTANCE_BIAS) << 2) | ((end - 1) >> 13 & 3)) << TAG_SHIFT
+    return (((distance + DISTANCE_BIAS) << 2) | (((end - 1) >> 13) & 3)) << TAG_SHIFT
 
 
-class Code(IntEnum):
+class StackOp(IntEnum):
     END = 0
     # These two take the next word as their argument.
     CONSTANT = auto()

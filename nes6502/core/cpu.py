@@ -4,15 +4,16 @@ On the bus, each cycle is a call that clocks the devices and samples the interru
 directly, each cycle is a plain memory access and a count; the instruction raises `NeedsBus` as
 soon as it meets anything else, and its caller takes it back and runs it on the bus.
 
-Only an opcode fetch from open bus can see the data bus that the instruction before it left, so a
-direct run hands `bus` on only where it may leap there.
+A direct run does not keep the data bus from one instruction to the next. Only an opcode fetched
+from open bus could tell, so the instructions that can jump there store it in the record.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from nes6502.core import state
-from nes6502.core.intrinsics import call_bus
-from nes6502.core.jit import inline, int64
+from nes6502.core import flags, kinds
+from nes6502.core.chips import DECIMAL, IRQ_DISABLE, Registers
+from nes6502.core.jit import call_bus, inline, int64
+from nes6502.core.kinds import DUMMY_READ, DUMMY_WRITE, FETCH, IDLE_READ, READ, WRITE
 from nes6502.core.operations import (
     Op,
     branch_is_taken,
@@ -25,19 +26,19 @@ from nes6502.core.operations import (
     set_status,
     value_to_store,
 )
-from nes6502.core.state import DUMMY_READ, DUMMY_WRITE, FETCH, IDLE_READ, READ, WRITE, Record, State
+from nes6502.core.record import Nes
 from romkit.opcodes import Access, Mode
 
 DIRECT = 0
 _NMI_VECTOR, _RESET_VECTOR, _IRQ_VECTOR = 0xFFFA, 0xFFFC, 0xFFFE
-_READ_TRAPS = state.PORT | state.WATCH_READ | state.UNWRITTEN
-_WRITE_TRAPS = state.PORT | state.ROM | state.WATCH_WRITE | state.FROZEN | state.UNWRITTEN
+_READ_TRAPS = flags.PORT | flags.WATCH_READ | flags.UNWRITTEN
+_WRITE_TRAPS = flags.PORT | flags.ROM | flags.WATCH_WRITE | flags.FROZEN | flags.UNWRITTEN
 
 
 class Cpu(NamedTuple):
-    r: Record  # the registers
-    s: State
-    bus: int  # a bus handle, or DIRECT
+    regs: Registers  # the record's own or, in a direct run, a copy in the host's registers
+    nes: Nes
+    bus: Any  # a handle on `bus.cycle`, or DIRECT
 
 
 class NeedsBus(Exception):
@@ -46,74 +47,74 @@ class NeedsBus(Exception):
 
 @inline
 def _read(cpu: Cpu, address: int, kind: int) -> int:
-    r, s, bus = cpu
+    regs, nes, bus = cpu
     address &= 0xFFFF
     if bus != DIRECT:
-        return call_bus(bus, s, address, 0, kind)
-    traps = _READ_TRAPS if kind == READ else state.PORT if kind == DUMMY_READ else 0
-    if s.flags[address] & traps:
+        return call_bus(bus, nes, address, 0, kind)
+    traps = _READ_TRAPS if kind == READ else flags.PORT if kind == DUMMY_READ else 0
+    if nes.flags[address] & traps:
         raise NeedsBus
-    r.cycles += 1
-    r.bus = int64(s.memory[address])
-    return r.bus
+    regs.cycles += 1
+    regs.data_bus = int64(nes.memory[address])
+    return regs.data_bus
 
 
 @inline
 def _write(cpu: Cpu, address: int, value: int, kind: int) -> None:
-    r, s, bus = cpu
+    regs, nes, bus = cpu
     address &= 0xFFFF
     if bus != DIRECT:
-        call_bus(bus, s, address, value, kind)
+        call_bus(bus, nes, address, value, kind)
         return
-    if s.flags[address] & _WRITE_TRAPS:
+    if nes.flags[address] & _WRITE_TRAPS:
         raise NeedsBus
-    r.cycles += 1
-    s.memory[address] = r.bus = value
-    s.job.wrote = 1
+    regs.cycles += 1
+    nes.memory[address] = regs.data_bus = value
+    nes.job.wrote = 1
 
 
 @inline
 def fetch(cpu: Cpu) -> int:
-    value = _read(cpu, cpu.r.pc, FETCH)
-    cpu.r.pc = cpu.r.pc + 1 & 0xFFFF
+    value = _read(cpu, cpu.regs.pc, FETCH)
+    cpu.regs.pc = (cpu.regs.pc + 1) & 0xFFFF
     return value
 
 
 @inline
 def _push(cpu: Cpu, value: int, pushed_by: int) -> None:
-    r = cpu.r
-    _write(cpu, 0x100 | r.s & 0xFF, value, WRITE)
-    cpu.s.pushed_by[r.s & 0xFF] = pushed_by
-    r.s = r.s - 1 & 0xFF
+    regs = cpu.regs
+    _write(cpu, 0x100 | (regs.sp & 0xFF), value, WRITE)
+    cpu.nes.pushed_by[regs.sp & 0xFF] = pushed_by
+    regs.sp = (regs.sp - 1) & 0xFF
 
 
 @inline
 def _push_return_address(cpu: Cpu, cause: int) -> None:
-    pc = cpu.r.pc
-    bank = cpu.s.cart.prg_banks[(pc >> 13) & 3] >> 13
-    _push(cpu, pc >> 8, state.FROM_BANK | bank)
+    pc = cpu.regs.pc
+    bank = cpu.nes.cart.mapping.prg_banks[(pc >> 13) & 3] >> 13
+    _push(cpu, pc >> 8, kinds.FROM_BANK | bank)
     _push(cpu, pc & 0xFF, cause)
 
 
 @inline
 def _pull(cpu: Cpu) -> int:
-    cpu.r.s = cpu.r.s + 1 & 0xFF
-    cpu.s.pushed_by[cpu.r.s] = 0
-    return _read(cpu, 0x100 | cpu.r.s, READ)
+    cpu.regs.sp = (cpu.regs.sp + 1) & 0xFF
+    cpu.nes.pushed_by[cpu.regs.sp] = 0
+    return _read(cpu, 0x100 | cpu.regs.sp, READ)
 
 
 @inline
 def _locate(cpu: Cpu, mode: int, access: int) -> tuple[int, int]:
     """The operand's address, and that address before it was indexed."""
-    r = cpu.r
+    regs = cpu.regs
     base = fetch(cpu)
     by_y = mode == Mode.ZERO_PAGE_Y or mode == Mode.ABSOLUTE_Y or mode == Mode.INDIRECT_Y
-    index = r.y if by_y else r.x
+    index = regs.y if by_y else regs.x
     if mode == Mode.ZERO_PAGE_X or mode == Mode.ZERO_PAGE_Y or mode == Mode.INDIRECT_X:
         _read(cpu, base, IDLE_READ)
-        base = base + index & 0xFF
+        base = (base + index) & 0xFF
     if mode == Mode.INDIRECT_X or mode == Mode.INDIRECT_Y:
-        base = _read(cpu, base, READ) | _read(cpu, base + 1 & 0xFF, READ) << 8
+        base = _read(cpu, base, READ) | (_read(cpu, (base + 1) & 0xFF, READ) << 8)
     elif mode >= Mode.ABSOLUTE:
         base |= fetch(cpu) << 8
     if mode != Mode.ABSOLUTE_X and mode != Mode.ABSOLUTE_Y and mode != Mode.INDIRECT_Y:
@@ -121,68 +122,69 @@ def _locate(cpu: Cpu, mode: int, access: int) -> tuple[int, int]:
     address = base + index
     # The carry reaches the high byte a cycle late. Only a read can do without waiting for it.
     if access != Access.READ or (base ^ address) > 0xFF:
-        _read(cpu, base & 0xFF00 | address & 0xFF, DUMMY_READ)
+        _read(cpu, (base & 0xFF00) | (address & 0xFF), DUMMY_READ)
     return address & 0xFFFF, base
 
 
 @inline
 def _use_memory(cpu: Cpu, op: int, mode: int, access: int) -> None:
-    r, s, bus = cpu
+    regs, nes, bus = cpu
     if mode == Mode.IMMEDIATE:
         value = fetch(cpu)
     else:
         address, base = _locate(cpu, mode, access)
         if access == Access.WRITE:
-            value = value_to_store(r, op)
+            value = value_to_store(regs, op)
             if op == Op.AHX or op == Op.SHX or op == Op.SHY or op == Op.TAS:
-                # The value and the address's next high byte fight over one internal bus.
+                # These store the value ANDed with the base address's high byte plus one. If
+                # indexing crosses a page, that also replaces the address's high byte.
                 value &= (base >> 8) + 1
                 if (base ^ address) > 0xFF:
-                    address = value << 8 | address & 0xFF
+                    address = (value << 8) | (address & 0xFF)
             _write(cpu, address, value, WRITE)
             return
         value = _read(cpu, address, READ)
         if access == Access.MODIFY:
             _write(cpu, address, value, DUMMY_WRITE)
-            value = modify(r, op, value)
+            value = modify(regs, op, value)
             _write(cpu, address, value, WRITE)
-    if has_decimal_form(op) and s.board.decimal and r.modes & state.DECIMAL:
+    if has_decimal_form(op) and nes.board.decimal and regs.modes & DECIMAL:
         if bus == DIRECT:
             raise NeedsBus
-        consume_decimal(s.regs, op, value)
+        consume_decimal(nes.regs, op, value)
     else:
-        consume(r, op, value)
+        consume(regs, op, value)
 
 
 @inline
 def _branch(cpu: Cpu, op: int) -> None:
-    r, s, bus = cpu
+    regs, nes, bus = cpu
     offset = (fetch(cpu) ^ 0x80) - 0x80
-    if not branch_is_taken(r, op):
+    if not branch_is_taken(regs, op):
         return
     # A taken branch looks for interrupts on its first cycle, and again only if it changes page.
-    poll = s.lines.poll
-    _read(cpu, r.pc, IDLE_READ)
-    target = r.pc + offset & 0xFFFF
-    if (target ^ r.pc) > 0xFF:
-        _read(cpu, r.pc & 0xFF00 | target & 0xFF, DUMMY_READ)
-        poll |= s.lines.poll
-        s.regs.bus = r.bus
+    due = nes.lines.interrupt_due
+    _read(cpu, regs.pc, IDLE_READ)
+    target = (regs.pc + offset) & 0xFFFF
+    if (target ^ regs.pc) > 0xFF:
+        _read(cpu, (regs.pc & 0xFF00) | (target & 0xFF), DUMMY_READ)
+        due |= nes.lines.interrupt_due
+        nes.regs.data_bus = regs.data_bus
     if bus != DIRECT:
-        s.lines.poll = poll
-    r.pc = target
+        nes.lines.interrupt_due = due
+    regs.pc = target
 
 
 @inline
 def enter_handler(cpu: Cpu, cause: int) -> int:
     """The last five cycles of BRK, IRQ and NMI. Returns the cause whose vector was taken."""
-    r, s, _ = cpu
-    status = get_status(r) | (cause == state.BREAK) << 4
+    regs, nes, _ = cpu
+    status = get_status(regs) | ((cause == kinds.BREAK) << 4)
     _push_return_address(cpu, cause)
     vector = _IRQ_VECTOR
-    if s.lines.nmi_pending and not s.job.hold_interrupts:
-        s.lines.nmi_pending = 0
-        s.pushed_by[r.s + 1 & 0xFF] = cause = state.NMI
+    if nes.lines.nmi_pending and not nes.job.hold_interrupts:
+        nes.lines.nmi_pending = 0
+        nes.pushed_by[(regs.sp + 1) & 0xFF] = cause = kinds.NMI
         vector = _NMI_VECTOR
     _push(cpu, status, 0)
     _take_vector(cpu, vector)
@@ -191,69 +193,69 @@ def enter_handler(cpu: Cpu, cause: int) -> int:
 
 @inline
 def _take_vector(cpu: Cpu, vector: int) -> None:
-    cpu.r.modes |= state.IRQ_DISABLE
-    cpu.r.pc = _read(cpu, vector, READ) | _read(cpu, vector + 1, READ) << 8
-    cpu.s.lines.poll = 0  # a handler's first instruction always runs
+    cpu.regs.modes |= IRQ_DISABLE
+    cpu.regs.pc = _read(cpu, vector, READ) | (_read(cpu, vector + 1, READ) << 8)
+    cpu.nes.lines.interrupt_due = 0  # a handler's first instruction always runs
 
 
 @inline
 def interrupt(cpu: Cpu, reset: bool) -> int:
     """The seven cycles of an IRQ or an NMI, or of a reset, which reads where they write."""
-    r = cpu.r
+    regs = cpu.regs
     for _ in range(2):
-        _read(cpu, r.pc, IDLE_READ)
+        _read(cpu, regs.pc, IDLE_READ)
     if not reset:
-        return enter_handler(cpu, state.IRQ)
+        return enter_handler(cpu, kinds.IRQ)
     for _ in range(3):
-        _read(cpu, 0x100 | r.s, IDLE_READ)
-        r.s = r.s - 1 & 0xFF
+        _read(cpu, 0x100 | regs.sp, IDLE_READ)
+        regs.sp = (regs.sp - 1) & 0xFF
     _take_vector(cpu, _RESET_VECTOR)
     return 0
 
 
 @inline
 def _jump(cpu: Cpu, op: int, mode: int) -> None:
-    r = cpu.r
+    regs = cpu.regs
     low = fetch(cpu)
     if op == Op.JSR:
-        _read(cpu, 0x100 | r.s, IDLE_READ)
+        _read(cpu, 0x100 | regs.sp, IDLE_READ)
         # Once begun, pushes cannot be taken back: they may overwrite this very instruction.
-        if cpu.bus == DIRECT and cpu.s.flags[0x100 | r.s - 1 & 0xFF] & _WRITE_TRAPS:
+        if cpu.bus == DIRECT and cpu.nes.flags[0x100 | ((regs.sp - 1) & 0xFF)] & _WRITE_TRAPS:
             raise NeedsBus
-        _push_return_address(cpu, state.CALL)
+        _push_return_address(cpu, kinds.CALL)
     high = fetch(cpu) << 8
     if mode == Mode.INDIRECT:
         # The pointer's second byte comes from the same page as its first.
-        r.pc = _read(cpu, high | low, READ) | _read(cpu, high | low + 1 & 0xFF, READ) << 8
+        regs.pc = _read(cpu, high | low, READ) | (_read(cpu, high | ((low + 1) & 0xFF), READ) << 8)
     else:
-        r.pc = high | low
-    cpu.s.regs.bus = r.bus
+        regs.pc = high | low
+    cpu.nes.regs.data_bus = regs.data_bus
 
 
 @inline
 def _use_stack(cpu: Cpu, op: int, access: int) -> None:
-    r = cpu.r
+    regs = cpu.regs
     if access == Access.PUSH:
-        _push(cpu, r.a if op == Op.PHA else get_status(r) | 0x10, 0)
+        _push(cpu, regs.a if op == Op.PHA else get_status(regs) | 0x10, 0)
         return
-    _read(cpu, 0x100 | r.s, IDLE_READ)
+    _read(cpu, 0x100 | regs.sp, IDLE_READ)
     if op == Op.PLA:
-        r.a = r.nz = _pull(cpu)
+        regs.a = regs.nz = _pull(cpu)
     elif op != Op.RTS:
-        set_status(r, _pull(cpu))
+        set_status(regs, _pull(cpu))
     if access == Access.CONTROL:
-        r.pc = _pull(cpu) | _pull(cpu) << 8
+        regs.pc = _pull(cpu) | (_pull(cpu) << 8)
     if op == Op.RTS:
-        _read(cpu, r.pc, DUMMY_READ)
-        r.pc = r.pc + 1 & 0xFFFF
+        _read(cpu, regs.pc, DUMMY_READ)
+        regs.pc = (regs.pc + 1) & 0xFFFF
     if access == Access.CONTROL:
-        cpu.s.regs.bus = r.bus
+        cpu.nes.regs.data_bus = regs.data_bus
 
 
 @inline
 def execute(cpu: Cpu, op: int, mode: int, access: int) -> None:
     """The cycles that follow an opcode's fetch."""
-    r, s, bus = cpu
+    regs, nes, bus = cpu
     if mode > Mode.ACCUMULATOR:
         if access == Access.BRANCH:
             _branch(cpu, op)
@@ -262,18 +264,18 @@ def execute(cpu: Cpu, op: int, mode: int, access: int) -> None:
         else:
             _use_memory(cpu, op, mode, access)
         return
-    if bus == DIRECT and (op == Op.CLI or op == Op.PLP or op == Op.RTI) and s.lines.irq:
+    if bus == DIRECT and (op == Op.CLI or op == Op.PLP or op == Op.RTI) and nes.lines.irq:
         raise NeedsBus
-    _read(cpu, r.pc, IDLE_READ)
+    _read(cpu, regs.pc, IDLE_READ)
     if access == Access.INTERNAL:
-        operate_on_registers(r, op)
+        operate_on_registers(regs, op)
     elif access == Access.MODIFY:
-        r.a = modify(r, op, r.a)
+        regs.a = modify(regs, op, regs.a)
     elif op == Op.BRK:
-        r.pc = r.pc + 1 & 0xFFFF
-        enter_handler(cpu, state.BREAK)
+        regs.pc = (regs.pc + 1) & 0xFFFF
+        enter_handler(cpu, kinds.BREAK)
     elif op == Op.JAM:
-        r.pc = r.pc - 1 & 0xFFFF
-        s.lines.jammed = 1
+        regs.pc = (regs.pc - 1) & 0xFFFF
+        nes.lines.jammed = 1
     else:
         _use_stack(cpu, op, access)

@@ -1,185 +1,198 @@
 """The run loop, and `serve`, the core's only entry point."""
 
-from nes6502.core import apu, bus, cpu, mappers, ports, state
-from nes6502.core.direct import DECODED, LONGEST_INSTRUCTION, coast
-from nes6502.core.evaluator import evaluate, rom_offset
-from nes6502.core.intrinsics import bus_handle, record_at
-from nes6502.core.jit import entry_point, inline, int64, jit
+from typing import Any
+
+from nes6502.core import apu, boards, bus, cpu, flags, kinds, memory_map, reasons, sizes
+from nes6502.core.direct import DECODED, LONGEST_INSTRUCTION, run_directly
+from nes6502.core.evaluator import evaluate
+from nes6502.core.jit import IS_COMPILED, bus_handle, entry_point, inline, int64, jit, record_at
+from nes6502.core.job import ARRIVE, EVALUATE, MAP_BANKS, PEEK, POKE, RESET
+from nes6502.core.memory_map import rom_offset
 from nes6502.core.operations import get_status, set_status, wants_interrupt
-from nes6502.core.state import State
+from nes6502.core.record import Nes
 
-_machine_at = record_at(state.MACHINE)
+_nes_at = record_at(Nes)
 _KEEP_GOING = -1
-_LOG_LIMIT = state.LOG_SIZE - state.HITS_SIZE
+_LOG_LIMIT = sizes.LOG_SIZE - sizes.HITS_SIZE
 
 
-@inline
-def _log_step(s: State, kind: int) -> None:
-    r, entry = s.regs, s.step_log[s.job.step_count & state.LOG_SIZE - 1]
-    s.job.step_count += 1
-    entry.cycle, entry.pc, entry.offset, entry.kind = r.cycles, r.pc, rom_offset(s, r.pc), kind
-    entry.a, entry.x, entry.y, entry.s, entry.p = r.a, r.x, r.y, r.s, get_status(r)
+@jit
+def _log_step(nes: Nes, kind: int) -> None:
+    regs, entry = nes.regs, nes.step_log[nes.job.step_count & (sizes.LOG_SIZE - 1)]
+    nes.job.step_count += 1
+    entry.cycle, entry.pc, entry.offset, entry.kind = (
+        regs.cycles,
+        regs.pc,
+        rom_offset(nes, regs.pc),
+        kind,
+    )
+    entry.a, entry.x, entry.y, entry.s, entry.p = regs.a, regs.x, regs.y, regs.sp, get_status(regs)
     for index in range(3):
-        entry.code[index] = s.memory[ports.unmirror(s, r.pc + index & 0xFFFF)]
+        entry.code[index] = nes.memory[memory_map.unmirror(nes, (regs.pc + index) & 0xFFFF)]
     for slot in range(4):
-        entry.banks[slot] = s.cart.prg_banks[slot] >> 13
+        entry.banks[slot] = nes.cart.mapping.prg_banks[slot] >> 13
 
 
 @inline
-def interrupt_is_due(s: State) -> bool:
-    return bool(s.lines.poll != 0 and s.job.hold_interrupts == 0)
+def interrupt_is_due(nes: Nes) -> bool:
+    return bool(nes.lines.interrupt_due != 0 and nes.job.hold_interrupts == 0)
 
 
 @inline
-def _step(s: State, handle: int, reset: bool) -> None:
-    """One instruction or interrupt entry on the bus, with any sprite DMA that it starts."""
-    job = s.job
-    processor = cpu.Cpu(s.regs, s, handle)
-    interrupting = reset or interrupt_is_due(s)
-    job.instruction, job.instruction_offset = s.regs.pc, rom_offset(s, s.regs.pc)
+def _step(nes: Nes, handle: Any, reset: bool) -> None:
+    """One instruction or interrupt entry on the bus, with any OAM DMA that it starts."""
+    job = nes.job
+    processor = cpu.Cpu(nes.regs, nes, handle)
+    interrupting = reset or interrupt_is_due(nes)
+    job.instruction, job.instruction_offset = nes.regs.pc, rom_offset(nes, nes.regs.pc)
     if job.log_steps and not reset:
-        _log_step(s, state.IRQ if interrupting else state.EXECUTE)
+        _log_step(nes, kinds.IRQ if interrupting else kinds.EXECUTE)
     if interrupting:
         cause = cpu.interrupt(processor, reset)
         if job.log_steps and not reset:
-            s.step_log[job.step_count - 1 & state.LOG_SIZE - 1].kind = cause
+            nes.step_log[(job.step_count - 1) & (sizes.LOG_SIZE - 1)].kind = cause
         if job.watch_interrupts:
-            bus.note_hit(s, s.regs.pc, 0, cause)
+            bus.note_hit(nes, nes.regs.pc, 0, cause)
     else:
         opcode = cpu.fetch(processor) & 0xFF
         cpu.execute(processor, DECODED[opcode, 0], DECODED[opcode, 1], DECODED[opcode, 2])
 
 
 @jit
-def _sample(s: State) -> None:
-    job = s.job
+def _sample(nes: Nes) -> None:
+    job = nes.job
     for index in range(job.sample_width):
-        value = evaluate(s, job.sampled[index & state.MOST_SAMPLED - 1])
-        s.samples[job.sample_count & state.LOG_SIZE - 1] = value
+        value = evaluate(nes, job.sampled[index & (sizes.MOST_SAMPLED - 1)])
+        nes.samples[job.sample_count & (sizes.LOG_SIZE - 1)] = value
         job.sample_count += 1
 
 
 @jit
-def _springs_a_trap(s: State) -> bool:
+def _springs_a_trap(nes: Nes) -> bool:
     """Whether the guard holds for something that was watched, the coming instruction included."""
-    job, r = s.job, s.regs
-    pc = ports.unmirror(s, r.pc)
-    if s.flags[pc] & state.WATCH_EXECUTE and not interrupt_is_due(s):
-        bus.note_hit(s, pc, int64(s.memory[pc]), state.EXECUTE)
+    job, regs = nes.job, nes.regs
+    pc = memory_map.unmirror(nes, regs.pc)
+    if nes.flags[pc] & flags.WATCH_EXECUTE and not interrupt_is_due(nes):
+        bus.note_hit(nes, pc, int64(nes.memory[pc]), kinds.EXECUTE)
     for hit in range(job.hit_count):
         job.hit = hit
-        if job.guard and evaluate(s, job.guard):
+        if job.guard and evaluate(nes, job.guard):
             if not job.search_before:
                 return True
-            if r.cycles < job.search_before:
-                job.found = r.cycles
+            if regs.cycles < job.search_before:
+                job.found_at = regs.cycles
     job.hit_count = 0
     return False
 
 
 @inline
-def has_returned(s: State) -> bool:
-    job, r = s.job, s.regs
-    by_rts = r.pc == job.return_pc[0] and r.s == job.return_s[0]
-    return bool(by_rts or (r.pc == job.return_pc[1] and r.s == job.return_s[1]))
+def has_returned(nes: Nes) -> bool:
+    job, regs = nes.job, nes.regs
+    by_rts = regs.pc == job.return_pc[0] and regs.sp == job.return_sp[0]
+    return bool(by_rts or (regs.pc == job.return_pc[1] and regs.sp == job.return_sp[1]))
 
 
 @inline
-def _reason_to_stop(s: State, stop_cycle: int, stop_frame: int) -> int:
-    job, r = s.job, s.regs
-    if s.lines.jammed:
-        return state.JAMMED
-    if (job.guard or job.hit_count) and _springs_a_trap(s):
-        return state.HIT
-    if has_returned(s):
+def _reason_to_stop(nes: Nes, stop_cycle: int, stop_frame: int) -> int:
+    job, regs = nes.job, nes.regs
+    if nes.lines.jammed:
+        return reasons.JAMMED
+    if (job.guard or job.hit_count) and _springs_a_trap(nes):
+        return reasons.HIT
+    if has_returned(nes):
         if not job.calls_left:
-            return state.RETURNED
-        _sample(s)
+            return reasons.RETURNED
+        _sample(nes)
         job.calls_left -= 1
         if not job.calls_left:
-            return state.RETURNED
-        r.pc, r.s = job.call_entry, job.call_s  # the return address is still on the stack
-    if r.cycles == s.ppu.frame_ended_at:
-        if job.sample_every and (s.ppu.frame - job.sample_from) % job.sample_every == 0:
-            _sample(s)
-        if job.frame_until and evaluate(s, job.frame_until):
+            return reasons.RETURNED
+        regs.pc, regs.sp = job.call_entry, job.call_sp  # the return address is still on the stack
+    if regs.cycles == nes.ppu.frame_ended_at:
+        if job.sample_every and (nes.ppu.frame - job.sample_from) % job.sample_every == 0:
+            _sample(nes)
+        if job.frame_until and evaluate(nes, job.frame_until):
             job.frame_until_met = 1
-            return state.CONDITION
-    if job.until and evaluate(s, job.until):
-        return state.CONDITION
-    if r.cycles >= stop_cycle or s.ppu.frame >= stop_frame:
-        return state.DONE
+            return reasons.CONDITION
+    if job.until and evaluate(nes, job.until):
+        return reasons.CONDITION
+    if regs.cycles >= stop_cycle or nes.ppu.frame >= stop_frame:
+        return reasons.DONE
     if max(job.step_count, job.bus_count, job.sample_count) >= _LOG_LIMIT:
-        return state.LOG_FULL
-    return state.UNMODELLED if job.unmodelled != job.reported else _KEEP_GOING
+        return reasons.LOG_FULL
+    return reasons.UNMODELLED if job.unmodelled != job.reported else _KEEP_GOING
 
 
 @inline
-def _can_coast(s: State) -> bool:
-    job, lines = s.job, s.lines
-    interrupt = lines.poll | wants_interrupt(s)
+def _can_run_directly(nes: Nes) -> bool:
+    job, lines = nes.job, nes.lines
+    interrupt = lines.interrupt_due | wants_interrupt(nes)
     each_step_counts = job.until | job.log_steps | job.log_bus
-    return not (interrupt & ~job.hold_interrupts | lines.sample_dma | each_step_counts)
+    return IS_COMPILED and not (
+        (interrupt & ~job.hold_interrupts) | lines.dmc_dma | each_step_counts
+    )
 
 
-@inline
-def _press_reset(s: State) -> None:
-    s.lines.jammed = s.lines.nmi_pending = 0
+@jit
+def _press_reset(nes: Nes) -> None:
+    nes.lines.jammed = nes.lines.nmi_pending = 0
     for slot in range(0x100):
-        s.pushed_by[slot] = 0
-    if not s.board.flat:
-        ppu = s.ppu
-        ppu.control = ppu.mask = ppu.scroll = ppu.fine_x = ppu.second_write = ppu.read_buffer = 0
-        apu.write_register(s, 0x15, 0)
-        apu.write_register(s, 0x17, s.apu.restart_five_step << 7 | s.apu.irq_inhibit << 6)
-        s.apu.restart_at -= 4  # as if written ten or eleven cycles before the first instruction
-        s.apu.frame_irq = 0
+        nes.pushed_by[slot] = 0
+    if not nes.board.flat:
+        ppu = nes.ppu
+        ppu.control = ppu.mask = ppu.t = ppu.fine_x = ppu.w = ppu.read_buffer = 0
+        apu.write_register(nes, 0x15, 0)
+        apu.write_register(
+            nes, 0x17, (nes.apu.restart_five_step << 7) | (nes.apu.irq_inhibited << 6)
+        )
+        nes.apu.restart_at -= 4  # as if written ten or eleven cycles before the first instruction
+        nes.apu.frame_irq = 0
 
 
 @entry_point
 def serve(address: int, request: int, first: int, second: int) -> int:
     """Carries out a request on the machine whose record lies at `address`.
 
-    RUN takes the cycle and the frame to stop at, and returns why it stopped.
+    RUN takes the cycle and the frame to stop at, and returns why it stopped. PEEK takes an address,
+    POKE a port and a value, and EVALUATE where an expression starts. ARRIVE springs any trap at PC.
     """
-    s = _machine_at(address)
-    r = s.regs
-    if request == state.PEEK:
-        return ports.peek(s, first)
-    if request == state.EVALUATE:
-        return evaluate(s, first)
-    if request == state.POKE:
-        ports.write_port(s, first, second)
+    nes = _nes_at(address)
+    regs = nes.regs
+    if request == PEEK:
+        return memory_map.peek(nes, first)
+    if request == EVALUATE:
+        return evaluate(nes, first)
+    if request == POKE:
+        memory_map.write_port(nes, first, second)
         return 0
-    if request == state.REMAP:
-        mappers.remap(s)
+    if request == MAP_BANKS:
+        boards.map_banks(nes)
         return 0
-    s.job.hit_count = 0
-    if request == state.ARRIVE:
-        return state.HIT if _springs_a_trap(s) else state.DONE
-    reset = request == state.RESET
+    nes.job.hit_count = 0
+    if request == ARRIVE:
+        return reasons.HIT if _springs_a_trap(nes) else reasons.DONE
+    reset = request == RESET
     if reset:
-        _press_reset(s)
-    reason = state.JAMMED if s.lines.jammed else _KEEP_GOING
-    coasting = False
+        _press_reset(nes)
+    reason = reasons.JAMMED if nes.lines.jammed else _KEEP_GOING
+    direct = not reset and _can_run_directly(nes)
     while reason == _KEEP_GOING:
-        if coasting:
-            start = r.cycles
-            coast(s, min(first, s.lines.next_event - LONGEST_INSTRUCTION + 1))
-            coasting = False
-            if r.cycles == start:
+        if direct:
+            start = regs.cycles
+            run_directly(nes, min(first, nes.lines.next_event_at - LONGEST_INSTRUCTION + 1))
+            direct = False
+            if regs.cycles == start:
                 continue
         else:
-            _step(s, bus_handle(bus.cycle, s), reset)
-            if s.lines.sprite_dma:
-                bus.run_dma(s, r.pc & 0xFFFF)
-            if s.ppu.frame != s.ppu.vblanks:
-                s.ppu.frame, s.ppu.frame_ended_at = s.ppu.vblanks, r.cycles
-            coasting = _can_coast(s)
-        reason = _reason_to_stop(s, first, second)
-    # One spelling of the lazy flags and of a data bus that nobody can see, so that equal machines
-    # are equal bytes.
-    if r.pc < 0x2000 or not s.flags[r.pc & 0xFFFF] & state.PORT:
-        r.bus = 0
-    set_status(r, get_status(r))
+            _step(nes, bus_handle(bus.cycle, nes), reset)
+            if nes.lines.oam_dma:
+                bus.run_dma(nes, regs.pc & 0xFFFF)
+            if nes.ppu.frame != nes.ppu.vblanks:
+                nes.ppu.frame, nes.ppu.frame_ended_at = nes.ppu.vblanks, regs.cycles
+            direct = _can_run_directly(nes)
+        reason = _reason_to_stop(nes, first, second)
+    # Equal machines have to be equal bytes. So `nz` gets one form for each pair of flags, and the
+    # data bus is cleared unless the next opcode will be fetched from it.
+    if regs.pc < 0x2000 or not nes.flags[regs.pc & 0xFFFF] & flags.PORT:
+        regs.data_bus = 0
+    set_status(regs, get_status(regs))
     return reason

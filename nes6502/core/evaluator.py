@@ -1,19 +1,11 @@
 """Runs compiled expressions against the machine, without disturbing it."""
 
-from nes6502.core import state
-from nes6502.core.bytecode import DISTANCE_BIAS, TAG_SHIFT, Code
+from nes6502.core import sizes
+from nes6502.core.bytecode import DISTANCE_BIAS, TAG_SHIFT, StackOp
 from nes6502.core.jit import inline, int64, jit
+from nes6502.core.memory_map import peek, rom_offset
 from nes6502.core.operations import get_status
-from nes6502.core.ports import peek
-from nes6502.core.state import State
-
-
-@inline
-def rom_offset(s: State, address: int) -> int:
-    """Where in PRG ROM the CPU finds `address`, or -1."""
-    if address < 0x8000 or s.board.flat:
-        return -1
-    return int64(s.cart.prg_banks[address >> 13 & 3] + (address & 0x1FFF))
+from nes6502.core.record import Nes
 
 
 @inline
@@ -23,104 +15,103 @@ def _split_tag(value: int) -> tuple[int, int]:
 
 
 @jit
-def _offset_in_bank(s: State, value: int) -> int:
+def _offset_in_bank(nes: Nes, value: int) -> int:
     address, tag = _split_tag(value)
     offset = address + (tag >> 2) - DISTANCE_BIAS
-    is_in_bank = tag > 0 and 0 <= (address - 0x8000) >> 13 <= (tag & 3)
-    return offset if is_in_bank and 0 <= offset < s.board.prg_size else -1
+    is_in_bank = tag > 0 and 0 <= ((address - 0x8000) >> 13) <= (tag & 3)
+    return offset if is_in_bank and 0 <= offset < nes.board.prg_size else -1
 
 
 @jit
-def _peek_in_bank(s: State, value: int) -> int:
-    offset = _offset_in_bank(s, value)
-    return peek(s, value) if offset < 0 else int64(s.prg[offset & (state.PRG_SIZE - 1)])
+def _peek_in_bank(nes: Nes, value: int) -> int:
+    offset = _offset_in_bank(nes, value)
+    return peek(nes, value) if offset < 0 else int64(nes.prg[offset & (sizes.PRG_SIZE - 1)])
 
 
 @inline
-def _if_switched_in(s: State, value: int, otherwise: int) -> int:
-    address, offset = _split_tag(value)[0], _offset_in_bank(s, value)
-    return address if offset < 0 or offset == rom_offset(s, address) else otherwise
+def _if_switched_in(nes: Nes, value: int, otherwise: int) -> int:
+    address, offset = _split_tag(value)[0], _offset_in_bank(nes, value)
+    return address if offset < 0 or offset == rom_offset(nes, address) else otherwise
 
 
 @inline
-def _variable(s: State, code: int) -> int:
-    r, hit = s.regs, s.hits[s.job.hit & state.HITS_SIZE - 1]
-    value: int
+def _variable(nes: Nes, op: int) -> int:
+    regs, hit = nes.regs, nes.hits[nes.job.hit & (sizes.HITS_SIZE - 1)]
     # fmt: off
-    if code == Code.A: value = r.a
-    elif code == Code.X: value = r.x
-    elif code == Code.Y: value = r.y
-    elif code == Code.S: value = r.s
-    elif code == Code.P: value = get_status(r)
-    elif code == Code.PC: value = r.pc
-    elif code == Code.FRAME: value = s.ppu.frame
-    elif code == Code.CYCLES: value = r.cycles
-    elif code == Code.ADDRESS: value = int64(hit.address)
-    elif code == Code.VALUE: value = int64(hit.value)
+    if op == StackOp.A: value = regs.a
+    elif op == StackOp.X: value = regs.x
+    elif op == StackOp.Y: value = regs.y
+    elif op == StackOp.S: value = regs.sp
+    elif op == StackOp.P: value = get_status(regs)
+    elif op == StackOp.PC: value = regs.pc
+    elif op == StackOp.FRAME: value = nes.ppu.frame
+    elif op == StackOp.CYCLES: value = regs.cycles
+    elif op == StackOp.ADDRESS: value = int64(hit.address)
+    elif op == StackOp.VALUE: value = int64(hit.value)
     else: value = int64(hit.kind)
     # fmt: on
     return value
 
 
 @inline
-def _combine(code: int, left: int, right: int) -> int:
-    if code == Code.DIVIDE or code == Code.REMAINDER:
+def _combine(op: int, left: int, right: int) -> int:
+    if op == StackOp.DIVIDE or op == StackOp.REMAINDER:
         # As in C, towards zero. A zero divisor gives zero: a condition must not stop the machine.
         if right == 0:
             return 0
         quotient = abs(left) // abs(right) * (1 if (left < 0) == (right < 0) else -1)
-        return quotient if code == Code.DIVIDE else left - quotient * right
+        return quotient if op == StackOp.DIVIDE else left - quotient * right
     # fmt: off
-    if code == Code.ADD: return left + right
-    if code == Code.SUBTRACT: return left - right
-    if code == Code.MULTIPLY: return left * right
-    if code == Code.SHIFT_LEFT: return left << right if 0 <= right < 64 else 0
-    if code == Code.SHIFT_RIGHT: return left >> (right if 0 <= right < 64 else 63)
-    if code == Code.AND: return left & right
-    if code == Code.OR: return left | right
-    if code == Code.XOR: return left ^ right
-    if code == Code.EQUAL: return left == right
-    if code == Code.UNEQUAL: return left != right
-    if code == Code.LESS: return left < right
-    if code == Code.AT_MOST: return left <= right
-    if code == Code.GREATER: return left > right
+    if op == StackOp.ADD: return left + right
+    if op == StackOp.SUBTRACT: return left - right
+    if op == StackOp.MULTIPLY: return left * right
+    if op == StackOp.SHIFT_LEFT: return left << right if 0 <= right < 64 else 0
+    if op == StackOp.SHIFT_RIGHT: return left >> (right if 0 <= right < 64 else 63)
+    if op == StackOp.AND: return left & right
+    if op == StackOp.OR: return left | right
+    if op == StackOp.XOR: return left ^ right
+    if op == StackOp.EQUAL: return left == right
+    if op == StackOp.UNEQUAL: return left != right
+    if op == StackOp.LESS: return left < right
+    if op == StackOp.AT_MOST: return left <= right
+    if op == StackOp.GREATER: return left > right
     # fmt: on
     return left >= right
 
 
 @jit
-def evaluate(s: State, at: int) -> int:
-    """Runs the expression that starts at `s.program[at]`."""
-    top = depth = 0
+def evaluate(nes: Nes, at: int) -> int:
+    """Runs the expression that starts at `nes.program[at]`."""
+    top = depth = 0  # the stack's top value is kept out of the array
     while True:
-        code = s.program[at & state.PROGRAM_SIZE - 1]
+        op = nes.program[at & (sizes.PROGRAM_SIZE - 1)]
         at += 1
-        if code == Code.END:
+        if op == StackOp.END:
             return top
-        if code == Code.SKIP_IF_ZERO:
-            at += 1 if top else 1 + s.program[at & state.PROGRAM_SIZE - 1]
+        if op == StackOp.SKIP_IF_ZERO:
+            at += 1 if top else 1 + nes.program[at & (sizes.PROGRAM_SIZE - 1)]
             depth -= 1
-            top = s.stack[depth & state.STACK_SIZE - 1]
-        elif code < Code.PEEK:
-            s.stack[depth & state.STACK_SIZE - 1] = top
+            top = nes.stack[depth & (sizes.STACK_SIZE - 1)]
+        elif op < StackOp.PEEK:
+            nes.stack[depth & (sizes.STACK_SIZE - 1)] = top
             depth += 1
-            if code == Code.CONSTANT:
-                top = s.program[at & state.PROGRAM_SIZE - 1]
+            if op == StackOp.CONSTANT:
+                top = nes.program[at & (sizes.PROGRAM_SIZE - 1)]
                 at += 1
             else:
-                top = _variable(s, code)
-        elif code == Code.ROM_OFFSET:
-            top = rom_offset(s, top & 0xFFFF)
-        elif code == Code.OFFSET_IN_BANK:
-            top = _offset_in_bank(s, top)
-        elif code == Code.PEEK:
-            top = _peek_in_bank(s, top)
-        elif code == Code.PEEK_WORD:
-            top = _peek_in_bank(s, top) | (_peek_in_bank(s, top + 1) << 8)
+                top = _variable(nes, op)
+        elif op == StackOp.ROM_OFFSET:
+            top = rom_offset(nes, top & 0xFFFF)
+        elif op == StackOp.OFFSET_IN_BANK:
+            top = _offset_in_bank(nes, top)
+        elif op == StackOp.PEEK:
+            top = _peek_in_bank(nes, top)
+        elif op == StackOp.PEEK_WORD:
+            top = _peek_in_bank(nes, top) | (_peek_in_bank(nes, top + 1) << 8)
         else:
             depth -= 1
-            left = s.stack[depth & state.STACK_SIZE - 1]
-            if code == Code.IF_SWITCHED_IN:
-                top = _if_switched_in(s, left, top)
+            left = nes.stack[depth & (sizes.STACK_SIZE - 1)]
+            if op == StackOp.IF_SWITCHED_IN:
+                top = _if_switched_in(nes, left, top)
             else:
-                top = _combine(code, left, top)
+                top = _combine(op, left, top)

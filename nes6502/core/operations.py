@@ -3,8 +3,9 @@
 from enum import IntEnum
 from typing import Any, cast
 
+from nes6502.core.chips import DECIMAL, IRQ_DISABLE, Registers
 from nes6502.core.jit import inline, jit
-from nes6502.core.state import DECIMAL, IRQ_DISABLE, Record, State
+from nes6502.core.record import Nes
 from romkit.opcodes import OPCODES
 
 Op = cast(Any, IntEnum)("Op", sorted({opcode.mnemonic.upper() for opcode in OPCODES}))
@@ -14,148 +15,152 @@ _XAA_CONSTANT = 0xEE
 
 
 @inline
-def get_status(r: Record) -> int:
-    flags: int = r.carry | r.modes | 0x20 | r.overflow << 6
-    return flags | ((r.nz & 0xFF) == 0) << 1 | (r.nz | r.nz >> 8) & 0x80
+def get_status(regs: Registers) -> int:
+    status = regs.carry | regs.modes | 0x20 | (regs.overflow << 6)
+    return status | (((regs.nz & 0xFF) == 0) << 1) | ((regs.nz | (regs.nz >> 8)) & 0x80)
 
 
 @inline
-def set_status(r: Record, p: int) -> None:
-    r.carry = p & 1
-    r.modes = p & (IRQ_DISABLE | DECIMAL)
-    r.overflow = p >> 6 & 1
-    r.nz = (p & 0x80) << 8 | ~p & 2
+def set_status(regs: Registers, p: int) -> None:
+    regs.carry = p & 1
+    regs.modes = p & (IRQ_DISABLE | DECIMAL)
+    regs.overflow = (p >> 6) & 1
+    regs.nz = ((p & 0x80) << 8) | (~p & 2)
 
 
 @inline
-def wants_interrupt(s: State) -> int:
-    return s.lines.nmi_pending | s.lines.irq & (s.regs.modes & IRQ_DISABLE == 0)
+def wants_interrupt(nes: Nes) -> int:
+    return nes.lines.nmi_pending | (nes.lines.irq & ((nes.regs.modes & IRQ_DISABLE) == 0))
 
 
 @inline
-def operate_on_registers(r: Record, op: int) -> None:
+def operate_on_registers(regs: Registers, op: int) -> None:
     # fmt: off
-    if op == Op.TAX: r.x = r.nz = r.a
-    elif op == Op.TAY: r.y = r.nz = r.a
-    elif op == Op.TXA: r.a = r.nz = r.x
-    elif op == Op.TYA: r.a = r.nz = r.y
-    elif op == Op.TSX: r.x = r.nz = r.s
-    elif op == Op.TXS: r.s = r.x
-    elif op == Op.INX: r.x = r.nz = r.x + 1 & 0xFF
-    elif op == Op.INY: r.y = r.nz = r.y + 1 & 0xFF
-    elif op == Op.DEX: r.x = r.nz = r.x - 1 & 0xFF
-    elif op == Op.DEY: r.y = r.nz = r.y - 1 & 0xFF
-    elif op == Op.CLC: r.carry = 0
-    elif op == Op.SEC: r.carry = 1
-    elif op == Op.CLI: r.modes &= DECIMAL
-    elif op == Op.SEI: r.modes |= IRQ_DISABLE
-    elif op == Op.CLD: r.modes &= IRQ_DISABLE
-    elif op == Op.SED: r.modes |= DECIMAL
-    elif op == Op.CLV: r.overflow = 0
+    if op == Op.TAX: regs.x = regs.nz = regs.a
+    elif op == Op.TAY: regs.y = regs.nz = regs.a
+    elif op == Op.TXA: regs.a = regs.nz = regs.x
+    elif op == Op.TYA: regs.a = regs.nz = regs.y
+    elif op == Op.TSX: regs.x = regs.nz = regs.sp
+    elif op == Op.TXS: regs.sp = regs.x
+    elif op == Op.INX: regs.x = regs.nz = (regs.x + 1) & 0xFF
+    elif op == Op.INY: regs.y = regs.nz = (regs.y + 1) & 0xFF
+    elif op == Op.DEX: regs.x = regs.nz = (regs.x - 1) & 0xFF
+    elif op == Op.DEY: regs.y = regs.nz = (regs.y - 1) & 0xFF
+    elif op == Op.CLC: regs.carry = 0
+    elif op == Op.SEC: regs.carry = 1
+    elif op == Op.CLI: regs.modes &= DECIMAL
+    elif op == Op.SEI: regs.modes |= IRQ_DISABLE
+    elif op == Op.CLD: regs.modes &= IRQ_DISABLE
+    elif op == Op.SED: regs.modes |= DECIMAL
+    elif op == Op.CLV: regs.overflow = 0
     # fmt: on
 
 
 @inline
-def branch_is_taken(r: Record, op: int) -> bool:
-    taken: bool
+def branch_is_taken(regs: Registers, op: int) -> bool:
     # fmt: off
-    if op == Op.BNE: taken = r.nz & 0xFF != 0
-    elif op == Op.BEQ: taken = r.nz & 0xFF == 0
-    elif op == Op.BPL: taken = r.nz & 0x8080 == 0
-    elif op == Op.BMI: taken = r.nz & 0x8080 != 0
-    elif op == Op.BCC: taken = r.carry == 0
-    elif op == Op.BCS: taken = r.carry != 0
-    elif op == Op.BVC: taken = r.overflow == 0
-    else: taken = r.overflow != 0
+    if op == Op.BNE: taken = (regs.nz & 0xFF) != 0
+    elif op == Op.BEQ: taken = (regs.nz & 0xFF) == 0
+    elif op == Op.BPL: taken = (regs.nz & 0x8080) == 0
+    elif op == Op.BMI: taken = (regs.nz & 0x8080) != 0
+    elif op == Op.BCC: taken = regs.carry == 0
+    elif op == Op.BCS: taken = regs.carry != 0
+    elif op == Op.BVC: taken = regs.overflow == 0
+    else: taken = regs.overflow != 0
     # fmt: on
     return taken
 
 
 @inline
-def value_to_store(r: Record, op: int) -> int:
-    value: int
+def value_to_store(regs: Registers, op: int) -> int:
     # fmt: off
-    if op == Op.STA: value = r.a
-    elif op == Op.STX or op == Op.SHX: value = r.x
-    elif op == Op.STY or op == Op.SHY: value = r.y
-    elif op == Op.TAS: value = r.s = r.a & r.x
-    else: value = r.a & r.x
+    if op == Op.STA: value = regs.a
+    elif op == Op.STX or op == Op.SHX: value = regs.x
+    elif op == Op.STY or op == Op.SHY: value = regs.y
+    elif op == Op.TAS: value = regs.sp = regs.a & regs.x
+    else: value = regs.a & regs.x
     # fmt: on
     return value
 
 
 @inline
-def modify(r: Record, op: int, value: int) -> int:
+def modify(regs: Registers, op: int, value: int) -> int:
     """The first half of a read-modify-write. The unofficial ones go on to `consume` the result."""
-    carry = r.carry
+    carry = regs.carry
     if op == Op.INC or op == Op.ISC:
         value += 1
     elif op == Op.DEC or op == Op.DCP:
         value -= 1
     elif op == Op.ASL or op == Op.SLO:
-        r.carry, value = value >> 7, value << 1
+        regs.carry, value = value >> 7, value << 1
     elif op == Op.ROL or op == Op.RLA:
-        r.carry, value = value >> 7, value << 1 | carry
+        regs.carry, value = value >> 7, (value << 1) | carry
     elif op == Op.LSR or op == Op.SRE:
-        r.carry, value = value & 1, value >> 1
+        regs.carry, value = value & 1, value >> 1
     else:
-        r.carry, value = value & 1, value >> 1 | carry << 7
-    r.nz = value & 0xFF
+        regs.carry, value = value & 1, (value >> 1) | (carry << 7)
+    regs.nz = value & 0xFF
     return value & 0xFF
 
 
 @inline
-def _compare(r: Record, register: int, value: int) -> None:
-    r.carry = register >= value
-    r.nz = register - value & 0xFF
+def _compare(regs: Registers, register: int, value: int) -> None:
+    regs.carry = register >= value
+    regs.nz = (register - value) & 0xFF
 
 
 @inline
-def _add(r: Record, value: int) -> None:
-    total = r.a + value + r.carry
-    r.overflow = ((r.a ^ total) & (value ^ total)) >> 7 & 1
-    r.carry = total >> 8
-    r.a = r.nz = total & 0xFF
+def _test_bits(regs: Registers, value: int) -> None:
+    regs.nz = (regs.a & value) | ((value & 0x80) << 8)  # Z from the AND, and N from the value
+    regs.overflow = (value >> 6) & 1
 
 
 @inline
-def consume(r: Record, op: int, value: int) -> None:
+def _add(regs: Registers, value: int) -> None:
+    total = regs.a + value + regs.carry
+    regs.overflow = (((regs.a ^ total) & (value ^ total)) >> 7) & 1
+    regs.carry = total >> 8
+    regs.a = regs.nz = total & 0xFF
+
+
+@inline
+def consume(regs: Registers, op: int, value: int) -> None:
     """Uses a value that was read, with decimal mode off."""
     # fmt: off
-    if op == Op.LDA: r.a = r.nz = value
-    elif op == Op.LDX: r.x = r.nz = value
-    elif op == Op.LDY: r.y = r.nz = value
-    elif op == Op.AND or op == Op.RLA: r.a = r.nz = r.a & value
-    elif op == Op.ORA or op == Op.SLO: r.a = r.nz = r.a | value
-    elif op == Op.EOR or op == Op.SRE: r.a = r.nz = r.a ^ value
-    elif op == Op.ADC or op == Op.RRA: _add(r, value)
-    elif op == Op.SBC or op == Op.ISC: _add(r, value ^ 0xFF)
-    elif op == Op.CMP or op == Op.DCP: _compare(r, r.a, value)
-    elif op == Op.CPX: _compare(r, r.x, value)
-    elif op == Op.CPY: _compare(r, r.y, value)
-    elif op == Op.BIT: r.nz, r.overflow = r.a & value | (value & 0x80) << 8, value >> 6 & 1
-    elif op == Op.LAX: r.a = r.x = r.nz = value
-    else: _consume_rare(r, op, value)
+    if op == Op.LDA: regs.a = regs.nz = value
+    elif op == Op.LDX: regs.x = regs.nz = value
+    elif op == Op.LDY: regs.y = regs.nz = value
+    elif op == Op.AND or op == Op.RLA: regs.a = regs.nz = regs.a & value
+    elif op == Op.ORA or op == Op.SLO: regs.a = regs.nz = regs.a | value
+    elif op == Op.EOR or op == Op.SRE: regs.a = regs.nz = regs.a ^ value
+    elif op == Op.ADC or op == Op.RRA: _add(regs, value)
+    elif op == Op.SBC or op == Op.ISC: _add(regs, value ^ 0xFF)
+    elif op == Op.CMP or op == Op.DCP: _compare(regs, regs.a, value)
+    elif op == Op.CPX: _compare(regs, regs.x, value)
+    elif op == Op.CPY: _compare(regs, regs.y, value)
+    elif op == Op.BIT: _test_bits(regs, value)
+    elif op == Op.LAX: regs.a = regs.x = regs.nz = value
+    else: _consume_rare(regs, op, value)
     # fmt: on
 
 
 @inline
-def _consume_rare(r: Record, op: int, value: int) -> None:
-    masked = r.a & value
+def _consume_rare(regs: Registers, op: int, value: int) -> None:
+    masked = regs.a & value
     if op == Op.ANC:
-        r.a, r.nz, r.carry = masked, masked, masked >> 7
+        regs.a, regs.nz, regs.carry = masked, masked, masked >> 7
     elif op == Op.ALR:
-        r.a, r.nz, r.carry = masked >> 1, masked >> 1, masked & 1
+        regs.a, regs.nz, regs.carry = masked >> 1, masked >> 1, masked & 1
     elif op == Op.ARR:
-        r.a = r.nz = masked >> 1 | r.carry << 7
-        r.carry, r.overflow = masked >> 7, (masked >> 7 ^ masked >> 6) & 1
+        regs.a = regs.nz = (masked >> 1) | (regs.carry << 7)
+        regs.carry, regs.overflow = masked >> 7, ((masked >> 7) ^ (masked >> 6)) & 1
     elif op == Op.AXS:
-        _compare(r, r.a & r.x, value)
-        r.x = r.nz
+        _compare(regs, regs.a & regs.x, value)
+        regs.x = regs.nz
     elif op == Op.LAS:
-        r.a = r.x = r.s = r.nz = r.s & value
+        regs.a = regs.x = regs.sp = regs.nz = regs.sp & value
     elif op == Op.XAA:
-        r.a = r.nz = (r.a | _XAA_CONSTANT) & r.x & value
+        regs.a = regs.nz = (regs.a | _XAA_CONSTANT) & regs.x & value
 
 
 @inline
@@ -164,29 +169,29 @@ def has_decimal_form(op: int) -> bool:
 
 
 @jit
-def consume_decimal(r: Record, op: int, value: int) -> None:
+def consume_decimal(regs: Registers, op: int, value: int) -> None:
     """The NMOS chip's decimal arithmetic, which sets most flags from half-corrected sums."""
-    a, carry = r.a, r.carry
+    a, carry = regs.a, regs.carry
     if op == Op.ARR:
-        _consume_rare(r, op, value)
+        _consume_rare(regs, op, value)
         low, high = a & value & 0x0F, a & value & 0xF0
         if low + (low & 0x01) > 0x05:
-            r.a = r.a & 0xF0 | r.a + 0x06 & 0x0F
-        r.carry = high + (high & 0x10) > 0x50
-        r.a = r.a + 0x60 * r.carry & 0xFF
+            regs.a = (regs.a & 0xF0) | ((regs.a + 0x06) & 0x0F)
+        regs.carry = high + (high & 0x10) > 0x50
+        regs.a = (regs.a + 0x60 * regs.carry) & 0xFF
     elif op == Op.ADC or op == Op.RRA:
         low = (a & 0x0F) + (value & 0x0F) + carry
         if low > 0x09:
-            low = low + 0x06 & 0x0F | 0x10
+            low = ((low + 0x06) & 0x0F) | 0x10
         total = (a & 0xF0) + (value & 0xF0) + low
-        r.nz = (total & 0x80) << 8 | (a + value + carry & 0xFF != 0)
-        r.overflow = ((a ^ total) & (value ^ total)) >> 7 & 1
-        r.carry = total >= 0xA0
-        r.a = total + 0x60 * r.carry & 0xFF
+        regs.nz = ((total & 0x80) << 8) | (((a + value + carry) & 0xFF) != 0)
+        regs.overflow = (((a ^ total) & (value ^ total)) >> 7) & 1
+        regs.carry = total >= 0xA0
+        regs.a = (total + 0x60 * regs.carry) & 0xFF
     else:
-        _add(r, value ^ 0xFF)
+        _add(regs, value ^ 0xFF)
         low = (a & 0x0F) - (value & 0x0F) + carry - 1
         if low < 0:
-            low = (low - 0x06 & 0x0F) - 0x10
+            low = ((low - 0x06) & 0x0F) - 0x10
         total = (a & 0xF0) - (value & 0xF0) + low
-        r.a = total - 0x60 * (total < 0) & 0xFF
+        regs.a = (total - 0x60 * (total < 0)) & 0xFF

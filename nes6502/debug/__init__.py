@@ -6,7 +6,7 @@ from nes6502.debug.debugger import Debugger
 from nes6502.debug.motion import Stop
 from nes6502.debug.profile import Profile, Routine
 from nes6502.debug.questions import BusCycle, Write
-from nes6502.source_map import SourcePlace
+from nes6502.program.source_map import SourcePlace
 
 __all__ = [
     "Breakpoint",

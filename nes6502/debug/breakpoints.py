@@ -4,24 +4,25 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 
-from nes6502.addresses import Address, spread
-from nes6502.conditions import compile_expression
-from nes6502.core import state
+from nes6502.console import kinds
+from nes6502.console.addresses import Address, spread
+from nes6502.console.conditions import compile_expression
+from nes6502.console.console import Hit
 from nes6502.machine import Machine, describe, game_of, scope_of
-from nes6502.memory import Key, addresses_between, locate
-from nes6502.source_map import SourceMap, SourcePlace
-from nes6502.watching import Hit, Trap, Watch
+from nes6502.machine.memory import Key, addresses_between, locate
+from nes6502.probes.watching import Trap, Watch
+from nes6502.program.source_map import SourceMap, SourcePlace
 from romkit.errors import Error
 from romkit.suggest import did_you_mean
 
 MAX_BREAKPOINTS = 100
 _KINDS = {
-    "execute": state.EXECUTE,
-    "read": state.READ,
-    "write": state.WRITE,
-    "unwritten": state.UNWRITTEN_READ,
-    "nmi": state.NMI,
-    "irq": state.IRQ,
+    "execute": kinds.EXECUTE,
+    "read": kinds.READ,
+    "write": kinds.WRITE,
+    "unwritten": kinds.UNWRITTEN_READ,
+    "nmi": kinds.NMI,
+    "irq": kinds.IRQ,
     "jam": None,  # a jam always stops a run
 }
 _ACCESSES = ("read", "write", "unwritten")
@@ -132,7 +133,7 @@ class Breakpoints:
             start = locate(machine.mem, keys[0]) if keys else None
             traps = [] if kind is None else [Trap(kind, addresses or None, None, words)]
             # A write to ROM goes to the mapper, whichever bank is there.
-            if start and start.offset is not None and kind in (state.EXECUTE, state.READ):
+            if start and start.offset is not None and kind in (kinds.EXECUTE, kinds.READ):
                 traps = self._in_bank(traps[0], start, locate(machine.mem, keys[-1]))
         breakpoint.condition, breakpoint.addresses = condition, addresses
         breakpoint._start, breakpoint._traps = start, traps

@@ -6,11 +6,12 @@ one, and a routine that pops its return address leaves the list at once.
 
 from typing import NamedTuple
 
-from nes6502.addresses import Address, slot_of
-from nes6502.core import state
+from nes6502.console import kinds
+from nes6502.console.addresses import Address, slot_of
 from nes6502.machine import Machine, console_of
+from romkit.symbol_files.banks import SLOT_SIZE
 
-KINDS = {state.CALL: "jsr", state.BREAK: "brk", state.IRQ: "irq", state.NMI: "nmi"}
+KINDS = {kinds.CALL: "jsr", kinds.BREAK: "brk", kinds.IRQ: "irq", kinds.NMI: "nmi"}
 BRK, JSR = 0x00, 0x20
 
 
@@ -40,24 +41,26 @@ def call_stack(machine: Machine) -> list[BankedCall]:
     def word(address: Address) -> int:
         return int.from_bytes(machine.mem.read(address, min(2, 0x10000 - address.cpu)), "little")
 
-    calls, inner = [], console.locate(machine.regs.pc)
-    marks = console.record["pushed_by"].tolist()
+    calls, inner = [], console.memory.locate(machine.regs.pc)
+    marks = console.cpu.pushed_by()
     for slot in range(machine.regs.s + 1, 0xFF):
         if not (kind := KINDS.get(marks[slot])):
             continue
-        pushed = console.locate(word(Address(0x100 + slot)))
-        if pushed.offset is not None and (bank := marks[slot + 1] - state.FROM_BANK) >= 0:
-            offset = bank * state.PRG_BANK + pushed.cpu % state.PRG_BANK
-            pushed = Address(pushed.cpu, offset % console.board.prg_size)
+        pushed = console.memory.locate(word(Address(0x100 + slot)))
+        if pushed.offset is not None and (bank := marks[slot + 1] - kinds.FROM_BANK) >= 0:
+            offset = bank * SLOT_SIZE + pushed.cpu % SLOT_SIZE
+            pushed = Address(pushed.cpu, offset % console.memory.prg_size)
         site = pushed
         if kind in ("jsr", "brk"):
             is_at_edge = pushed.cpu < 2 or (pushed.offset is not None and pushed.offset < 2)
-            site = console.locate((pushed.cpu - 2) & 0xFFFF) if is_at_edge else pushed.plus(-2)
+            site = (
+                console.memory.locate((pushed.cpu - 2) & 0xFFFF) if is_at_edge else pushed.plus(-2)
+            )
         entry = None
         if kind != "jsr":
-            entry = console.locate(word(Address(0xFFFA if kind == "nmi" else 0xFFFE)))
-        elif console.peek_at(site) == JSR and site.cpu < 0xFFFE:
-            entry = console.locate(_beside(word(site.plus(1)), inner, site))
+            entry = console.memory.locate(word(Address(0xFFFA if kind == "nmi" else 0xFFFE)))
+        elif console.memory.peek_at(site) == JSR and site.cpu < 0xFFFE:
+            entry = console.memory.locate(_beside(word(site.plus(1)), inner, site))
         calls.append(BankedCall(kind, entry, site, slot + 1))
         inner = site
     return calls

@@ -7,8 +7,10 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, SupportsIndex, TypeVar
 
-from nes6502.conditions import compile_expression
-from nes6502.core.state import NEVER
+from nes6502.console import NEVER
+from nes6502.console.conditions import compile_expression
+from nes6502.console.pad import Buttons, button_mask
+from nes6502.console.processor import REGISTER_NAMES
 from nes6502.debug import questions
 from nes6502.debug.breakpoints import Breakpoint, Breakpoints
 from nes6502.debug.call_stack import Call, call_stack
@@ -16,14 +18,14 @@ from nes6502.debug.file_watcher import FileWatcher
 from nes6502.debug.history import History
 from nes6502.debug.motion import AT_THE_START, DONE, Motion, Stop
 from nes6502.debug.profile import Profile, profile_frame
-from nes6502.debug.questions import BusCycle, Sampler, Write
-from nes6502.games.game import Game, open_file, open_game
-from nes6502.machine import Machine, evaluate, game_of, scope_of, sibling
-from nes6502.memory import REGISTER_NAMES, Key, as_bytes, checked, locate
-from nes6502.pad import Buttons, button_mask
-from nes6502.playback import Playback, poke_at, recording_from
-from nes6502.recording import Action, Freeze, Poke, Recording, Reset, SetRegister
-from nes6502.source_map import SourceMap, SourcePlace
+from nes6502.debug.questions import BusCycle, PastValues, Write
+from nes6502.machine import Machine, console_of, evaluate, game_of, scope_of, sibling
+from nes6502.machine.memory import Key, as_bytes, checked, locate
+from nes6502.program.game import Game, open_file, open_game
+from nes6502.program.source_map import SourceMap, SourcePlace
+from nes6502.replay.playback import Playback, recording_from
+from nes6502.replay.pokes import poke_at
+from nes6502.replay.recording import Action, Freeze, Poke, Recording, Reset, SetRegister
 from nes6502.storage.opening import open_stored
 from nes6502.storage.recordings import claim_recording, cuts_short, recording_text
 from nes6502.storage.states import state_text
@@ -59,17 +61,17 @@ class Debugger:
 
     def _read_source(self, machine: Machine) -> None:
         """Once for each build, while the files are those that were assembled."""
-        self.source = SourceMap(machine)
+        self.source = SourceMap(game_of(machine), console_of(machine))
         for path in self.source.files:
             self.source.text(path)
         self._files = FileWatcher(game_of(machine).files)
 
     def _begin(self, machine: Machine, recording: Recording) -> None:
         self._history = History(machine, recording, lambda frames: self._on_frames(frames))
-        self.source = self.source.for_machine(machine)
+        self.source = self.source.for_console(console_of(machine))
         self._breakpoints.move_to(machine, self.source)
         self._motion = Motion(self._history, self._breakpoints)
-        self._sampler = Sampler(self._history)
+        self._past_values = PastValues(self._history)
         self._settle()
 
     def _settle(self) -> None:
@@ -132,8 +134,7 @@ class Debugger:
     @property
     def interrupt_due(self) -> str | None:
         """Which interrupt the next step enters instead of running the code at PC, if any."""
-        lines = self._history.console.lines
-        return ("nmi" if lines.nmi_pending else "irq") if lines.poll else None
+        return self._history.console.cpu.interrupt_due
 
     # Moving.
 
@@ -201,13 +202,13 @@ class Debugger:
         buttons, recording = (button_mask(first), button_mask(second)), self._history.recording
         if recording.held(frame) != buttons or recording.next_change(frame) < frame + frames:
             self._history.hold(frame, frames, buttons)
-            self._sampler.forget(self.frame + 1)
+            self._past_values.forget(self.frame + 1)
 
     def _act(self, *actions: Action) -> None:
         with self._changing():
             for action in actions:
                 self._history.act(action)
-            self._sampler.forget(self._history.next_whole_frame)
+            self._past_values.forget(self._history.next_whole_frame)
 
     def press(self, buttons: Buttons, buttons2: Buttons = "") -> None:
         """Latches buttons: they are down for exactly the next whole frame."""
@@ -230,7 +231,7 @@ class Debugger:
 
     def freeze(self, key: Key, value: int | None = None) -> None:
         """Makes a byte of RAM ignore the program's writes, first poking `value` if given."""
-        address = self._history.console.ram_address(self.machine.mem.address(key))
+        address = self._history.console.memory.ram_address(self.machine.mem.address(key))
         pokes = [] if value is None else [Poke(address, as_bytes([value]))]
         self._act(*pokes, Freeze(address, True))
 
@@ -305,7 +306,7 @@ class Debugger:
     def samples(self, expressions: Sequence[str], frames: int = 120) -> list[list[int]]:
         """Each expression's value at the last frame ends, oldest first."""
         self._notice_outside_changes()
-        return self._sampler.samples(expressions, checked(frames, "frames"))
+        return self._past_values.samples(expressions, checked(frames, "frames"))
 
     def disassemble(
         self, address: Key, before: int = 8, after: int = 24

@@ -9,17 +9,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nes6502.console import Log, State
-from nes6502.core import state
-from nes6502.core.state import NEVER
+from nes6502.console import NEVER, Log, State, reasons
+from nes6502.console.logs import STEP
 from nes6502.machine import Machine, console_of
-from nes6502.playback import Playback
-from nes6502.recording import Action, Recording
-from nes6502.watching import Watch, mark_unwritten, unwritten_now
+from nes6502.machine.loading import track_unwritten
+from nes6502.probes.watching import Watch
+from nes6502.replay.playback import Playback
+from nes6502.replay.recording import Action, Recording
 
 _FIRST_SPACING = 120  # frames between checkpoints
 _BUDGET = 128 << 20  # bytes of checkpoints, past which every other one goes
-# Longer than any instruction, one that starts sprite DMA included.
+# Longer than any instruction, one that starts OAM DMA included.
 _LONGEST_STEP = 600
 
 
@@ -45,7 +45,7 @@ class History(Playback):
         super().__init__(machine, recording)
         self.console = console_of(machine)
         if not recording.start:
-            mark_unwritten(machine)
+            track_unwritten(machine)
         self._on_frames = on_frames
         self._spacing = _FIRST_SPACING
         self._checkpoints = [self._checkpoint()]
@@ -64,19 +64,19 @@ class History(Playback):
             machine.save(),
             self.applied,
             self.frozen,
-            unwritten_now(machine),
+            self.console.memory.unwritten(),
         )
 
     def _restore(self, checkpoint: Checkpoint) -> None:
         self.machine.restore(checkpoint.state)
         self.applied = checkpoint.applied
         self.set_frozen(checkpoint.frozen)
-        mark_unwritten(self.machine, checkpoint.unwritten)
+        self.console.memory.mark_unwritten(checkpoint.unwritten)
         self.apply_due_events()
 
     def run(self, stop_cycle: int = NEVER, stop_frame: int = NEVER) -> int:
-        machine, reason = self.machine, state.DONE
-        while reason == state.DONE and machine.cycles < stop_cycle and machine.frame < stop_frame:
+        machine, reason = self.machine, reasons.DONE
+        while reason == reasons.DONE and machine.cycles < stop_cycle and machine.frame < stop_frame:
             if not self.offset and all(each.cycles != machine.cycles for each in self._recent):
                 self._recent.append(self._checkpoint())
             due = self._checkpoints[-1].frame + self._spacing
@@ -88,7 +88,7 @@ class History(Playback):
                 self.recording.last_frame = max(self.recording.last_frame, machine.frame)
             if machine.frame >= due:
                 self._keep_checkpoint()
-            if reason == state.DONE:
+            if reason == reasons.DONE:
                 self._on_frames(machine.frame - first)
         return reason
 
@@ -145,7 +145,7 @@ class History(Playback):
 
     def steps(self, until: int) -> Log:
         """Runs to cycle `until`, and gives each instruction on the way."""
-        logs = [np.zeros(0, state.STEP)]
+        logs = [np.zeros(0, STEP)]
         with self.console.logging(steps=logs.append):
             self.run(until)
         return np.concatenate(logs)
@@ -161,22 +161,18 @@ class History(Playback):
 
     def last_hit(self, before: int, after: int, watch: Watch) -> int | None:
         """The last moment between the two cycles on which `watch` would have stopped a run."""
-        job, end = self.console.job, min(before, self.machine.cycles)
-        job.found = -1
+        end, found = min(before, self.machine.cycles), None
         with self.excursion():
             for checkpoint in reversed([each for each in self._checkpoints if each.cycles < end]):
                 self._restore(checkpoint)
-                job.search_before = before
-                try:
-                    with watch.armed():
-                        self.console.arrive()
-                        self.run(end)
-                finally:
-                    job.search_before = 0
-                if job.found >= 0 or checkpoint.cycles <= after:
+                with self.console.searching(before) as last_found, watch.armed():
+                    self.console.arrive()
+                    self.run(end)
+                    found = last_found()
+                if found is not None or checkpoint.cycles <= after:
                     break
                 end = checkpoint.cycles
-        return int(job.found) if job.found > after else None
+        return found if found is not None and found > after else None
 
 
 def _cycles(checkpoint: Checkpoint) -> int:

@@ -2,11 +2,9 @@
 
 from typing import NamedTuple
 
-from nes6502.addresses import Scope
-from nes6502.conditions import compile_expression
-from nes6502.console import UNTIL
-from nes6502.core import state
-from nes6502.core.state import NEVER
+from nes6502.console import NEVER, reasons
+from nes6502.console.addresses import Scope
+from nes6502.console.conditions import compile_expression
 from nes6502.debug.breakpoints import Breakpoint, Breakpoints
 from nes6502.debug.call_stack import BRK, JSR, call_stack
 from nes6502.debug.history import History
@@ -42,17 +40,17 @@ class Motion:
             return self._stop_for(self._history.run(cycle, frame), target)
 
     def _stop_for(self, reason: int, target: Breakpoint | None = None) -> Stop | None:
-        if reason == state.JAMMED:
+        if reason == reasons.JAMMED:
             return self.jam()
-        if reason != state.HIT:
-            return DONE if reason == state.CONDITION else None
+        if reason != reasons.HIT:
+            return DONE if reason == reasons.CONDITION else None
         hits = [pair for pair in self._breakpoints.sprung() if pair[0] is not target]
         for breakpoint in {breakpoint for breakpoint, _ in hits}:
             breakpoint.hits += 1
         return Stop("breakpoint", self._breakpoints.explain(*hits[0]), hits[0][0]) if hits else DONE
 
     def jam(self) -> Stop | None:
-        if not self._history.console.lines.jammed:
+        if not self._history.console.cpu.is_jammed:
             return None
         asked = (each for each in self._breakpoints.all if each.kind == "jam" and each.enabled)
         text = str(jam_error(self._machine))
@@ -79,9 +77,9 @@ class Motion:
 
     def _over(self) -> Stop | None:
         """The instruction at PC with all that it calls, after any interrupt that is due."""
-        machine, lines = self._machine, self._history.console.lines
+        machine, cpu = self._machine, self._history.console.cpu
         deadline = machine.frame + PATIENCE
-        while lines.poll and not lines.jammed:
+        while cpu.interrupt_due and not cpu.is_jammed:
             s = machine.regs.s
             if stop := self.run(machine.cycles + 1) or self._unwind(s, deadline):
                 return stop
@@ -90,14 +88,10 @@ class Motion:
 
     def _unwind(self, s: int, deadline: int) -> Stop | None:
         """Runs until the stack is back up to `s`."""
-        console = self._history.console
         # The second test lets a stack wrap round at the bottom of its page.
         condition = compile_expression(f"s >= {s} && s < {s + 0xC0}", Scope())
-        console.job.until = console.install(UNTIL, condition)
-        try:
+        with self._history.console.until(condition):
             stop = self.run(frame=deadline)
-        finally:
-            console.job.until = 0
         if stop is None:
             return Stop("limit", f"It did not return within {PATIENCE} frames")
         return None if stop is DONE else stop
@@ -111,11 +105,14 @@ class Motion:
         deadline = machine.frame + PATIENCE
         if stop := self._unwind(s, deadline):
             return stop
-        opcode: int | None = machine.mem[console.job.instruction]
+        opcode: int | None = machine.mem[console.cpu.last_on_the_bus]
         for _ in range(_MOST_STEPS_AFTER_A_POP):
             if opcode in _JUMPS:
                 return None
-            depth, opcode = machine.regs.s, None if console.lines.poll else self._next_opcode()
+            depth, opcode = (
+                machine.regs.s,
+                None if console.cpu.interrupt_due else self._next_opcode(),
+            )
             stop = self.run(machine.cycles + 1)
             if stop := stop or (self._unwind(depth, deadline) if opcode in (None, JSR) else None):
                 return stop

@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nes6502.addresses import Address
-from nes6502.console import code_ids
+from nes6502.console import code_ids, kinds
+from nes6502.console.addresses import Address
 from nes6502.console.logs import step_address
-from nes6502.core import state
 from nes6502.debug.call_stack import BRK, JSR, call_stack
 from nes6502.debug.history import History
 from nes6502.machine import game_of
@@ -56,7 +55,7 @@ def profile_frame(history: History) -> Profile:
         for entry in set(entries):
             routine(entry).total_cycles += cycles
 
-    executed, opcodes = steps["kind"] == state.EXECUTE, steps["code"][:, 0]
+    executed, opcodes = steps["kind"] == kinds.EXECUTE, steps["code"][:, 0]
     enters = ~executed | (opcodes == JSR) | (opcodes == BRK)
     since = int(times[0])
     for turn in np.flatnonzero((enters | np.isin(opcodes, _LEAVING))[:-1]).tolist():

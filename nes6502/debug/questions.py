@@ -5,15 +5,14 @@ from contextlib import nullcontext
 from itertools import pairwise
 from typing import NamedTuple
 
-from nes6502.addresses import Address, spread
-from nes6502.conditions import compile_expression
-from nes6502.console import Log
-from nes6502.core import state
+from nes6502.console import Log, kinds
+from nes6502.console.addresses import Address, spread
+from nes6502.console.conditions import compile_expression
 from nes6502.debug.history import History
 from nes6502.machine import Machine, console_of, game_of, scope_of
-from nes6502.recording import PadChange, Poke
-from nes6502.tracing import INTERRUPT_NAMES
-from nes6502.watching import Trap, Watch
+from nes6502.probes.tracing import INTERRUPT_NAMES
+from nes6502.probes.watching import Trap, Watch
+from nes6502.replay.recording import PadChange, Poke
 from romkit.opcodes import OPCODES
 
 
@@ -38,9 +37,9 @@ class BusCycle(NamedTuple):
 
 def last_write(history: History, place: Address) -> Write | None:
     machine, console = history.machine, history.console
-    address = console.unmirror(place.cpu)
-    poke = _last_poke(history, console.locate(place._replace(cpu=address)))
-    watch = Watch(machine, [Trap(state.WRITE, [address])])
+    address = console.memory.unmirror(place.cpu)
+    poke = _last_poke(history, console.memory.locate(place._replace(cpu=address)))
+    watch = Watch(machine, [Trap(kinds.WRITE, [address])])
     found = history.last_hit(machine.cycles + 1, poke.cycle if poke else -1, watch)
     if found is None:
         return poke
@@ -64,12 +63,14 @@ def _last_poke(history: History, place: Address) -> Write | None:
             continue
         targets = spread(Address(action.address, action.offset), len(action.values), console.rom)
         for target, value in reversed([*zip(targets, action.values, strict=True)]):
-            if console.unmirror(target.cpu) != place.cpu:
+            if console.memory.unmirror(target.cpu) != place.cpu:
                 continue
             with history.excursion():
                 history.seek(frame=frame)
-                history.seek(cycle := console.ppu.frame_ended_at + offset)
-                if console.locate(target).offset == place.offset:  # with the banks of that moment
+                history.seek(cycle := console.frame_ended_at + offset)
+                if (
+                    console.memory.locate(target).offset == place.offset
+                ):  # with the banks of that moment
                     return Write(place.cpu, value, frame, cycle, None, "(a poke)", cycle)
     return None
 
@@ -80,9 +81,9 @@ def last_bus_cycles(history: History) -> list[BusCycle]:
         if history.step_back():
             with history.console.logging(bus=logs.append):
                 history.run(history.machine.cycles + 1)
-    dummies = (state.IDLE_READ, state.DUMMY_READ, state.DUMMY_WRITE)
+    dummies = (kinds.IDLE_READ, kinds.DUMMY_READ, kinds.DUMMY_WRITE)
     return [
-        BusCycle(cycle, address, value, kind >= state.WRITE, kind in dummies, kind == state.FETCH)
+        BusCycle(cycle, address, value, kind >= kinds.WRITE, kind in dummies, kind == kinds.FETCH)
         for log in logs
         for cycle, address, value, kind, _ in log.tolist()
     ]
@@ -98,7 +99,7 @@ def marks(history: History) -> list[tuple[int, str]]:
     return sorted({*presses, *((event.frame, "poke") for event in recording.events)})
 
 
-class Sampler:
+class PastValues:
     """Expressions' values at the ends of the last frames, replaying only those it has not seen."""
 
     def __init__(self, history: History) -> None:
@@ -132,15 +133,15 @@ def disassemble(
 ) -> list[tuple[int, bytes, str]]:
     """Instructions around a place. Those before it are a guess: the longest run that fits."""
     console, names, address = console_of(machine), game_of(machine).names, place.cpu
-    banks = names.banks_showing(place, console.banks)
+    banks = names.banks_showing(place, console.memory.banks)
 
     def peek(cpu: int) -> int:
-        return console.peek_at(Address.through(banks, cpu))
+        return console.memory.peek_at(Address.through(banks, cpu))
 
     def decode(start: int, end: int, count: int) -> tuple[list[tuple[int, bytes, str]], int]:
         lines: list[tuple[int, bytes, str]] = []
         while start < end and len(lines) < count:
-            code = bytes(peek(start + at & 0xFFFF) for at in range(OPCODES[peek(start)].size))
+            code = bytes(peek((start + at) & 0xFFFF) for at in range(OPCODES[peek(start)].size))
             lines.append((start, code, names.instruction(code, start, banks)))
             start += len(code)
         return lines, start

@@ -13,8 +13,8 @@ from nes6502.lab.skill import Strategy
 from nes6502.lab.statistics import Estimate
 from nes6502.lab.survey import Node, Survey
 from nes6502.machine import Machine, fork, game_of
-from nes6502.memory import checked
-from nes6502.reels import ReelView
+from nes6502.machine.memory import checked
+from nes6502.probes.reels import ReelView
 from romkit.errors import Error
 
 _REACTION = 12  # frames that it lets pass before any press
@@ -28,16 +28,16 @@ class Move(NamedTuple):
     hold: str = ""
 
 
-class Plan(NamedTuple):
+class Outlook(NamedTuple):
     node: Node
     period: int  # of the reel that the next press stops
     start: int  # frames from now at which `node.presses` starts, give or take periods
     earliest: int  # frames from now before which the reels are not in their rhythm
 
 
-def look_ahead(survey: Survey, machine: Machine) -> Plan:
+def look_ahead(survey: Survey, machine: Machine) -> Outlook:
     node, rhythm = survey.look(machine.save())
-    return Plan(
+    return Outlook(
         node, len(node.showing), rhythm.watched + rhythm.cycles[node.reel].starts_in, rhythm.settled
     )
 

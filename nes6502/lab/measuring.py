@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nes6502.games.measures import Interval, Measures, Share
+from nes6502.console import FRAMES_PER_SECOND
 from nes6502.lab.progress import Report, silent
 from nes6502.machine import Machine, console_of, evaluate, fork, game_of
-from nes6502.sampling import Sampling
-from nes6502.timing import FRAMES_PER_SECOND
+from nes6502.probes.sampling import Sampling
+from nes6502.program.measures import Interval, Measures, Share
 from romkit.errors import Error
 
 _SHARE_TOLERANCE = 0.005
@@ -36,7 +36,7 @@ def measure(machine: Machine, report: Report = silent) -> list[Figure]:
     machine = fork(machine)
     console = console_of(machine)
     for key in measures.freeze:
-        console.set_frozen(console.ram_address(machine.mem.address(key)), True)
+        console.memory.set_frozen(console.memory.ram_address(machine.mem.address(key)), True)
     machine.run_frames(measures.settle)
     start, figures = machine.save(), []
 

@@ -9,7 +9,7 @@ from itertools import product
 from nes6502.lab.payouts import PrizeReader, require_payout
 from nes6502.lab.progress import Report, silent
 from nes6502.machine import Machine, fork, game_of
-from nes6502.reels import ReelView
+from nes6502.probes.reels import ReelView
 from romkit.errors import Error
 
 MAX_STOPS = 1_000_000

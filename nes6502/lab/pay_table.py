@@ -5,20 +5,20 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from nes6502.lab.odds import Odds
-from nes6502.reels import Face
+from nes6502.probes.reels import Face
 
 
-class Choice(NamedTuple):
+class ReelPattern(NamedTuple):
     """What one reel shows: one of these icons' values or, if `others`, none of them."""
 
     values: tuple[int, ...]
     others: bool
 
 
-Pattern: TypeAlias = tuple[Choice, ...]
+Pattern: TypeAlias = tuple[ReelPattern, ...]
 
 
-class Line(NamedTuple):
+class PayLine(NamedTuple):
     pattern: Pattern  # empty for all the stops that pay nothing
     payout: int
     stops: int
@@ -33,7 +33,7 @@ class PayTable:
         losing = odds.payouts.get(0, 0)
         winning = [line for line in self._lines(self._tree, ()) if line.payout]
         self.lines = sorted(winning, key=lambda line: (-line.payout, line.pattern))
-        self.lines += [Line((), 0, losing)] if losing else []
+        self.lines += [PayLine((), 0, losing)] if losing else []
 
     def _by_icons(self, odds: Odds, strips: Sequence[Sequence[Face]]) -> bool:
         """Makes a tree with a level for each reel. False if icons do not decide the payout."""
@@ -49,10 +49,10 @@ class PayTable:
                 return False
         return True
 
-    def _lines(self, branch: Any, pattern: Pattern, stops: int = 1) -> Iterator[Line]:
+    def _lines(self, branch: Any, pattern: Pattern, stops: int = 1) -> Iterator[PayLine]:
         """Icons that lead to the same payouts share a line."""
         if isinstance(branch, int):
-            yield Line(pattern, branch, stops)
+            yield PayLine(pattern, branch, stops)
             return
         groups: dict[str, list[int]] = defaultdict(list)
         for value in sorted(branch):
@@ -61,13 +61,13 @@ class PayTable:
         for values in groups.values():
             others = tuple(sorted(set(branch) - set(values)))
             shorter = len(others) < len(values) > 1 or not others
-            choice = Choice(others, True) if shorter else Choice(tuple(values), False)
+            choice = ReelPattern(others, True) if shorter else ReelPattern(tuple(values), False)
             count = sum(map(strip.count, values))
             yield from self._lines(branch[values[0]], (*pattern, choice), stops * count)
 
 
 def pattern_text(pattern: Pattern, names: Mapping[int, str]) -> str:
-    def choice_text(choice: Choice) -> str:
+    def choice_text(choice: ReelPattern) -> str:
         icons = " or ".join(names[value] for value in choice.values)
         return icons if not choice.others else f"not {icons}" if icons else "any"
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from nes6502.machine import Machine, game_of
-from nes6502.reels import ReelView
-from nes6502.sampling import Sampling
+from nes6502.probes.reels import ReelView
+from nes6502.probes.sampling import Sampling
 from romkit.errors import Error
 
 

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nes6502.machine import Machine, game_of
-from nes6502.reels import ReelView
-from nes6502.sampling import Sampling
+from nes6502.probes.reels import ReelView
+from nes6502.probes.sampling import Sampling
 from romkit.errors import Error
 
 MAX_PERIOD = 4096  # frames
@@ -39,7 +39,7 @@ def reading_expressions(reels: ReelView, machine: Machine) -> list[str]:
     ]
 
 
-class Watcher:
+class RhythmFinder:
     def __init__(self, machine: Machine) -> None:
         self._machine = machine
         self._reels = ReelView(machine)

@@ -12,7 +12,7 @@ from nes6502.lab.odds import require_spinning
 from nes6502.lab.progress import Report, silent
 from nes6502.lab.survey import Node, Survey
 from nes6502.machine import Machine
-from nes6502.reels import ReelView
+from nes6502.probes.reels import ReelView
 from romkit.errors import Error
 
 _BLIND = 1e30  # a timing error past this is as good as infinite, and may not fit a float

@@ -7,10 +7,10 @@ from typing import TypeAlias
 from nes6502.console import State
 from nes6502.lab.payouts import PrizeReader, require_payout
 from nes6502.lab.progress import Report, silent
-from nes6502.lab.rhythm import SPINNING, Rhythm, Watcher, reading_expressions
+from nes6502.lab.rhythm import SPINNING, Rhythm, RhythmFinder, reading_expressions
 from nes6502.machine import Machine, console_of, fork, game_of
-from nes6502.reels import ReelView
-from nes6502.sampling import Sampling
+from nes6502.probes.reels import ReelView
+from nes6502.probes.sampling import Sampling
 from romkit.errors import Error
 
 MAX_PRESSES = 2_000_000
@@ -40,8 +40,8 @@ class Survey:
         self._machine = machine = fork(machine)
         self._reels, self._prizes = ReelView(machine), PrizeReader(machine)
         for address in self._prizes.addresses:  # a frozen total would hide every prize
-            console_of(machine).set_frozen(address, False)
-        self._watcher, self._report = Watcher(machine), report
+            console_of(machine).memory.set_frozen(address, False)
+        self._rhythm_finder, self._report = RhythmFinder(machine), report
         readings = reading_expressions(self._reels, machine)
         self._until_a_stop = [
             Sampling(machine, readings, until=f"{self._reels.spinning_expression} < {spinning}")
@@ -63,7 +63,7 @@ class Survey:
         return self._explore(0)
 
     def _explore(self, prize: int) -> tuple[Node, Rhythm]:
-        rhythm = self._watcher.watch()
+        rhythm = self._rhythm_finder.watch()
         key = tuple(cycle.readings for cycle in rhythm.cycles)
         if key not in self._nodes:
             self._count_presses(rhythm)

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nes6502.lab.autopilot import Plan, look_ahead
+from nes6502.console.pad import button_mask
+from nes6502.lab.autopilot import Outlook, look_ahead
 from nes6502.lab.odds import require_spinning
 from nes6502.lab.skill import Skill, Strategy
 from nes6502.lab.survey import Survey
 from nes6502.machine import Machine
-from nes6502.pad import button_mask
-from nes6502.reels import ReelView
+from nes6502.probes.reels import ReelView
 
 
 class Level(NamedTuple):
@@ -52,7 +52,7 @@ class Trainer:
         self._at_this_level: list[Press] = []
         self._verdict = self._task = ""
         self._was_down = self._every_reel = False
-        self._plan: Plan | None = None
+        self._outlook: Outlook | None = None
         self._frame = self._planned_at = self._stops_by = self._spinning = self._pause = 0
         self._begin_spin(machine)
 
@@ -91,10 +91,10 @@ class Trainer:
             self._begin_spin(machine)  # the game has moved on by itself
         pressed = bool(pad & self._button) and not self._was_down
         self._was_down = bool(pad & self._button)
-        counts = pressed and self._plan is not None
-        if self._plan and counts:
-            self._judge(self._plan, machine.frame - self._planned_at)
-            self._stops_by, self._plan = machine.frame + 1 + self._plan.node.slip, None
+        counts = pressed and self._outlook is not None
+        if self._outlook and counts:
+            self._judge(self._outlook, machine.frame - self._planned_at)
+            self._stops_by, self._outlook = machine.frame + 1 + self._outlook.node.slip, None
         machine.run_frames(1, self._button if counts else 0)
         self._frame = machine.frame
         if self._pause:
@@ -103,7 +103,7 @@ class Trainer:
                 self._begin_spin(machine)
         elif self._reels.spinning() < self._spinning:
             self._aim(machine, self._every_reel)
-        elif not self._plan and machine.frame > self._stops_by:
+        elif not self._outlook and machine.frame > self._stops_by:
             self._aim(machine, True)  # the game ignored the press
 
     def _begin_spin(self, machine: Machine) -> None:
@@ -115,23 +115,23 @@ class Trainer:
     def _aim(self, machine: Machine, goes_on: bool) -> None:
         """Sets the next task, or ends the spin if no press is left that matters."""
         self._spinning, self._planned_at = self._reels.spinning(), machine.frame
-        plan = look_ahead(self._survey, machine) if goes_on and self._spinning else None
-        self._plan = plan if plan and not self._good(plan).all() else None
+        outlook = look_ahead(self._survey, machine) if goes_on and self._spinning else None
+        self._outlook = outlook if outlook and not self._good(outlook).all() else None
         self._task = ""
-        if not self._plan:
+        if not self._outlook:
             self._pause = _PAUSE
             return
-        node = self._plan.node
+        node = self._outlook.node
         stop = node.presses[self._perfect.aim(node)].stopped[node.reel]
         strip = self._reels.strip(node.reel)
         self._task = f"Stop reel {node.reel + 1} on the {strip[(stop or 0) % len(strip)].name}."
 
-    def _good(self, plan: Plan) -> np.ndarray:
-        worth = self._perfect.worth(plan.node).round(9)
+    def _good(self, outlook: Outlook) -> np.ndarray:
+        worth = self._perfect.worth(outlook.node).round(9)
         return np.asarray(worth == worth.max())
 
-    def _judge(self, plan: Plan, waited: int) -> None:
-        good = np.roll(self._good(plan), plan.start - waited)  # from the frame of the press
+    def _judge(self, outlook: Outlook, waited: int) -> None:
+        good = np.roll(self._good(outlook), outlook.start - waited)  # from the frame of the press
         # Three turns side by side hold every window whole.
         edges = np.flatnonzero(np.diff(np.tile(good, 3), prepend=False, append=False))
         middles = (edges[::2] + edges[1::2] - 1) / 2 - len(good)

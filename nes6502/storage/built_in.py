@@ -6,19 +6,31 @@ A later release may edit the game. Its users cannot keep the old one, so the fil
 import base64
 import json
 import zlib
-from dataclasses import replace
-from typing import Any
+from typing import Annotated, Any
 
-from nes6502.addresses import Address
-from nes6502.games.description import FORMAT, Description, built_in_games
-from nes6502.games.game import Game, described, open_game, runnable
-from nes6502.schema import as_table, build
-from nes6502.storage.tables import Value
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from nes6502.console.addresses import Address
+from nes6502.console.state_fields import Count
+from nes6502.program.description import FORMAT, Description, built_in_games
+from nes6502.program.game import Game, described, open_game, runnable
+from nes6502.program.schema import as_table, validate
+from nes6502.storage.fields import Fields
 from romkit import ines
 from romkit.errors import Error
 from romkit.files import MAX_TEXT_SIZE
 
 _ROW = 92
+_WHERE = "game.program"
+
+
+class _Program(Struct):
+    rom: str
+    symbols: dict[str, Annotated[int, Meta(ge=-(1 << 62), le=1 << 62)]]
+    labels: list[str]
+    rom_offsets: dict[str, Count]
+    description: dict[str, Any]
 
 
 def program_of(game: Game) -> dict[str, Any]:
@@ -37,45 +49,33 @@ def pack(program: dict[str, Any]) -> list[str]:
     return [text[at : at + _ROW] for at in range(0, len(text), _ROW)]
 
 
-def carried_game(name: str, rows: Value) -> Game:
+def carried_game(name: str, rows: list[str], file: str) -> Game:
     """Today's game if it is the one in the file, and otherwise the file's."""
-    program = _unpack(rows)
     today = open_game(name) if name in built_in_games() else Game(name, is_built_in=True)
-    if today.rom and program_of(today) == program.raw:
-        return today
-    image = Value([program["rom"].raw], rows.file, rows.where).data()
-    symbols = {key: value.number(1 << 62, -1 << 62) for key, value in program["symbols"].items()}
-    rom = runnable(ines.parse(image, f"the ROM in {rows.file}"), rows.file)
-    table = {key: value.raw for key, value in program["description"].items() if key != "format"}
+    try:
+        packed = base64.b64decode("".join(rows))
+        raw = json.loads(zlib.decompressobj().decompress(packed, MAX_TEXT_SIZE))
+        if today.rom and program_of(today) == raw:
+            return today
+        program = validate(_Program, raw, file, _WHERE)
+        image, symbols = bytes.fromhex(program.rom), program.symbols
+        banked = {key: Address(symbols[key], at) for key, at in program.rom_offsets.items()}
+    except (ValueError, KeyError, RecursionError, zlib.error):
+        raise Error(f"{file}: {_WHERE} is damaged") from None
     game = Game(
         name,
         today.path,
         today.files,
-        rom,
+        runnable(ines.parse(image, f"the ROM in {file}"), file),
         image,
         symbols=symbols,
-        labels=frozenset(label.text() for label in program["labels"].each()).intersection(symbols),
-        banked={
-            key: Address(
-                program["symbols"][key].number(0xFFFF, 0x8000), at.number(len(rom.prg) - 1)
-            )
-            for key, at in program["rom_offsets"].items()
-        },
+        labels=frozenset(program.labels).intersection(symbols),
+        banked=banked,
         assembly=today.assembly if image == today.image else None,
         inputs=today.inputs,
         is_built_in=True,
     )
-    description = build(Description, table, rows.file)
-    try:
+    program.description.pop("format", None)
+    description = validate(Description, program.description, file, f"{_WHERE}.description")
+    with Fields(raw, file, _WHERE).blamed():
         return described(game, description)
-    except Error as error:
-        raise Error(f"{rows.file}: {rows.where}: {error}") from None
-
-
-def _unpack(rows: Value) -> Value:
-    try:
-        packed = base64.b64decode("".join(row.text() for row in rows.each()))
-        raw = json.loads(zlib.decompressobj().decompress(packed, MAX_TEXT_SIZE))
-    except (ValueError, RecursionError, zlib.error):
-        raise Error(f"{rows.file}: {rows.where} is damaged") from None
-    return Value(raw, rows.file, rows.where)

@@ -1,12 +1,33 @@
 """The pads' buttons over time, as states and recordings list them."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Self
 
-from nes6502.pad import button_mask, button_names
-from nes6502.recording import PadChange
-from nes6502.storage.tables import Value
+from msgspec import Struct
+
+from nes6502.console.pad import button_mask, button_names
+from nes6502.console.state_fields import Count, out_of_range
+from nes6502.replay.recording import PadChange
 from romkit.errors import Error
+
+
+class _Buttons(int):
+    """Buttons, such as 'A+Start'."""
+
+    @classmethod
+    def parse(cls, text: object) -> Self:
+        try:
+            if isinstance(text, str):
+                return cls(button_mask(text))
+        except Error:
+            pass
+        raise ValueError
+
+
+class PadFields(Struct):
+    frame: Count
+    first: _Buttons
+    second: _Buttons
 
 
 def describe_pads(changes: Iterable[PadChange]) -> list[dict[str, Any]]:
@@ -16,16 +37,10 @@ def describe_pads(changes: Iterable[PadChange]) -> list[dict[str, Any]]:
     ]
 
 
-def read_pads(changes: Value) -> list[PadChange]:
-    pads, frame = [], -1
-    for change in changes.each():
-        frame = change["frame"].number(lowest=frame + 1)
-        pads.append(PadChange(frame, _mask(change["first"]), _mask(change["second"])))
+def read_pads(changes: Iterable[PadFields], where: str) -> list[PadChange]:
+    pads: list[PadChange] = []
+    for index, change in enumerate(changes):
+        if pads and change.frame <= pads[-1].frame:
+            raise out_of_range(f"{where}[{index}].frame", change.frame, pads[-1].frame + 1)
+        pads.append(PadChange(change.frame, int(change.first), int(change.second)))
     return pads
-
-
-def _mask(buttons: Value) -> int:
-    try:
-        return button_mask(buttons.text())
-    except Error:
-        buttons.refuse("buttons, such as 'A+Start'")

@@ -8,10 +8,12 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from nes6502.games.description import built_in_games
-from nes6502.games.game import Game, open_game
+from msgspec import Struct
+
+from nes6502.program.description import built_in_games
+from nes6502.program.game import Game, open_game
 from nes6502.storage.built_in import carried_game, pack, program_of
-from nes6502.storage.tables import Value
+from nes6502.storage.fields import Fields
 from nes6502.storage.upgrades import RECORDING, STATE, Format
 from romkit.errors import Error
 from romkit.files import MAX_TEXT_SIZE, note_reads, read_text
@@ -24,6 +26,17 @@ _LINE_WIDTH = 100
 
 class OtherRomWarning(UserWarning):
     """A file was made on another ROM than the game's."""
+
+
+class _GameFields(Struct):
+    name: str
+    identity: str
+    source: str | None
+    program: list[str] | None
+
+
+class _Document(Struct):
+    game: _GameFields
 
 
 def document_text(
@@ -70,14 +83,14 @@ def _lay_out(value: Any, indent: str = "") -> str:
     return f"{line[0]}\n{inner}" + f",\n{inner}".join(parts) + f"\n{indent}{line[-1]}"
 
 
-def read_document(path: FilePath, format: Format | None = None) -> Value:
+def read_document(path: FilePath, format: Format | None = None) -> Fields:
     """A file of this format, or of either, brought up to today's version."""
     document, found = read_as_stored(path, format)
     found.upgrade(document)
     return document
 
 
-def read_as_stored(path: FilePath, format: Format | None) -> tuple[Value, Format]:
+def read_as_stored(path: FilePath, format: Format | None) -> tuple[Fields, Format]:
     text = read_text(Path(path)).strip()
     wanted = " or ".join(each.kind.noun for each in ([format] if format else (STATE, RECORDING)))
     foreign = Error(f"{path} is not {wanted} of nes6502")
@@ -99,52 +112,48 @@ def read_as_stored(path: FilePath, format: Format | None) -> tuple[Value, Format
     if format and found is not format:
         raise Error(f"{path} is {found.kind.noun}, not {wanted}")
     note_reads({Path(path): found.kind})
-    return Value(raw, str(path)), found
+    return Fields(raw, str(path)), found
 
 
-def other_rom(document: Value, game: Game, identity: str) -> str | None:
+def other_rom(document: Fields, game: Game, identity: str) -> str | None:
     """A complaint, if the file was not made on the ROM with this identity."""
-    name = document["game"]["name"].text()
-    if document["game"]["identity"].text() == identity:
+    about = document.read(_Document).game
+    if about.identity == identity:
         return None
-    if name == game.name:
-        return f"{document.file} was made on another ROM: a different build of {name}"
-    return f"{document.file} was made on another ROM: {reprlib.repr(name)}, not {game.name!r}"
+    if about.name == game.name:
+        return f"{document.file} was made on another ROM: a different build of {game.name}"
+    return f"{document.file} was made on another ROM: {reprlib.repr(about.name)}, not {game.name!r}"
 
 
-def game_for(document: Value, named: Game | None) -> Game:
+def game_for(document: Fields, named: Game | None) -> Game:
     """The game that was named, or else the file's own. A built-in one is the file's build of it."""
-    about = document["game"]
-    if about["program"].raw is None:
-        return named or _noted_game(document)
-    name = about["source"].text()
-    if named and not (named.is_built_in and named.name == name):
+    about = document.read(_Document).game
+    if about.program is None or about.source is None:
+        return named or _noted_game(about, document.file)
+    if named and not (named.is_built_in and named.name == about.source):
         return named
-    game = carried_game(name, about["program"])
+    game = carried_game(about.source, about.program, document.file)
     if not game.assembly:
-        text = f"{document.file} was made with another release's {name}, and runs on that build"
+        text = (
+            f"{document.file} was made with another release's {game.name}, and runs on that build"
+        )
         warnings.warn(text, OtherRomWarning, stacklevel=2)
     return game
 
 
-def _noted_source(document: Value) -> str | None:
-    noted = document["game"]["source"]
-    if noted.raw is None:
-        return None
-    if (source := noted.text()) in built_in_games():
-        return source
-    if any(letter < " " for letter in source):
-        noted.refuse("a game's name or path")
-    return os.path.normpath(_folder(document.file) / source)
-
-
-def _noted_game(document: Value) -> Game:
-    source = _noted_source(document)
-    if source is None:
-        if (decimal := _FLAT_IDENTITIES.get(document["game"]["identity"].text())) is None:
-            raise Error(f"{document.file} does not say where its game is; name the game too")
+def _noted_game(about: _GameFields, file: str) -> Game:
+    if (source := about.source) is None:
+        if (decimal := _FLAT_IDENTITIES.get(about.identity)) is None:
+            raise Error(f"{file} does not say where its game is; name the game too")
         return Game("flat", decimal=decimal)
+    if source in built_in_games():
+        return open_game(source)
+    if any(letter < " " for letter in source):
+        raise Error(
+            f"{file}: game.source must be a game's name or path, not {reprlib.repr(source)}"
+        )
+    path = os.path.normpath(_folder(file) / source)
     # Only a plain file: reading a pipe or a device might never end.
-    if source not in built_in_games() and not os.path.isfile(source):  # noqa: PTH113
-        raise Error(f"{document.file} was made on {source}, which is not there; name the game too")
-    return open_game(source)
+    if not os.path.isfile(path):  # noqa: PTH113
+        raise Error(f"{file} was made on {path}, which is not there; name the game too")
+    return open_game(path)

@@ -11,10 +11,10 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from nes6502.games.game import Game
-from nes6502.recording import Event, PadChange, Recording, Reset
+from nes6502.console import CYCLES_PER_FRAME
+from nes6502.program.game import Game
+from nes6502.replay.recording import Event, PadChange, Recording, Reset
 from nes6502.storage.documents import FilePath, OtherRomWarning
-from nes6502.timing import CYCLES_PER_FRAME
 from romkit.errors import Error
 from romkit.files import MAX_TEXT_SIZE, FileKind, read_bytes, refuse_wide_text
 

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from nes6502.games.game import Game
-from nes6502.recording import Recording
+from nes6502.program.game import Game
+from nes6502.replay.recording import Recording
 from nes6502.storage import fm2
 from nes6502.storage.documents import FilePath, game_for, read_document
 from nes6502.storage.recordings import recording_in
@@ -23,5 +23,5 @@ def open_stored(path: FilePath, game: Game | None = None, format: Format | None 
     if game and format is not STATE and fm2.is_movie(path):
         return Stored(game, fm2.read_movie(Path(path), game), False)
     document = read_document(path, format)
-    game, is_state = game_for(document, game), document["format"].raw == STATE.name
+    game, is_state = game_for(document, game), document.raw["format"] == STATE.name
     return Stored(game, (state_in if is_state else recording_in)(document, game), is_state)

@@ -2,14 +2,17 @@
 
 import warnings
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
-from nes6502.games.game import Game
+from msgspec import Struct
+
+from nes6502.console.hex_rows import HexRows, hex_rows
+from nes6502.console.state_fields import Count, Word, out_of_range
 from nes6502.machine import Machine, console_of
-from nes6502.memory import REGISTER_NAMES
-from nes6502.recording import Action, Event, Freeze, Poke, Recording, Reset, SetRegister
+from nes6502.program.game import Game
+from nes6502.replay.recording import Action, Event, Freeze, Poke, Recording, Reset, SetRegister
 from nes6502.storage import fm2, states
-from nes6502.storage.buttons import describe_pads, read_pads
+from nes6502.storage.buttons import PadFields, describe_pads, read_pads
 from nes6502.storage.documents import (
     FilePath,
     OtherRomWarning,
@@ -17,10 +20,49 @@ from nes6502.storage.documents import (
     other_rom,
     read_document,
 )
-from nes6502.storage.tables import Value, hex_rows
+from nes6502.storage.fields import Fields
 from nes6502.storage.upgrades import RECORDING, STATE
 from romkit.errors import Error
 from romkit.outputs import Outputs
+
+
+class _Timed(Struct, tag_field="action"):
+    frame: Count
+    cycle_in_frame: Count
+
+
+class _PokeFields(_Timed, tag="poke"):
+    address: Word
+    rom_offset: Count | None
+    bytes: HexRows
+
+
+class _SetFields(_Timed, tag="set"):
+    register: Literal["pc", "a", "x", "y", "s", "p"]
+    value: int
+
+
+class _FreezeFields(_Timed, tag="freeze"):
+    address: Word
+
+
+class _ThawFields(_FreezeFields, tag="thaw"):
+    pass
+
+
+class _ResetFields(_Timed, tag="reset"):
+    hides_vblank: bool
+
+
+_EventFields = _PokeFields | _SetFields | _FreezeFields | _ThawFields | _ResetFields
+
+
+class _RecordingFields(Struct):
+    last_frame: Count
+    pads: list[PadFields]
+    events: list[_EventFields]
+    power_on_ram: HexRows
+    start: dict[str, Any] | None
 
 
 def claim_recording(outputs: Outputs, path: Path | None) -> None:
@@ -35,7 +77,7 @@ def cuts_short(outputs: Outputs, path: Path, last_frame: int) -> bool:
     """A recording that was read may be replaced by a longer one, but not by a shorter."""
     if not (outputs.is_input(path) and path.is_file()):
         return False
-    return last_frame < read_document(path, RECORDING)["last_frame"].number()
+    return last_frame < read_document(path, RECORDING).read(_RecordingFields).last_frame
 
 
 def recording_text(path: FilePath, game: Game, recording: Recording) -> str:
@@ -53,32 +95,26 @@ def recording_text(path: FilePath, game: Game, recording: Recording) -> str:
             for frame, offset, action in recording.events
         ],
         "power_on_ram": hex_rows(recording.power_on_ram),
-        "start": None if from_power_on else {"version": STATE.version, **states.describe(console)},
+        "start": None if from_power_on else {"version": STATE.version, **console.fields()},
     }
     return document_text(path, RECORDING, game, console.identity, body)
 
 
-def recording_in(document: Value, game: Game) -> Recording:
+def recording_in(document: Fields, game: Game) -> Recording:
     """Input from power-on also plays on another ROM, with a word."""
-    console = console_of(Machine(game))
-    recording = Recording(pads=read_pads(document["pads"]))
-    recording.last_frame = document["last_frame"].number()
-    recording.power_on_ram = document["power_on_ram"].data()
-    if len(recording.power_on_ram) > 0x800:
-        document["power_on_ram"].refuse("at most 2,048 bytes")
+    fields, console = document.read(_RecordingFields), console_of(Machine(game))
+    recording = Recording(last_frame=fields.last_frame, power_on_ram=bytes(fields.power_on_ram))
     complaint = other_rom(document, game, console.identity)
-    if (start := document["start"]).raw is not None:
+    if fields.start is not None:
         if complaint:
             raise Error(f"{complaint}; it starts from a save state, which fits only that ROM")
-        STATE.upgrade(start)
+        STATE.upgrade(start := Fields(fields.start, document.file, "start"))
         recording.start = states.rebuild(start, console)
-
-    frame = offset = 0
-    for event in document["events"].each():
-        # Each entry's lowest time keeps the list in order.
-        before, frame = frame, event["frame"].number(lowest=frame)
-        offset = event["cycle_in_frame"].number(lowest=offset if frame == before else 0)
-        recording.events.append(Event(frame, offset, _action(event)))
+    with document.blamed():
+        if len(fields.power_on_ram) > 0x800:
+            raise Error("power_on_ram has more than 2,048 bytes")
+        recording.pads = read_pads(fields.pads, "pads")
+        recording.events = _events(fields.events)
     if complaint:
         warnings.warn(f"{complaint}; it may play differently", OtherRomWarning, stacklevel=2)
     return recording
@@ -97,18 +133,31 @@ def _describe(action: Action) -> dict[str, Any]:
             return {"action": "reset", "hides_vblank": hides_vblank}
 
 
-def _action(event: Value) -> Action:
-    match kind := event["action"].choice(("poke", "set", "freeze", "thaw", "reset")):
-        case "poke":
-            address, values = event["address"].number(0xFFFF), event["bytes"].data()
-            if address + len(values) > 0x10000:
-                raise Error(f"{event.file}: {event.where} pokes past the end of memory")
-            offset = event["rom_offset"]
-            return Poke(address, values, None if offset.raw is None else offset.number())
-        case "set":
-            name = event["register"].choice(REGISTER_NAMES)
-            return SetRegister(name, event["value"].number(0xFFFF if name == "pc" else 0xFF))
-        case "reset":
-            return Reset(event["hides_vblank"].flag())
-        case _:
-            return Freeze(event["address"].number(0xFFFF), kind == "freeze")
+def _events(listed: list[_EventFields]) -> list[Event]:
+    events, frame, offset = [], 0, 0
+    for index, event in enumerate(listed):
+        where = f"events[{index}]"
+        if event.frame < frame:
+            raise out_of_range(f"{where}.frame", event.frame, frame)
+        if event.frame == frame and event.cycle_in_frame < offset:
+            raise out_of_range(f"{where}.cycle_in_frame", event.cycle_in_frame, offset)
+        frame, offset = event.frame, event.cycle_in_frame
+        events.append(Event(frame, offset, _action(event, where)))
+    return events
+
+
+def _action(event: _EventFields, where: str) -> Action:
+    match event:
+        case _PokeFields():
+            if event.address + len(event.bytes) > 0x10000:
+                raise Error(f"{where} pokes past the end of memory")
+            return Poke(event.address, bytes(event.bytes), event.rom_offset)
+        case _SetFields():
+            highest = 0xFFFF if event.register == "pc" else 0xFF
+            if not 0 <= event.value <= highest:
+                raise out_of_range(f"{where}.value", event.value, 0, highest)
+            return SetRegister(event.register, event.value)
+        case _FreezeFields():
+            return Freeze(event.address, not isinstance(event, _ThawFields))
+        case _ResetFields():
+            return Reset(event.hides_vblank)

@@ -5,10 +5,14 @@ import lzma
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
+from msgspec import Meta, Struct
+
+from nes6502.console.hex_rows import HexRows, hex_rows
+from nes6502.console.state_fields import LATEST, Byte, Count
 from nes6502.storage.built_in import pack
-from nes6502.storage.tables import Value, hex_rows
+from nes6502.storage.fields import Fields
 from romkit.errors import Error
 from romkit.files import FileKind
 
@@ -16,17 +20,21 @@ from romkit.files import FileKind
 _PROGRAMS_OF_VERSION_1 = Path(__file__).with_name("version_1_programs.json.xz")
 
 
+class _Versioned(Struct):
+    version: Annotated[int, Meta(ge=1, le=LATEST)]
+
+
 class Format(NamedTuple):
     name: str
     kind: FileKind
-    upgrades: tuple[Callable[[Value], None], ...]  # from version 1 on; each edits `raw`
+    upgrades: tuple[Callable[[Fields], None], ...]  # from version 1 on; each edits `raw`
 
     @property
     def version(self) -> int:
         return len(self.upgrades) + 1
 
-    def upgrade(self, fields: Value) -> None:
-        if (version := fields["version"].number(lowest=1)) > self.version:
+    def upgrade(self, fields: Fields) -> None:
+        if (version := fields.read(_Versioned).version) > self.version:
             raise Error(
                 f"{fields.file} has version {version} of its format, from a newer nes6502;"
                 f" this one reads up to version {self.version}"
@@ -41,31 +49,85 @@ def _programs_of_version_1() -> dict[str, Any]:
     return programs
 
 
-def _add_program(game: Value) -> None:
-    identity, source = game["identity"].text(), game["source"].raw
-    is_built_in = isinstance(source, str) and not Path(source).suffix
-    program = _programs_of_version_1().get(identity) if is_built_in else None
-    game.raw["program"] = program and pack(program)
+# Of an older file, these are the fields that its upgrade relies on.
 
 
-def _state_1_to_2(state: Value) -> None:
+class _Game1(Struct):
+    identity: str
+    source: str | None
+
+
+class _Document1(Struct):
+    game: _Game1
+
+
+class _Cpu1(Struct):
+    s: Byte
+
+
+class _Memory1(Struct):
+    stack_pushed_by: HexRows
+
+
+class _Mapper1(Struct):
+    registers: Annotated[list[Byte], Meta(min_length=8, max_length=8)]
+    select: Byte
+    shift_register: Byte
+    last_write_cycle: Count
+
+
+class _State1(Struct):
+    cpu: _Cpu1
+    memory: _Memory1
+    mapper: _Mapper1
+
+
+class _Recording1(Struct):
+    events: list[dict[str, Any]]
+    start: dict[str, Any] | None
+
+
+def _add_program(document: Fields) -> None:
+    game = document.read(_Document1).game
+    is_built_in = game.source and not Path(game.source).suffix
+    program = _programs_of_version_1().get(game.identity) if is_built_in else None
+    document.raw["game"]["program"] = program and pack(program)
+
+
+def _state_1_to_2(state: Fields) -> None:
     if not state.where:  # a recording's start has no game of its own
-        _add_program(state["game"])
+        _add_program(state)
+    old = state.read(_State1)
     state.raw.update(frozen=[], buttons=[])
     # Version 1 left its marks on return addresses that had been pulled.
-    marks, free = state["memory"]["stack_pushed_by"].data(), state["cpu"]["s"].number(0xFF) + 1
+    marks, free = old.memory.stack_pushed_by, old.cpu.s + 1
     state.raw["memory"]["stack_pushed_by"] = hex_rows(bytes(len(marks[:free])) + marks[free:])
+    # It had one set of registers for all mappers, and does not say which. Each reads its own.
+    registers = old.mapper.registers
+    state.raw["mapper"].update(
+        mmc1={
+            "control": registers[0] ^ 0x0C,
+            "chr_bank_0": registers[1],
+            "chr_bank_1": registers[2],
+            "prg_bank": registers[3],
+            "shift_register": old.mapper.shift_register,
+            "bits_shifted": old.mapper.select,
+            "last_write_cycle": old.mapper.last_write_cycle,
+        },
+        uxrom={"prg_bank": registers[0]},
+        cnrom={"chr_bank": registers[0]},
+        mmc3={"bank_select": old.mapper.select, "banks": registers},
+    )
 
 
-def _recording_1_to_2(recording: Value) -> None:
-    _add_program(recording["game"])
-    recording.raw["power_on_ram"] = []
-    if isinstance(start := recording["start"].raw, dict):
-        start["version"] = 1
-    for event in recording["events"].each():
-        new_fields = {"poke": {"rom_offset": None}, "reset": {"hides_vblank": False}}
-        fields = new_fields.get(event["action"].text(), {})
-        event.raw.update(fields)
+def _recording_1_to_2(recording: Fields) -> None:
+    _add_program(recording)
+    old = recording.read(_Recording1)
+    recording.raw.update(
+        power_on_ram=[],
+        start=None if old.start is None else old.start | {"version": 1},
+        events=[event | {"rom_offset": None, "hides_vblank": False} for event in old.events],
+    )
 
 
 STATE = Format("nes6502 state", FileKind.STATE, (_state_1_to_2,))

@@ -8,10 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from nes6502.console import ROM_IDS, Log, code_ids
-from nes6502.core import state
-from nes6502.machine import Machine, console_of
-from nes6502.source_map import SourceMap
+from nes6502.console import ROM_IDS, Log, code_ids, kinds
+from nes6502.machine import Machine, console_of, game_of
+from nes6502.program.source_map import SourceMap
 from romkit.opcodes import OPCODES, Access
 
 # The top two bits of a branch's opcode choose the flag, and the next the value to branch on.
@@ -25,8 +24,8 @@ class Meter:
     """Counts the instructions of one game, from the core's logs."""
 
     def __init__(self, machine: Machine) -> None:
-        self._source = SourceMap(machine)
-        size = ROM_IDS + console_of(machine).board.prg_size
+        self._source = SourceMap(game_of(machine), console_of(machine))
+        size = ROM_IDS + console_of(machine).memory.prg_size
         self._opcodes = np.full(size, -1)
         for codes in self._source.code.values():
             for code in codes:
@@ -36,8 +35,8 @@ class Meter:
     def count(self, steps: Log) -> None:
         ids, opcodes = code_ids(steps), steps["code"][:, 0]
         # Code that has been patched or replaced is not the source's.
-        ran = (steps["kind"] == state.EXECUTE) & (self._opcodes[ids] == opcodes)
-        taken = (steps["p"] & _BRANCH_FLAGS[opcodes >> 6] != 0) == (opcodes & 0x20 != 0)
+        ran = (steps["kind"] == kinds.EXECUTE) & (self._opcodes[ids] == opcodes)
+        taken = ((steps["p"] & _BRANCH_FLAGS[opcodes >> 6]) != 0) == ((opcodes & 0x20) != 0)
         np.add.at(self._counts.reshape(-1), (2 * ids + taken)[ran], 1)
 
     def rows(self) -> Iterator[Row]:

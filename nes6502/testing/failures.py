@@ -4,13 +4,13 @@ import shlex
 
 import numpy as np
 
-from nes6502.console import Log, code_ids
-from nes6502.core import state
+from nes6502.console import Log, code_ids, kinds
+from nes6502.console.logs import STEP
 from nes6502.machine import Machine, console_of, describe, game_of
-from nes6502.source_map import SourceMap
+from nes6502.probes.tracing import Tracer
+from nes6502.program.source_map import SourceMap
 from nes6502.storage.states import state_text
 from nes6502.testing.workbench import Stretch, Workbench
-from nes6502.tracing import Tracer
 from romkit.commandline import printable
 from romkit.errors import Error
 from romkit.files import FileKind
@@ -24,8 +24,8 @@ def explain_failure(workbench: Workbench, stuck: bool) -> str:
     """`stuck` is for a run that jammed or timed out, whose registers `call` has since put back."""
     game = game_of(workbench)
     machine = Machine(game)  # not a fork, whose replay would count for coverage
-    console_of(machine).flags |= console_of(workbench).flags & state.FROZEN
-    console_of(machine).job.reported = console_of(machine).job.unmodelled = -1
+    console_of(machine).memory.freeze_like(console_of(workbench).memory)
+    console_of(machine).mute_warnings()
     logs = [_replay(machine, stretch) for stretch in workbench._stretches]
     if not (stuck and logs):
         machine.restore(workbench.save())
@@ -37,7 +37,7 @@ def explain_failure(workbench: Workbench, stuck: bool) -> str:
         lines += ["", "The last instructions, with the registers before each:"]
         lines += _annotate(np.concatenate(logs)[-_SHOWN:], machine)
     try:
-        path = workbench._surroundings.keepsake(".state")
+        path = workbench._running_test.failure_file(".state")
         write_whole(path, state_text(path, machine), FileKind.STATE)
     except (Error, OSError) as error:
         return "\n".join([*lines, "", f"The state was not saved: {error}"])
@@ -47,21 +47,23 @@ def explain_failure(workbench: Workbench, stuck: bool) -> str:
 def _replay(machine: Machine, stretch: Stretch) -> Log:
     console = console_of(machine)
     machine.restore(stretch.start)
-    console.pads.held[:], console.job.hold_interrupts = stretch.held, stretch.hold_interrupts
-    if stretch.end - _LOGGED_CYCLES > machine.cycles:
-        console.run(stretch.end - _LOGGED_CYCLES)
-    logs = [np.zeros(0, state.STEP)]
-    with console.logging(steps=logs.append):
-        console.run(stretch.end)
-    console.pads.held[:] = 0, 0
+    logs = [np.zeros(0, STEP)]
+    with console.holding_interrupts(stretch.holds_interrupts):
+        if stretch.end - _LOGGED_CYCLES > machine.cycles:
+            console.run(stretch.end - _LOGGED_CYCLES, held=stretch.held)
+        with console.logging(steps=logs.append):
+            console.run(stretch.end, held=stretch.held)
     return np.concatenate(logs)
 
 
 def _annotate(steps: Log, machine: Machine) -> list[str]:
-    source, traced = SourceMap(machine), Tracer(game_of(machine).names).lines(steps)
+    source, traced = (
+        SourceMap(game_of(machine), console_of(machine)),
+        Tracer(game_of(machine).names).lines(steps),
+    )
     lines = []
     for line, id, kind in zip(traced, code_ids(steps).tolist(), steps["kind"], strict=True):
-        place = source.places.get(id) if kind == state.EXECUTE else None
+        place = source.places.get(id) if kind == kinds.EXECUTE else None
         text = "".join(source.text(place.path)[place.line - 1 : place.line]) if place else ""
         lines.append(
             f"  {line}  {place}: {printable(' '.join(text.split()))}" if place else f"  {line}"

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from nes6502.pictures import as_png, read_png
+from nes6502.video.png import as_png, read_png
 from romkit.files import FileKind
 from romkit.outputs import write_whole
 
@@ -14,7 +14,7 @@ _HIGHLIGHT = (255, 0, 255)
 
 
 def compare_screen(
-    screen: NDArray[np.uint8], path: Path, keepsake: Callable[[str], Path], update: bool
+    screen: NDArray[np.uint8], path: Path, failure_file: Callable[[str], Path], update: bool
 ) -> str:
     """What is wrong, or nothing. With `update`, a picture that differs is rewritten instead."""
     expected = read_png(path) if path.exists() else None
@@ -32,7 +32,7 @@ def compare_screen(
     differs = (expected != screen).any(axis=2)
     marked = screen // 4
     marked[differs] = _HIGHLIGHT
-    picture = keepsake(".png")
+    picture = failure_file(".png")
     write_whole(picture, as_png(np.hstack([expected, screen, marked])), FileKind.PICTURE)
     rows, columns = np.nonzero(differs)
     return (

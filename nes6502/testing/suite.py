@@ -12,13 +12,12 @@ import platformdirs
 import pytest
 
 from nes6502.console import State
-from nes6502.games.description import built_in_games
-from nes6502.games.game import Game, open_game
-from nes6502.loading import run_until_ready
 from nes6502.machine import Machine, console_of
+from nes6502.machine.loading import run_until_ready, track_unwritten
+from nes6502.program.description import built_in_games
+from nes6502.program.game import Game, open_game
 from nes6502.testing.coverage import Coverage, Meter
-from nes6502.testing.workbench import Surroundings, Workbench
-from nes6502.watching import mark_unwritten, unwritten_now
+from nes6502.testing.workbench import RunningTest, Workbench
 from romkit.errors import Error
 from romkit.files import FileKind
 from romkit.outputs import write_whole
@@ -40,14 +39,14 @@ class Suite:
 
     def workbench(self, source: str | PathLike[str] | None, test: pytest.Item) -> Workbench:
         booted = self._boot_once(self._find(source, test))
-        surroundings = Surroundings(
+        running_test = RunningTest(
             test.path.parent,
-            partial(self._keepsake, test.nodeid),
+            partial(self._failure_file, test.nodeid),
             self._config.getoption("nes_update"),
         )
-        workbench = Workbench(booted.game, surroundings)
+        workbench = Workbench(booted.game, running_test)
         workbench.restore(booted.state)
-        mark_unwritten(workbench, booted.unwritten)
+        console_of(workbench).memory.mark_unwritten(booted.unwritten)
         if booted.meter:
             console_of(workbench).logs.add_step_sink(booted.meter.count)
         return workbench
@@ -70,13 +69,13 @@ class Suite:
         game = open_game(source)
         self._inputs.update(game.inputs)
         machine = Machine(game)
-        mark_unwritten(machine)
+        track_unwritten(machine)
         meter = self.coverage.meter(machine) if self._measuring else None
         with console_of(machine).logging(steps=meter.count if meter else None):
             run_until_ready(machine)
-        return _Booted(game, machine.save(), unwritten_now(machine), meter)
+        return _Booted(game, machine.save(), console_of(machine).memory.unwritten(), meter)
 
-    def _keepsake(self, test: str, suffix: str) -> Path:
+    def _failure_file(self, test: str, suffix: str) -> Path:
         """A place for a file that a failing test leaves behind."""
         pytest_cache = getattr(self._config, "cache", None)
         if pytest_cache:

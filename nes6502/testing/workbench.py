@@ -7,22 +7,20 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from nes6502.console import Log, State
-from nes6502.core import state
-from nes6502.core.state import NEVER
-from nes6502.games.game import Game
+from nes6502.console import NEVER, Log, State, kinds, reasons
+from nes6502.console.pad import Buttons, button_mask
 from nes6502.machine import Machine, describe
-from nes6502.memory import Key, addresses_between, checked, locate
-from nes6502.pad import Buttons, button_mask
-from nes6502.watching import Trap, Watch
+from nes6502.machine.memory import Key, addresses_between, checked, locate
+from nes6502.probes.watching import Trap, Watch
+from nes6502.program.game import Game
 from romkit.errors import Error
 
 _RTI, _RTS = 0x40, 0x60
 
 
-class Surroundings(NamedTuple):
+class RunningTest(NamedTuple):
     folder: Path  # of the test's file
-    keepsake: Callable[[str], Path]  # a place for a file with this suffix
+    failure_file: Callable[[str], Path]  # where a failure leaves a file with this suffix
     update_screens: bool
 
 
@@ -32,10 +30,10 @@ class Stretch(NamedTuple):
     start: State
     end: int
     held: tuple[int, int]
-    hold_interrupts: int
+    holds_interrupts: bool
 
 
-class Write(NamedTuple):
+class TimedWrite(NamedTuple):
     cycle: int  # counted from the call's first fetch, which is 0
     address: int
     value: int
@@ -51,9 +49,9 @@ class CycleRange(NamedTuple):
 class Workbench(Machine):
     """A `Machine` for one test."""
 
-    def __init__(self, game: Game, surroundings: Surroundings) -> None:
+    def __init__(self, game: Game, running_test: RunningTest) -> None:
         super().__init__(game)
-        self._surroundings = surroundings
+        self._running_test = running_test
         self._stretches: deque[Stretch] = deque(maxlen=32)
         self._stand_ins: dict[int, Callable[[Workbench], object]] = {}
         self._forbidden: tuple[range, ...] = ()
@@ -73,19 +71,19 @@ class Workbench(Machine):
 
     def freeze(self, key: Key, value: int | None = None) -> None:
         """Makes a byte of RAM ignore the program's writes, first poking `value` if given."""
-        address = self._console.ram_address(self.mem.address(key))
+        address = self._console.memory.ram_address(self.mem.address(key))
         if value is not None:
             self.mem[address] = [value]
-        self._console.set_frozen(address, True)
+        self._console.memory.set_frozen(address, True)
 
     def unfreeze(self, key: Key) -> None:
-        self._console.set_frozen(self.mem.address(key), False)
+        self._console.memory.set_frozen(self.mem.address(key), False)
 
     def replace(self, routine: Key, function: Callable[["Workbench"], object]) -> None:
         """Whenever the program enters `routine`, calls `function(nes)` and then returns."""
         self._stand_ins = {
             **self._stand_ins,
-            self._console.code_id(locate(self.mem, routine)): function,
+            self._console.memory.code_id(locate(self.mem, routine)): function,
         }
         self._set_traps()
 
@@ -98,14 +96,14 @@ class Workbench(Machine):
         self._forbidden += (addresses_between(self.mem, first, last),)
         self._set_traps()
 
-    def writes(self, routine: Key, **registers: int) -> list[Write]:
+    def writes(self, routine: Key, **registers: int) -> list[TimedWrite]:
         """Calls a routine, and lists its writes in order. Pushes count; dummy writes do not."""
         logs: list[Log] = []
         start = self.cycles
-        with self._console.logging(bus=lambda log: logs.append(log[log["kind"] == state.WRITE])):
+        with self._console.logging(bus=lambda log: logs.append(log[log["kind"] == kinds.WRITE])):
             self.call(routine, **registers)
         cycles = (cycle for log in logs for cycle in log.tolist())
-        return [Write(cycle - start, address, value) for cycle, address, value, *_ in cycles]
+        return [TimedWrite(cycle - start, address, value) for cycle, address, value, *_ in cycles]
 
     def cycle_range(
         self,
@@ -142,22 +140,22 @@ class Workbench(Machine):
         __tracebackhide__ = True
         from nes6502.testing.screens import compare_screen
 
-        folder, keepsake, update = self._surroundings
-        if mismatch := compare_screen(self.screen(), folder / picture, keepsake, update):
+        folder, failure_file, update = self._running_test
+        if mismatch := compare_screen(self.screen(), folder / picture, failure_file, update):
             raise AssertionError(mismatch)
 
     def _way_back(self) -> Callable[[], None]:
         """A function that restores this state, and which bytes are frozen or never written."""
-        saved, flags = self.save(), self._console.flags.copy()
+        saved, marks = self.save(), self._console.memory.marks()
 
         def go_back() -> None:
             self.restore(saved)
-            self._console.flags[:] = flags
+            self._console.memory.restore_marks(marks)
 
         return go_back
 
     def _set_traps(self) -> None:
-        traps = [Trap(state.UNWRITTEN_READ, span) for span in self._forbidden]
+        traps = [Trap(kinds.UNWRITTEN_READ, span) for span in self._forbidden]
         traps += [Trap.on_code(id) for id in self._stand_ins]
         self._watch = Watch(self, traps) if traps else None
 
@@ -167,27 +165,25 @@ class Workbench(Machine):
         __tracebackhide__ = True
         console, held = self._console, (button_mask(hold), button_mask(hold2))
         while True:
-            stand_in = self._stand_ins and self._stand_ins.get(self._console.code_id(self.regs.pc))
-            if stand_in and not console.interrupt_is_due():
+            stand_in = self._stand_ins and self._stand_ins.get(
+                self._console.memory.code_id(self.regs.pc)
+            )
+            if stand_in and not console.cpu.interrupt_due:
                 stand_in(self)
                 reason = self._return(held)
             else:
                 reason = self._stretch(stop_cycle, stop_frame, held)
-            if reason == state.HIT:
+            if reason == reasons.HIT:
                 reason = console.reason_besides_a_hit()
-            if reason != state.DONE or self.cycles >= stop_cycle or self.frame >= stop_frame:
+            if reason != reasons.DONE or self.cycles >= stop_cycle or self.frame >= stop_frame:
                 return reason
 
     def _return(self, held: tuple[int, int]) -> int:
         """Runs an RTS, or an interrupt's RTI, in place of the instruction at PC."""
-        marks, s = self._console.record["pushed_by"], self.regs.s
-        is_handler = marks[(s + 2) & 0xFF] in (state.BREAK, state.IRQ, state.NMI)
-        memory, pc = self._console.memory, self._console.unmirror(self.regs.pc)
-        opcode, memory[pc] = memory[pc], _RTI if is_handler else _RTS
-        try:
+        marks, s = self._console.cpu.pushed_by(), self.regs.s
+        is_handler = marks[(s + 2) & 0xFF] in (kinds.BREAK, kinds.IRQ, kinds.NMI)
+        with self._console.memory.opcode_at(self.regs.pc, _RTI if is_handler else _RTS):
             return super()._run(0, NEVER, *held)
-        finally:
-            memory[pc] = opcode
 
     def _stretch(self, stop_cycle: int, stop_frame: int, held: tuple[int, int]) -> int:
         __tracebackhide__ = True
@@ -198,9 +194,9 @@ class Workbench(Machine):
             with self._watch.armed():
                 reason = super()._run(stop_cycle, stop_frame, *held)
         finally:
-            holding = self._console.job.hold_interrupts
+            holding = self._console.holds_interrupts
             self._stretches.append(Stretch(start, self.cycles, held, holding))
-        for hit in self._watch.hits() if reason == state.HIT else ():
+        for hit in self._watch.hits() if reason == reasons.HIT else ():
             if hit.trap < len(self._forbidden):
                 reader, address = describe(self, hit.pc), describe(self, hit.address)
                 raise AssertionError(f"{reader} read {address}, which has never been written")

@@ -1,11 +1,11 @@
 """The autopilot, as a player for the window."""
 
+from nes6502.console.pad import button_mask
 from nes6502.lab.autopilot import Autopilot
 from nes6502.lab.payouts import PrizeReader
 from nes6502.lab.statistics import Tally
 from nes6502.machine import Machine
-from nes6502.pad import button_mask
-from nes6502.reels import ReelView
+from nes6502.probes.reels import ReelView
 from nes6502.ui.player import Recorder
 
 

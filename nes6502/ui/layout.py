@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from nes6502.display import HEIGHT, WIDTH
+from nes6502.video.display import HEIGHT, WIDTH
 
 LEGEND_WIDTH = 100
 CAPTION_HEIGHT = 16

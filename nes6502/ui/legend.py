@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
-from nes6502.display import HEIGHT, WIDTH
 from nes6502.ui import keys
 from nes6502.ui.layout import CAPTION_HEIGHT, LEGEND_WIDTH
+from nes6502.video.display import HEIGHT, WIDTH
 
 BACKGROUND = (17, 18, 24)
 _TEXT, _FAINT, _ACCENT = (238, 239, 244), (156, 161, 180), (255, 200, 74)

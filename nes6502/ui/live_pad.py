@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Hashable, Iterable
 
-from nes6502.pad import BUTTONS
+from nes6502.console.pad import BUTTONS
 
 # More than a hand can tap within a frame. It bounds how far a button can lag in slow motion.
 _MOST_CHANGES_WAITING = 16

@@ -4,7 +4,6 @@ from typing import Any
 
 from pyglet.window import key
 
-from nes6502.display import HEIGHT, WIDTH
 from nes6502.machine import Machine, console_of, game_of
 from nes6502.ui import keys
 from nes6502.ui.clock import FrameClock
@@ -15,6 +14,7 @@ from nes6502.ui.live_pad import LivePad
 from nes6502.ui.picture import Picture, begin_drawing
 from nes6502.ui.player import Player, Recorder
 from nes6502.ui.speaker import Speaker
+from nes6502.video.display import HEIGHT, WIDTH
 
 
 class PlayView:

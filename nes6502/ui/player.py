@@ -3,8 +3,8 @@
 from typing import Protocol
 
 from nes6502.machine import Machine
-from nes6502.playback import Playback
-from nes6502.recording import Reset
+from nes6502.replay.playback import Playback
+from nes6502.replay.recording import Reset
 
 
 class Player(Protocol):

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from nes6502.sound import Tone
-from nes6502.ui.synth import Synth
+from nes6502.audio.synth import Synth
+from nes6502.console.chips import Tone
 
 # pyglet buffers at least 32 KiB, so more bytes a second mean less lag: this makes it 85 ms.
 _SAMPLE_RATE = 96_000

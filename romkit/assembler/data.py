@@ -57,7 +57,7 @@ def _shifted(letter: int, shift: Node) -> Node:
 
 
 def _emit_each(state: Pass, operands: list[Operand], size: int, lowest: int, what: str) -> None:
-    start, data, mask = state.address, bytearray(), (1 << 8 * size) - 1
+    start, data, mask = state.address, bytearray(), (1 << (8 * size)) - 1
     for operand in operands:
         data += (state.bounded(operand, lowest, mask, what) & mask).to_bytes(size, "little")
         state.address += size  # `$` is the address of the item that it stands in

@@ -47,12 +47,12 @@ def build(fields: dict[str, int]) -> bytes:
     values = (
         field["inesprg"],
         field["ineschr"],
-        mapper << 4 & 0xF0 | field["inesmir"],
-        mapper & 0xF0 | nes2 << 3 | field["nes2vs"],
-        field["nes2sub"] << 4 | mapper >> 8,
+        ((mapper << 4) & 0xF0) | field["inesmir"],
+        (mapper & 0xF0) | (nes2 << 3) | field["nes2vs"],
+        (field["nes2sub"] << 4) | (mapper >> 8),
         0,
-        field["nes2bram"] << 4 | field["nes2prgram"],
-        field["nes2chrbram"] << 4 | field["nes2chrram"],
+        (field["nes2bram"] << 4) | field["nes2prgram"],
+        (field["nes2chrbram"] << 4) | field["nes2chrram"],
         field["nes2tv"],
     )
     return (MAGIC + bytes(values)).ljust(HEADER_SIZE, b"\0")

@@ -160,7 +160,7 @@ def _encode(state: Pass, statement: Statement, form: _Form) -> tuple[int, ...]:
         value = value or 0
         if not 0 <= value <= 0xFFFF:
             state.reject(operand, f"{describe_value(value)} is out of range for an address")
-        return long, value & 0xFF, value >> 8 & 0xFF
+        return long, value & 0xFF, (value >> 8) & 0xFF
     if value is None:
         value = 0
     elif mode is Mode.RELATIVE:

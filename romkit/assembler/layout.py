@@ -17,7 +17,7 @@ def _amount(statement: Statement) -> Operand:
 
 def _fill(state: Pass, statement: Statement, count: int, size: int = 1) -> None:
     filler = statement.operands(_read_amount_and_filler)[1:]
-    mask = (1 << 8 * size) - 1
+    mask = (1 << (8 * size)) - 1
     value = state.bounded(filler[0], ~mask // 2, mask, "a filler") if filler else state.filler
     state.fill((value & mask).to_bytes(size, "little"), count)
 

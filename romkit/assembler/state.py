@@ -104,7 +104,7 @@ class Pass:
     def value(self, operand: Operand) -> int | None:
         """The operand's value, or None, with the reason noted."""
         node = operand.node
-        if type(node) is Number and not node.value >> WORD_BITS - 1:
+        if type(node) is Number and not node.value >> (WORD_BITS - 1):
             return node.value
         try:
             if type(node) is Name:

@@ -140,6 +140,6 @@ def _add(known: list[Label], labels: Iterable[Label]) -> None:
         index = indices.get(mesen.spelling(label.name))
         if index is None:
             known.append(label)
-        elif (offset := known[index].offset) is not None and label.offset == offset ^ _SMALL_BANK:
+        elif (offset := known[index].offset) is not None and label.offset == (offset ^ _SMALL_BANK):
             # With banks of 8 KiB, only FCEUX's file has the address and only Mesen's the offset.
             known[index] = known[index]._replace(offset=label.offset)

@@ -4,16 +4,16 @@ import contextlib
 import random
 import warnings
 
-from nes6502.core import state
+from nes6502.core import record, sizes  # noqa: F401 (the record is laid out before the plant)
 
 # The plant: one mask is too wide, which only a bank that no mapper chooses can show.
-state.CHR_SIZE *= 2
+sizes.CHR_SIZE *= 2
 
 import nes6502  # noqa: E402
 from nes6502.debug import Debugger  # noqa: E402
-from nes6502.games.game import Game  # noqa: E402
 from nes6502.machine import Machine, console_of  # noqa: E402
-from nes6502.sampling import Sampling  # noqa: E402
+from nes6502.probes.sampling import Sampling  # noqa: E402
+from nes6502.program.game import Game  # noqa: E402
 from romkit.ines import Mirroring, Rom  # noqa: E402
 from romkit.opcodes import OPCODES  # noqa: E402
 
@@ -41,11 +41,12 @@ def random_machine(chance):
 
 def scramble(machine, chance):
     """Worse than any state that a file can hold: every field that is not a clock is noise."""
-    console = console_of(machine)
-    chips = (console.regs, console.ppu, console.dmc, console.cart, *console.apu.channels)
+    nes = console_of(machine)._nes
+    boards = (getattr(nes.cart, name) for name, _ in nes.cart._fields_)
+    chips = (nes.regs, nes.ppu, nes.dmc, *boards, *nes.apu.channels)
     for chip in chips:
         for name, _ in chip._fields_:
-            is_clock = name.endswith(("_at", "_end", "_from", "cycles", "frame", "vblanks"))
+            is_clock = name.endswith(("_at", "_dot", "cycles", "frame", "vblanks"))
             if isinstance(getattr(chip, name), int) and not is_clock and chance.random() < 0.3:
                 setattr(chip, name, chance.randrange(1 << chance.choice([3, 8, 20])))
 
@@ -79,7 +80,7 @@ for _ in range(80):
 print(f"{cycles} cycles in bounds")
 
 machine = Machine(Game("plant", rom=Rom(bytes(0x4000))))
-console_of(machine).cart.chr_banks[0] = state.CHR_SIZE // 2
+console_of(machine)._nes.cart.mapping.chr_banks[0] = sizes.CHR_SIZE // 2
 try:
     machine.mem[0x2007]
 except IndexError:

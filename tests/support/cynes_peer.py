@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import nes6502
+from nes6502.console.pad import button_mask
 from nes6502.machine import game_of
-from nes6502.pad import button_mask
 
 # The stack page is left out: cynes ends a frame after the NMI's pushes, and we end it before.
 COMPARED = [*range(0x100), *range(0x200, 0x800)]

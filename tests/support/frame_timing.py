@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from nes6502.core.state import WRITE
+from nes6502.console import kinds
 from nes6502.machine import console_of
 
 VERTICAL_BLANK = 20 * 341 // 3  # cycles
@@ -22,7 +22,7 @@ def keeping_time(machine):
     events, seen = [], SimpleNamespace(frames=0, writes=0, latest=0)
 
     def keep(bus):
-        video = (bus["address"] >> 13 == 1) & (bus["kind"] >= WRITE)
+        video = (bus["address"] >> 13 == 1) & (bus["kind"] >= kinds.WRITE)
         events.append(bus[video | (bus["address"] == _NMI_VECTOR)])
 
     with console_of(machine).logging(bus=keep):

@@ -2,8 +2,8 @@
 
 import nes6502
 import romkit
-from nes6502.games.game import Game
 from nes6502.machine import Machine
+from nes6502.program.game import Game
 from romkit.ines import Rom
 
 

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from nes6502.games.game import open_game
 from nes6502.machine import Machine
-from nes6502.playback import Playback
+from nes6502.program.game import open_game
+from nes6502.replay.playback import Playback
 from nes6502.storage import upgrades
 from nes6502.storage.opening import open_stored
 from nes6502.storage.recordings import recording_text

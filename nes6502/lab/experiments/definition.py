@@ -1,10 +1,12 @@
 """An experiment's TOML file."""
 
 import math
-from dataclasses import dataclass, field
+from typing import Annotated
 
-from nes6502.core.state import MOST_SAMPLED
-from nes6502.schema import require_range
+from msgspec import Meta, field
+
+from nes6502.console import MOST_SAMPLED
+from nes6502.program.schema import Table
 from romkit.errors import Error
 
 FORMAT = 1
@@ -15,39 +17,35 @@ Value = int | str
 Bytes = Value | list[Value]
 
 
-@dataclass(frozen=True)
-class ConditionTable:
+class ConditionTable(Table, frozen=True):
     name: str = ""
-    poke: dict[str, Bytes] = field(default_factory=dict)
-    freeze: dict[str, Bytes] | list[str] = field(default_factory=dict)
-    sweep: dict[str, list[Value]] = field(default_factory=dict)
+    poke: dict[str, Bytes] = {}
+    freeze: dict[str, Bytes] | list[str] = {}
+    sweep: dict[str, list[Value]] = {}
     player: str = "idle"
-    jitter: float = 2.0
+    jitter: Annotated[float, Meta(ge=0, le=10_000)] = 2.0
 
     def __post_init__(self) -> None:
-        require_range(self, jitter=(0, 10_000))
         for key, values in self.sweep.items():
             if not values or len(set(values)) < len(values):
                 raise Error(f"sweep.{key} needs one or more values, all different")
 
 
-@dataclass(frozen=True)
-class Definition:
+class Definition(Table, frozen=True):
     game: str = "doki"
     title: str = ""
-    trials: int = 10
+    trials: Annotated[int, Meta(ge=1, le=10_000_000)] = 10
     seed: int = 0
-    frames: int = 36_000
+    frames: Annotated[int, Meta(ge=1, le=10**9)] = 36_000
     until: str = ""
-    every: int = 1
-    sample: dict[str, str] | list[str] = field(default_factory=list)
-    result: dict[str, str] | list[str] = field(default_factory=list)
+    every: Annotated[int, Meta(ge=1, le=10**9)] = 1
+    sample: dict[str, str] | list[str] = []
+    result: dict[str, str] | list[str] = []
     group_by: str = ""
-    randomize: dict[str, int] = field(default_factory=dict)
+    randomize: dict[str, int] = {}
     conditions: list[ConditionTable] = field(default_factory=lambda: [ConditionTable()])
 
     def __post_init__(self) -> None:
-        require_range(self, trials=(1, 10_000_000), frames=(1, 10**9), every=(1, 10**9))
         if not 1 <= len(self.sample) + len(self.result) < MOST_SAMPLED:
             raise Error(f"'sample' and 'result' need 1 to {MOST_SAMPLED - 1} expressions in all")
         if (values := self.frames // self.every * len(self.sample)) > MAX_SAMPLES:

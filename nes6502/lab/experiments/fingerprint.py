@@ -5,15 +5,16 @@ The number of trials and the title do not.
 
 import hashlib
 import json
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
+
 import nes6502
 from nes6502.lab.experiments.plan import Condition, Plan
-from nes6502.recording import Action, Freeze, Poke, SetRegister
-from nes6502.schema import as_table
+from nes6502.program.schema import as_table
+from nes6502.replay.recording import Action, Freeze, Poke, SetRegister
 
 
 def fingerprint(plan: Plan) -> str:

@@ -11,8 +11,8 @@ from typing import Any
 
 from nes6502.lab.experiments.plan import Condition, Plan
 from nes6502.machine import Machine, console_of
-from nes6502.recording import Freeze, Poke, SetRegister
-from nes6502.schema import as_table
+from nes6502.program.schema import as_table
+from nes6502.replay.recording import Freeze, Poke, SetRegister
 
 _FIELDS = {
     "Description": "title source rom defines symbol_files symbols ready ready_frames ready_presses"
@@ -133,7 +133,7 @@ def _state(plan: Plan, condition: Condition) -> tuple[Any, ...]:
     console, p = console_of(machine), fields["cpu"]["p"]
     derived = {
         "=status": [((p & 0x80) << 8) | (~p & 2), p & 1, (p >> 6) & 1, p & 0x0C],
-        "=banks": [*console.cart.prg_banks, *console.cart.chr_banks],
+        "=banks": [*(console.memory.banks or [0] * 4), *console.chr_banks],
     }
     words = []
     for table, keys in _RECORD:

@@ -9,18 +9,18 @@ from pathlib import Path
 from typing import NamedTuple
 from uuid import UUID, uuid4
 
-from nes6502.addresses import Address
-from nes6502.conditions import compile_expression
-from nes6502.games.description import built_in_games, locate_game
-from nes6502.games.game import Game, open_game
+from nes6502.console.addresses import Address
+from nes6502.console.conditions import compile_expression
 from nes6502.lab.experiments.definition import FORMAT, Bytes, ConditionTable, Definition
 from nes6502.lab.odds import require_spinning
-from nes6502.loading import start
 from nes6502.machine import Machine, console_of, evaluate
-from nes6502.memory import as_bytes, checked, locate
-from nes6502.playback import poke_at
-from nes6502.recording import Poke, Recording
-from nes6502.schema import build, read_toml
+from nes6502.machine.loading import start
+from nes6502.machine.memory import as_bytes, checked, locate
+from nes6502.program.description import built_in_games, locate_game
+from nes6502.program.game import Game, open_game
+from nes6502.program.schema import read_toml, validate
+from nes6502.replay.pokes import poke_at
+from nes6502.replay.recording import Poke, Recording
 from nes6502.storage.documents import read_as_stored
 from nes6502.storage.opening import open_stored
 from nes6502.storage.upgrades import RECORDING
@@ -97,7 +97,7 @@ def read_plan(source: str | PathLike[str], **overrides: int | None) -> Plan:
         for key, value in overrides.items()
         if value is not None
     }
-    definition = build(Definition, table, path)
+    definition = validate(Definition, table, path)
     with _at(path):
         with _at("game"):
             game = open_game(locate_game(definition.game, path.parent))
@@ -160,7 +160,7 @@ def _conditions(
         held = _pokes(table.freeze, machine) if isinstance(table.freeze, dict) else []
         addresses = [at for address, data, _ in held for at in range(address, address + len(data))]
         addresses = addresses or list(map(machine.mem.address, table.freeze))
-        frozen = frozenset(map(console_of(machine).ram_address, addresses))
+        frozen = frozenset(map(console_of(machine).memory.ram_address, addresses))
     if player.jitter is not None:
         with _at("player"):
             require_spinning(machine)
@@ -207,5 +207,5 @@ def _player(table: ConditionTable, game: Game, folder: Path) -> _Player:
         raise Error(f"there is no player named {table.player!r}{hint}")
     path = folder / table.player.replace("\\", "/")
     game, recording, _ = open_stored(path, game, RECORDING)
-    start = read_as_stored(path, RECORDING)[0]["start"].raw if recording.start else None
+    start = read_as_stored(path, RECORDING)[0].raw["start"] if recording.start else None
     return _Player(game, None, recording, start, is_recorded=True)

@@ -9,7 +9,7 @@ from typing import BinaryIO, NamedTuple, Self
 
 from nes6502.lab.experiments.database import connect, damaged, write_csv
 from nes6502.lab.statistics import Estimate, Tally
-from nes6502.memory import checked
+from nes6502.machine.memory import checked
 from romkit.errors import Error
 from romkit.files import FileKind
 from romkit.outputs import Outputs

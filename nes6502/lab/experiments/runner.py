@@ -19,7 +19,7 @@ from nes6502.lab.experiments.plan import Plan, read_plan
 from nes6502.lab.experiments.report import ExperimentReport, check_groups, read_report
 from nes6502.lab.experiments.trials import Outcome, run_trial
 from nes6502.lab.progress import Report, silent
-from nes6502.memory import checked
+from nes6502.machine.memory import checked
 from romkit.files import FileKind
 from romkit.outputs import Outputs
 

@@ -14,11 +14,11 @@ from numpy.typing import NDArray
 from nes6502.lab.autopilot import Autopilot, Move
 from nes6502.lab.experiments.plan import Plan
 from nes6502.lab.survey import Survey
-from nes6502.loading import run_until_ready
 from nes6502.machine import Machine, console_of, evaluate
-from nes6502.playback import Playback
-from nes6502.reels import ReelView
-from nes6502.sampling import Sampling
+from nes6502.machine.loading import run_until_ready
+from nes6502.probes.reels import ReelView
+from nes6502.probes.sampling import Sampling
+from nes6502.replay.playback import Playback
 from romkit.errors import Error
 
 
@@ -46,7 +46,7 @@ class _Stage:
         if not condition.recording.start:
             run_until_ready(machine)
         for poke in condition.pokes:
-            console_of(machine).poke(*poke)
+            console_of(machine).memory.poke(*poke)
         self.start = machine.save()
         self.playback.set_frozen(condition.frozen)
         self.survey: Survey | None = None

@@ -6,7 +6,7 @@ from typing import Protocol
 from imgui_bundle import imgui
 
 from nes6502.ui.debugger.guard import Guard
-from nes6502.ui.debugger.layout_file import Layout, read_layout, write_layout
+from nes6502.ui.debugger.layout_file import StoredLayout, read_layout, write_layout
 from nes6502.ui.debugger.panels.breakpoints import BreakpointsPanel
 from nes6502.ui.debugger.panels.bus import BusPanel
 from nes6502.ui.debugger.panels.memory import MemoryPanel
@@ -105,7 +105,7 @@ class Dock:
         imgui.get_io().want_save_ini_settings = False
         if self._layout is not None:
             settings = imgui.save_ini_settings_to_memory()
-            write_layout(self._layout, Layout(settings, frozenset(self._closed)))
+            write_layout(self._layout, StoredLayout(settings, frozenset(self._closed)))
 
     def _recall(self) -> None:
         if self._layout is not None:

@@ -2,10 +2,10 @@
 
 import re
 
-from nes6502.addresses import Address
+from nes6502.console.addresses import Address
 from nes6502.debug import Debugger
 from nes6502.machine import console_of, game_of
-from nes6502.memory import locate
+from nes6502.machine.memory import locate
 from nes6502.ui.debugger.widgets import number_forms
 
 _BYTES_SHOWN = 8
@@ -118,7 +118,7 @@ def _contents(debugger: Debugger, address: Address) -> str:
     machine = debugger.machine
     if (place := debugger.source.place(address)) and debugger.source.code_at(place):
         return f"\n{place.path.name}, line {place.line}. Double-click to go there."
-    names, start = game_of(machine).names, console_of(machine).locate(address)
+    names, start = game_of(machine).names, console_of(machine).memory.locate(address)
     count = next((n for n in range(1, _BYTES_SHOWN + 1) if names.at(start.plus(n))), 1)
     if count == 1:
         return f"\nIt holds {number_forms(machine.mem[address])}"

@@ -28,18 +28,18 @@ _NODE = re.compile(
 _NODES_HEADING = "[Docking][Data]\n"
 
 
-class Layout(NamedTuple):
+class StoredLayout(NamedTuple):
     settings: str = ""  # ImGui's own
     closed: frozenset[str] = frozenset()  # panels' titles
 
 
-def write_layout(path: Path, layout: Layout) -> None:
+def write_layout(path: Path, layout: StoredLayout) -> None:
     with contextlib.suppress(OSError, Error):  # A read-only home is no reason to stop.
         path.parent.mkdir(parents=True, exist_ok=True)
         write_whole(path, f"{_CLOSED}{','.join(sorted(layout.closed))}\n{layout.settings}")
 
 
-def read_layout(path: Path, titles: Collection[str], dock_space: int) -> Layout:
+def read_layout(path: Path, titles: Collection[str], dock_space: int) -> StoredLayout:
     """The empty layout if the file is missing or damaged.
 
     ImGui trusts its settings and crashes on bad ones, so it gets only what has been checked.
@@ -47,18 +47,18 @@ def read_layout(path: Path, titles: Collection[str], dock_space: int) -> Layout:
     try:
         text = read_text(path)
     except Error:
-        return Layout()
+        return StoredLayout()
     head, _, tail = text.partition(_NODES_HEADING)
     windows = {each["title"]: each for each in _WINDOW.finditer(head) if each["title"] in titles}
     lines = tail.rstrip().split("\n")
     leaves = _leaves(lines, f"0x{dock_space:08X}")
     if not leaves or any(each["node"] not in (None, *leaves) for each in windows.values()):
-        return Layout()
+        return StoredLayout()
     if len(windows) < len(titles):
-        return Layout()
+        return StoredLayout()
     sections = [*(each[0] for each in windows.values()), _NODES_HEADING + "\n".join(lines)]
     closed = text.partition("\n")[0].removeprefix(_CLOSED).split(",")
-    return Layout("\n\n".join(sections) + "\n", frozenset(closed).intersection(titles))
+    return StoredLayout("\n\n".join(sections) + "\n", frozenset(closed).intersection(titles))
 
 
 def _leaves(lines: list[str], dock_space: str) -> set[str]:

@@ -4,10 +4,10 @@ import re
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
-from nes6502.addresses import Address
+from nes6502.console.addresses import Address
 from nes6502.debug import Debugger
 from nes6502.machine import console_of, game_of
-from nes6502.source_map import SourcePlace
+from nes6502.program.source_map import SourcePlace
 from nes6502.ui.debugger import widgets
 from romkit.files import legible
 from romkit.instructions import cycle_range
@@ -37,7 +37,7 @@ _LONGEST_LINE = 400  # Characters shown.
 _BEFORE, _AFTER = 64, 256  # Instructions disassembled round an address.
 
 
-class Line(NamedTuple):
+class ListingLine(NamedTuple):
     number: str  # Or an address.
     spans: tuple[tuple[int, str, int], ...]  # A column, text and its packed colour.
     target: SourcePlace | Address | None = None  # What a breakpoint on it is set on.
@@ -58,7 +58,7 @@ class Listing(Protocol):
 
     def __len__(self) -> int: ...
 
-    def line(self, index: int) -> Line: ...
+    def line(self, index: int) -> ListingLine: ...
 
     def index_of(self, address: Address) -> int | None: ...
 
@@ -112,18 +112,18 @@ class SourceListing:
         self._path, self._source = path, debugger.source
         self._text = [_narrowed(line) for line in self._source.text(path)]
         self.width = max(map(len, self._text), default=0)
-        self._lines: dict[int, Line] = {}
+        self._lines: dict[int, ListingLine] = {}
 
     def __len__(self) -> int:
         return len(self._text)
 
-    def line(self, index: int) -> Line:
+    def line(self, index: int) -> ListingLine:
         if index not in self._lines:
             place = SourcePlace(self._path, index + 1)
             codes = self._source.code_at(place)
             # A macro's own line is assembled once for each use, but runs one at a time.
             is_repeated = bool(codes) and self._source.places[codes[0].id] == place
-            self._lines[index] = Line(
+            self._lines[index] = ListingLine(
                 str(place.line),
                 _spans(self._text[index]),
                 place,
@@ -154,17 +154,17 @@ class Disassembly:
         self._revision: int | None = None
         self._rows: list[tuple[Address, bytes, str]] = []  # A label's row has no bytes.
         self._indices: dict[Address, int] = {}
-        self._lines: dict[int, Line] = {}
+        self._lines: dict[int, ListingLine] = {}
         self.refresh()
 
     def __len__(self) -> int:
         return len(self._rows)
 
-    def line(self, index: int) -> Line:
+    def line(self, index: int) -> ListingLine:
         if index not in self._lines:
             address, code, text = self._rows[index]
             if code:
-                self._lines[index] = Line(
+                self._lines[index] = ListingLine(
                     f"{address.cpu:04X}",
                     _spans(f"        {text:<17} ; {code.hex(' ').upper()}"),
                     address if self._is_switched(address) else Address(address.cpu),
@@ -173,11 +173,11 @@ class Disassembly:
                     _cycles([code[0]]),
                 )
             else:
-                self._lines[index] = Line("", _spans(f"{text}:"))
+                self._lines[index] = ListingLine("", _spans(f"{text}:"))
         return self._lines[index]
 
     def index_of(self, address: Address) -> int | None:
-        return self._indices.get(console_of(self._debugger.machine).locate(address))
+        return self._indices.get(console_of(self._debugger.machine).memory.locate(address))
 
     def _is_switched(self, address: Address) -> bool:
         rom = game_of(self._debugger.machine).rom
@@ -192,7 +192,7 @@ class Disassembly:
         self._revision = self._debugger.revision
         names = game_of(self._debugger.machine).names
         self._rows, self._indices, self._lines = [], {}, {}
-        banks = names.banks_showing(self._address, console_of(self._debugger.machine).banks)
+        banks = names.banks_showing(self._address, console_of(self._debugger.machine).memory.banks)
         for cpu, code, text in self._debugger.disassemble(self._address, _BEFORE, _AFTER):
             if name := names.at(address := Address.through(banks, cpu)):
                 self._rows.append((address, b"", name))

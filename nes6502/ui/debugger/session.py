@@ -8,13 +8,13 @@ import numpy as np
 from imgui_bundle import imgui
 from numpy.typing import NDArray
 
-from nes6502.addresses import Address
+from nes6502.console.addresses import Address
 from nes6502.debug import Debugger, Stop
 from nes6502.ui.debugger.guard import explain
 from nes6502.ui.debugger.task import Cancelled, Task
 
 if TYPE_CHECKING:
-    from nes6502.source_map import SourcePlace
+    from nes6502.program.source_map import SourcePlace
     from nes6502.ui.picture import Picture
 
 

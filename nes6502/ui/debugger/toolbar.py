@@ -3,8 +3,8 @@
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
+from nes6502.console.pad import BUTTONS
 from nes6502.machine import game_of
-from nes6502.pad import BUTTONS
 from nes6502.ui.debugger import widgets
 from nes6502.ui.debugger.commands import Command
 from nes6502.ui.debugger.session import Session

@@ -1,7 +1,7 @@
 """Runs the debugger in real time, with the person's pad and with sound."""
 
+from nes6502.console.pad import BUTTONS
 from nes6502.machine import console_of
-from nes6502.pad import BUTTONS
 from nes6502.ui.clock import FrameClock
 from nes6502.ui.debugger.session import Session
 from nes6502.ui.devices import Gamepads

@@ -13,7 +13,7 @@ from romkit.files import legible
 
 
 def _colour(rgb: int) -> ImVec4:
-    return ImVec4((rgb >> 16) / 255, (rgb >> 8 & 0xFF) / 255, (rgb & 0xFF) / 255, 1)
+    return ImVec4((rgb >> 16) / 255, ((rgb >> 8) & 0xFF) / 255, (rgb & 0xFF) / 255, 1)
 
 
 BACKGROUND = _colour(0x0E0F14)
@@ -40,7 +40,7 @@ def faded(colour: ImVec4, alpha: float) -> ImVec4:
 
 def packed(colour: ImVec4, alpha: float = 1.0) -> int:
     """A colour as draw lists take it."""
-    return imgui.color_convert_float4_to_u32(colour) & 0xFFFFFF | round(255 * alpha) << 24
+    return (imgui.color_convert_float4_to_u32(colour) & 0xFFFFFF) | (round(255 * alpha) << 24)
 
 
 def number_forms(value: int) -> str:

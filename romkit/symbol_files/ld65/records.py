@@ -46,7 +46,7 @@ class Record:
 
     def _parse(self, key: str, digits: str) -> int:
         try:
-            if 0 <= (number := int(digits, 0)) < 1 << 64:
+            if 0 <= (number := int(digits, 0)) < (1 << 64):
                 return number
         except ValueError:
             pass

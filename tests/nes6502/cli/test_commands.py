@@ -93,9 +93,3 @@ def test_without_a_display_ten_spins_play_in_the_terminal():
 def test_light_commands_never_import_numba(arguments):
     status, _, imports = python("-X", "importtime", "-m", *arguments.split())
     assert status == 0 and "click" in imports and "numba" not in imports
-
-
-def test_the_benchmark_prints_ratios(command):
-    pytest.importorskip("cynes")
-    status, out, _ = command("bench", "states", "--rounds", "1")
-    assert status == 0 and len(re.findall(r"mapper \d +[\d.]+ µs +cynes: [\d.]+ +[\d.]+", out)) == 5

@@ -3,6 +3,7 @@
 import pytest
 from cycles import execute, read, wait_until, write
 from programs import on_console
+from record import record_of
 
 from nes6502.machine import console_of
 
@@ -140,7 +141,7 @@ def test_sweeps(channel, sweep, periods):
     for period in periods:
         half_frames(machine, 1)
         read(machine, 0x4015)
-        assert console_of(machine).apu.channels[channel].period == period
+        assert record_of(machine).apu.channels[channel].period == period
 
 
 def playing(control, start=0, size=1):
@@ -208,7 +209,7 @@ def counting(control=0, load=True):
 
 def first_channel(machine):
     read(machine, 0x4015)
-    return console_of(machine).apu.channels[0]
+    return record_of(machine).apu.channels[0]
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,8 @@ import pytest
 from programs import cartridge, on_console
 
 import nes6502
-from nes6502.games.game import Game
 from nes6502.machine import Machine, console_of
+from nes6502.program.game import Game
 from romkit.opcodes import OPCODES
 
 pytestmark = pytest.mark.filterwarnings("ignore::nes6502.NotModelledWarning")
@@ -84,11 +84,8 @@ def in_slices(machine, end, random):
 
 
 def without_skipping(machine, end, _):
-    console_of(machine).job.skip_idle = 0
-    try:
+    with console_of(machine).without_skipping():
         at_once(machine, end, _)
-    finally:
-        console_of(machine).job.skip_idle = 1
 
 
 def assert_all_ways_agree(machine, cycles, random, reference):
@@ -182,9 +179,9 @@ def test_wait_loops(wait):
 def test_games_with_random_presses(game):
     random = Random(game)
     skipping, plain = nes6502.load(game), nes6502.load(game)
-    console_of(plain).job.skip_idle = 0
     for _ in range(200):
         frames, hold = random.randint(1, 20), random.choice(["", "A", "Start", "A+Left"])
-        for machine in (skipping, plain):
-            machine.run_frames(frames, hold)
+        skipping.run_frames(frames, hold)
+        with console_of(plain).without_skipping():
+            plain.run_frames(frames, hold)
         assert skipping.save() == plain.save()

@@ -137,7 +137,7 @@ def test_two_first_runs_of_a_read_only_install_fill_one_cache(tmp_path):
 def test_editing_the_core_or_the_opcode_table_changes_the_cache_folder(tmp_path):
     copy = install(tmp_path)
     sources = [*(copy.folder / "nes6502/core").rglob("*.py"), copy.folder / "romkit/opcodes.py"]
-    unrelated = copy.folder / "nes6502/display.py"
+    unrelated = copy.folder / "nes6502/video/display.py"
     outcome = python("-c", FOLDERS, *sources, unrelated, **copy.environment)
     assert outcome.status == 0, outcome.err
     first, *edited, after_unrelated, last = outcome.out.splitlines()
@@ -174,3 +174,29 @@ def test_ctrl_c_stops_a_trace_and_leaves_no_part_of_it(tmp_path):
             time.sleep(0.05)
         press_ctrl_c(process)
     assert not list(tmp_path.iterdir())
+
+
+UNCOMPILED = """
+import bdb, hashlib, nes6502
+machine = nes6502.load("fixtures/formats/mappers/mapper1.asm")
+machine.mem[0x4014] = 3
+machine.run_until("[Sum] != 0 && frame == 2")
+print(machine.call("Switch"), machine.mem[0x2002])
+print(hashlib.sha256(machine.save()._chips).hexdigest())
+
+class Stepper(bdb.Bdb):
+    def user_line(self, frame):
+        if frame.f_code.co_name == "cycle":
+            print("stepped onto the bus at", frame.f_locals["nes"].regs.pc)
+            self.set_continue()
+
+machine.regs.pc = 0xC000
+Stepper().runcall(machine.step)
+"""
+
+
+def test_the_core_also_runs_as_plain_python_that_a_debugger_can_step(monkeypatch, capsys):
+    monkeypatch.chdir(Path(__file__).parents[3])
+    uncompiled = python("-c", UNCOMPILED, NUMBA_DISABLE_JIT="1")
+    exec(UNCOMPILED.partition("class Stepper")[0], {})
+    assert uncompiled == (0, capsys.readouterr().out + "stepped onto the bus at 49152\n", "")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from outside import outside
+from record import run_one
 
 import nes6502
 from nes6502.machine import console_of
@@ -48,13 +49,16 @@ def test_rom_that_reports_on_screen(name, hold):
     assert "passed" in text.lower(), " ".join(text.split())
 
 
-def test_nestest_matches_its_log():
+@pytest.mark.parametrize("is_direct", [False, True], ids=["bus", "direct"])
+def test_nestest_matches_its_log(is_direct):
     machine = nes6502.load(find("other/nestest.nes"))
     machine.regs.pc = 0xC000
     lines = find("other/nestest.log").read_text().splitlines()
     assert len(lines) == 8991
+    ran_directly = 0
     for line in lines:
         registers, cycles = re.search(r"(A:.*SP:..).*CYC:(\d+)", line).groups()
         assert (repr(machine.regs), machine.cycles) == (f"PC:{line[:4]} {registers}", int(cycles))
-        machine.step()
+        ran_directly += run_one(machine) if is_direct else not machine.step()
+    assert ran_directly > 8700 if is_direct else not ran_directly
     assert machine.mem.read(2, 2) == b"\0\0"

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 from outside import outside
+from record import record_of, run_one
 
 import nes6502
-from nes6502.machine import console_of
 from romkit.opcodes import OPCODES
 
 FIXTURES = Path(__file__).parents[3] / "fixtures"
@@ -22,14 +22,14 @@ RECORDED = [
 def set_up(machine, initial):
     for name in REGISTERS:
         setattr(machine.regs, name, initial[name])
-    memory = console_of(machine).memory
+    memory = record_of(machine).memory
     for address, value in initial["ram"]:
         memory[address] = value
 
 
 def outcome(machine, final):
     seen = {name: getattr(machine.regs, name) for name in REGISTERS}
-    memory = console_of(machine).memory
+    memory = record_of(machine).memory
     return seen | {"ram": [[address, memory[address]] for address, _ in final["ram"]]}
 
 
@@ -44,6 +44,19 @@ def test_single_steps(opcode):
         set_up(machine, case["initial"])
         assert list(map(list, machine.step())) == case["cycles"], case["name"]
         assert outcome(machine, final) == final, case["name"]
+
+    # Directly there are no bus cycles to see, but their count and all that they did are the same.
+    ran_directly = 0
+    for case in cases:
+        final = case["final"] | {"p": (case["final"]["p"] & 0xEF) | 0x20}
+        set_up(machine, case["initial"])
+        start = machine.cycles
+        ran_directly += run_one(machine)
+        assert machine.cycles - start == len(case["cycles"]), case["name"]
+        assert outcome(machine, final) == final, case["name"]
+    mnemonic, is_official = OPCODES[opcode].mnemonic, OPCODES[opcode].official
+    least = 400 if mnemonic in ("adc", "sbc") else 990  # decimal mode takes the bus
+    assert ran_directly >= (least if is_official and mnemonic != "brk" else 0)
 
 
 def test_interrupts():

@@ -11,7 +11,7 @@ from samples import SOURCE
 import nes6502
 from nes6502.debug import Debugger
 from nes6502.debug.debugger import reporting_frames
-from nes6502.playback import Playback
+from nes6502.replay.playback import Playback
 
 
 @pytest.fixture(autouse=True)

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import nes6502
+from nes6502.console import FRAMES_PER_SECOND
 from nes6502.lab import measure
-from nes6502.timing import FRAMES_PER_SECOND
 
 pytestmark = pytest.mark.nes("reels/honnete")
 

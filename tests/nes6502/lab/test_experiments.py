@@ -277,11 +277,11 @@ def test_too_many_groups_are_refused_after_the_first_trial(run):
     assert not any(done)
 
 
-def test_a_trial_looks_out_for_ctrl_c_at_least_every_hundred_frames(tmp_path):
+def test_a_trial_looks_out_for_ctrl_c_at_least_every_two_hundred_frames(tmp_path):
     (tmp_path / "a.toml").write_text('frames = 5000\nresult = ["frame"]')
     looks = []
     run_trial(read_plan(tmp_path / "a.toml"), 0, 0, SimpleNamespace(is_set=lambda: looks.append(1)))
-    assert len(looks) > 50
+    assert len(looks) > 25
 
 
 @pytest.mark.parametrize("name", ["a?b#c%20.sqlite", ":memory:"])

@@ -5,7 +5,7 @@ import pytest
 import nes6502
 from nes6502.lab import Odds, exact_odds, odds
 from nes6502.lab.pay_table import PayTable, pattern_text
-from nes6502.reels import ReelView
+from nes6502.probes.reels import ReelView
 
 
 def table_of(machine, found):

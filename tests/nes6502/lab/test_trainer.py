@@ -5,7 +5,7 @@ import pytest
 from nes6502.lab import Skill
 from nes6502.lab.trainer import LEVELS, Trainer
 from nes6502.machine import game_of
-from nes6502.playback import Playback
+from nes6502.replay.playback import Playback
 from nes6502.ui.auto_player import AutoPlayer
 from nes6502.ui.player import Recorder
 

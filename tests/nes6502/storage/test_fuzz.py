@@ -7,7 +7,7 @@ import pytest
 from samples import COUNTER, MOVIE, RECORDING, STATE, read_recording, read_state, replayed
 
 import nes6502
-from nes6502.recording import Recording
+from nes6502.replay.recording import Recording
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 

@@ -4,7 +4,7 @@ from samples import COUNTER, RECORDING, STATE, read_recording, read_state, repla
 
 import nes6502
 from nes6502.machine import game_of
-from nes6502.recording import Recording
+from nes6502.replay.recording import Recording
 from nes6502.storage.documents import OtherRomWarning
 
 

@@ -10,8 +10,8 @@ from samples import FORMATS
 
 import nes6502
 from nes6502.debug import Debugger
-from nes6502.games import description, game
 from nes6502.lab import read_report, run_experiment
+from nes6502.program import description, game
 
 LATER = json.loads((FORMATS / "300-frames-later.json").read_text())
 

@@ -3,15 +3,17 @@ import random
 import shutil
 from contextlib import suppress
 
+import numpy as np
 import pytest
 from programs import on_console
 from samples import COUNTER, RECORDING, SOURCE, STATE, read_state, write_state
 
 import nes6502
-from nes6502.core.state import MACHINE
+from nes6502.console.state_fields import Field, layout
+from nes6502.core.boards import BY_MAPPER
+from nes6502.core.record import Nes
 from nes6502.machine import Machine, console_of, game_of
 from nes6502.storage.opening import open_stored
-from nes6502.storage.state_fields import LAYOUT, Field
 
 # Stirs every device: it writes to and reads from whatever port or mapper register $10 points at.
 STIR = """
@@ -50,18 +52,22 @@ def places(dtype, prefix):
     return [prefix]
 
 
-def listed(layout):
-    for entry in layout.values():
+def listed(table):
+    for entry in table.values():
         yield from [entry.place] if isinstance(entry, Field) else listed(entry)
 
 
 def test_the_file_covers_every_field_that_the_core_saves():
     status = ("regs.nz", "regs.carry", "regs.overflow", "regs.modes")
-    derived = ("cart.prg_banks", "cart.chr_banks")
-    memories = {"pushed_by", "palette", "sprites", "video_ram"}
-    covered = tuple(f"{place}." for place in (*listed(LAYOUT), *status, *derived))
-    saved = set(MACHINE.names[: MACHINE.names.index("memory")]) - memories
-    fields = [place for name in saved for place in places(MACHINE[name], f"{name}.")]
+    derived = ("cart.mapping.prg_banks", "cart.mapping.chr_banks")
+    memories = {"pushed_by", "palette", "oam", "vram"}
+    record, in_files = (
+        np.dtype(Nes),
+        [place for board in BY_MAPPER for place in listed(layout(board))],
+    )
+    covered = tuple(f"{place}." for place in (*in_files, *status, *derived))
+    saved = set(record.names[: record.names.index("memory")]) - memories
+    fields = [place for name in saved for place in places(record[name], f"{name}.")]
     assert [field for field in fields if not field.startswith(covered)] == []
 
 
@@ -174,5 +180,5 @@ def test_a_jam_is_part_of_the_state(path):
     machine = on_console("db $02")
     with suppress(nes6502.Error):
         machine.step()
-    assert console_of(machine).lines.jammed
+    assert console_of(machine).cpu.is_jammed
     assert_survives(path, machine)

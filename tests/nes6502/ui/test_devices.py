@@ -3,7 +3,7 @@ import pytest
 from pyglet.math import Vec2
 
 import nes6502.ui.window  # noqa: F401  (It lets pyglet be imported with no display.)
-from nes6502.pad import BUTTONS
+from nes6502.console.pad import BUTTONS
 from nes6502.ui.live_pad import LivePad
 
 try:

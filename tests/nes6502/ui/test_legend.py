@@ -1,4 +1,4 @@
-from nes6502.pad import BUTTONS
+from nes6502.console.pad import BUTTONS
 from nes6502.ui.legend import BACKGROUND, Legend, draw_caption, draw_legend, pad_rows
 
 

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nes6502.pad import BUTTONS
+from nes6502.console.pad import BUTTONS
 from nes6502.ui.live_pad import LivePad
 
 A, START = BUTTONS["A"], BUTTONS["Start"]

@@ -12,7 +12,7 @@ import pytest
 from desktop import Desktop
 
 import nes6502
-from nes6502.pad import BUTTONS
+from nes6502.console.pad import BUTTONS
 from nes6502.ui import window
 from nes6502.ui.layout import fit
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from imgui_bundle import imgui
 
-from nes6502.addresses import Address
+from nes6502.console.addresses import Address
 from nes6502.ui.debugger import widgets
 from nes6502.ui.debugger.panels.looking import (
     Latest,

@@ -5,7 +5,7 @@ from string import hexdigits
 
 from imgui_bundle import imgui
 
-from nes6502.addresses import Address, Banks, slot_of
+from nes6502.console.addresses import Address, Banks, slot_of
 from nes6502.machine import console_of, game_of
 from nes6502.ui.debugger import widgets
 from nes6502.ui.debugger.panels.looking import (
@@ -62,13 +62,13 @@ class HexGrid:
     @property
     def _banks(self) -> Banks:
         machine = self._session.debugger.machine
-        return game_of(machine).names.banks_showing(self._visited, console_of(machine).banks)
+        return game_of(machine).names.banks_showing(self._visited, console_of(machine).memory.banks)
 
     def place(self, cpu: int) -> Address:
         """What shows at an address: with its bank if that was asked for, and otherwise plain."""
         shown = Address.through(self._banks, cpu)
         is_visited = self._visited.offset is not None and slot_of(cpu) == slot_of(self._visited.cpu)
-        is_switched_in = shown == console_of(self._session.debugger.machine).locate(cpu)
+        is_switched_in = shown == console_of(self._session.debugger.machine).memory.locate(cpu)
         return Address(cpu) if is_switched_in and not is_visited else shown
 
     def _choose(self, address: int) -> None:
@@ -150,7 +150,7 @@ class HexGrid:
         debugger = self._session.debugger
         value = debugger.machine.mem[place := self.place(address)]
         note = f"${address:04X} {name_of(debugger, place)}\n{number_forms(value)}"
-        home = console_of(debugger.machine).unmirror(address)
+        home = console_of(debugger.machine).memory.unmirror(address)
         if self._before[home] != self._now[home] and place.offset is None:
             note += f"\nwas ${self._before[home]:02X}"
         if home != address:
@@ -171,7 +171,7 @@ class HexGrid:
     def _remember(self) -> None:
         """Keeps all of memory as it last stood, so that changes out of view are lit too."""
         debugger = self._session.debugger
-        memory = bytes(console_of(debugger.machine).memory)
+        memory = console_of(debugger.machine).memory.plain_bytes()
         if memory != self._now or debugger.cycles != self._seen_at:
             self._before, self._now, self._seen_at = self._now or memory, memory, debugger.cycles
 
@@ -180,10 +180,10 @@ class HexGrid:
         console = console_of(machine)
         for start in span[::across]:
             values = machine.mem.read(place := Address.through(banks, start), across)
-            digits, home = values.hex(" ").upper(), console.unmirror(start)
+            digits, home = values.hex(" ").upper(), console.memory.unmirror(start)
             row = _Row([(0, _FAINT, f"{start:04X}")])
             before, now = self._before[home : home + across], self._now[home : home + across]
-            if before != now and place == console.locate(start):
+            if before != now and place == console.memory.locate(start):
                 row.changed = [start + at for at in range(across) if before[at] != now[at]]
             for address in row.changed:
                 at = 3 * (address - start)

@@ -5,7 +5,7 @@ from typing import Generic, TypeVar
 
 from imgui_bundle import imgui
 
-from nes6502.addresses import Address
+from nes6502.console.addresses import Address
 from nes6502.debug import Debugger
 from nes6502.machine import console_of, game_of
 from nes6502.ui.debugger.session import Session
@@ -49,19 +49,21 @@ def paced_version(session: Session, phase: float = 0) -> object:
 def label_near(debugger: Debugger, address: int | Address) -> str:
     """An expression for the address, such as "ReelState+1", or "" if no label is near."""
     machine = debugger.machine
-    return game_of(machine).names.near(console_of(machine).locate(address), _LONGEST_VARIABLE)
+    return game_of(machine).names.near(
+        console_of(machine).memory.locate(address), _LONGEST_VARIABLE
+    )
 
 
 def name_of(debugger: Debugger, address: int | Address) -> str:
     """What a person would call the address, or ""."""
     game, console = game_of(debugger.machine), console_of(debugger.machine)
-    place = console.locate(address)
-    home = place._replace(cpu=console.unmirror(place.cpu))
+    place = console.memory.locate(address)
+    home = place._replace(cpu=console.memory.unmirror(place.cpu))
     if name := game.names.at(place) or game.names.at(home):
         return name
     if game.rom and home.cpu in PORT_NAMES:
         return PORT_NAMES[home.cpu]
-    if home.cpu >> 8 == 1:
+    if (home.cpu >> 8) == 1:
         return "stack"
     return label_near(debugger, place) or label_near(debugger, home)
 

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from imgui_bundle import ImVec4, imgui
 
-from nes6502.addresses import Address
+from nes6502.console.addresses import Address
 from nes6502.debug import Breakpoint
 from nes6502.machine import console_of, describe, game_of
-from nes6502.memory import locate
+from nes6502.machine.memory import locate
 from nes6502.ui.debugger import widgets
 from nes6502.ui.debugger.panels.hex_grid import HexGrid
 from nes6502.ui.debugger.panels.looking import character_width, fitted, name_of
@@ -79,7 +79,7 @@ class MemoryPanel:
         room = imgui.get_content_region_avail().x / letter - len(value)
         text(fitted(f"${address.cpu:04X} {name_of(debugger, address)}".strip(), room) + value)
         imgui.same_line()
-        if not address.is_in(console_of(debugger.machine).banks):
+        if not address.is_in(console_of(debugger.machine).memory.banks):
             text("switched out", widgets.ORANGE)
             tooltip("The CPU finds another bank here now. Go to a number to see that one.")
         else:
@@ -130,7 +130,7 @@ class MemoryPanel:
 
     def _actions(self) -> list[_Action]:
         debugger, address = self._session.debugger, self._chosen
-        frozen = console_of(debugger.machine).unmirror(address.cpu) in debugger.frozen
+        frozen = console_of(debugger.machine).memory.unmirror(address.cpu) in debugger.frozen
         freeze = partial(debugger.unfreeze if frozen else debugger.freeze, address)
         meaning = "Makes the byte ignore the program's writes."
         actions = [_Action("Freeze", meaning, freeze, widgets.CYAN if frozen else None)]

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from imgui_bundle import imgui
 
-from nes6502 import display
-from nes6502.addresses import Address
-from nes6502.games.description import Icon
+from nes6502.console.addresses import Address
 from nes6502.machine import console_of, game_of
-from nes6502.reels import Face, ReelView
+from nes6502.probes.reels import Face, ReelView
+from nes6502.program.description import Icon
 from nes6502.ui.debugger import widgets
 from nes6502.ui.debugger.panels.looking import (
     Latest,
@@ -22,6 +21,7 @@ from nes6502.ui.debugger.panels.looking import (
 )
 from nes6502.ui.debugger.session import Session
 from nes6502.ui.debugger.widgets import packed, text
+from nes6502.video import display
 from romkit.errors import Error
 
 _NO_REELS = (
@@ -176,7 +176,7 @@ class ReelsPanel:
 
         ink = _GREEN if reel.state else _RED
         words = fitted(f"{reel.state} {'spinning' if reel.state else 'stopped'}", room - 1)
-        fill = ink & 0xFFFFFF | (0x58 if pointed == 0 else 0x28) << 24
+        fill = (ink & 0xFFFFFF) | ((0x58 if pointed == 0 else 0x28) << 24)
         end = left + min(column - letter, (max(len(words), 10) + 1) * letter)
         canvas.add_rect_filled((left, top - 1), (end, top + height + 1), fill, height / 4)
         canvas.add_text((left + letter / 2, top), ink, words)

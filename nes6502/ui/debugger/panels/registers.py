@@ -4,7 +4,7 @@ from functools import partial
 
 from imgui_bundle import imgui
 
-from nes6502.addresses import Address
+from nes6502.console.addresses import Address
 from nes6502.debug.call_stack import call_stack
 from nes6502.machine import describe
 from nes6502.ui.debugger import widgets

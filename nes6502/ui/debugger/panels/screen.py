@@ -3,9 +3,9 @@
 import numpy as np
 from imgui_bundle import imgui
 
-from nes6502.display import HEIGHT, WIDTH, draw
 from nes6502.machine import console_of
 from nes6502.ui.debugger.session import Session
+from nes6502.video.display import HEIGHT, WIDTH, draw
 
 
 class ScreenPanel:

@@ -7,13 +7,13 @@ from pathlib import Path
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from nes6502.addresses import Address
+from nes6502.console.addresses import Address
 from nes6502.debug.motion import PATIENCE
 from nes6502.machine import console_of, game_of
-from nes6502.memory import locate
+from nes6502.machine.memory import locate
 from nes6502.ui.debugger import widgets
 from nes6502.ui.debugger.glossary import explain_word, find_symbol
-from nes6502.ui.debugger.listing import Disassembly, Line, Listing, SourceListing
+from nes6502.ui.debugger.listing import Disassembly, Listing, ListingLine, SourceListing
 from nes6502.ui.debugger.panels.looking import character_width
 from nes6502.ui.debugger.session import Session
 from nes6502.ui.debugger.widgets import packed
@@ -41,7 +41,7 @@ class SourcePanel:
         self._ran: Mapping[int, tuple[int, int]] = {}
         self._query = ""
         self._must_focus = False
-        self._menu_line: Line | None = None
+        self._menu_line: ListingLine | None = None
 
     @property
     def is_wanted(self) -> bool:
@@ -266,7 +266,7 @@ class SourcePanel:
         if explanation:
             widgets.tooltip(explanation)
 
-    def _explain_gutter(self, line: Line) -> str:
+    def _explain_gutter(self, line: ListingLine) -> str:
         if not line.codes:
             return ""
         ran = self._ran
@@ -287,7 +287,7 @@ class SourcePanel:
                 session.begin("Running there", PATIENCE, partial(debugger.run_to, line.target))
             if imgui.menu_item_simple("Toggle breakpoint", "F9"):
                 session.attempt(partial(debugger.toggle_breakpoint, line.target))
-            banks = console_of(debugger.machine).banks
+            banks = console_of(debugger.machine).memory.banks
             in_reach = [address.cpu for address in line.addresses if address.is_in(banks)]
             if imgui.menu_item_simple("Move PC here", "", False, bool(in_reach)):
                 session.attempt(partial(debugger.set_register, "pc", in_reach[0]))

@@ -4,8 +4,7 @@ import math
 
 from imgui_bundle import imgui
 
-from nes6502 import display
-from nes6502.display import HEIGHT, WIDTH, Video
+from nes6502.console.chips import Video
 from nes6502.machine import console_of, game_of
 from nes6502.ui.debugger import widgets
 from nes6502.ui.debugger.panels.looking import (
@@ -17,6 +16,8 @@ from nes6502.ui.debugger.panels.looking import (
 )
 from nes6502.ui.debugger.session import Session
 from nes6502.ui.debugger.widgets import packed, text
+from nes6502.video import display
+from nes6502.video.display import HEIGHT, WIDTH
 
 _FAINT, _ACCENT = packed(widgets.FAINT), packed(widgets.ACCENT)
 _BLACK, _WHITE = 0xFF000000, 0xFFFFFFFF
@@ -167,7 +168,7 @@ class VideoPanel:
                 left, top = corner.x + x, corner.y + y
                 canvas.add_rect_filled((left, top), (left + wide - 2, top + tall - 2), ink, 2)
                 middle = left + wide / 2 - letter - 1, top + (tall - line) / 2 - 1
-                is_light = (ink & 0xFF) + 2 * (ink >> 8 & 0xFF) > 360
+                is_light = (ink & 0xFF) + 2 * ((ink >> 8) & 0xFF) > 360
                 canvas.add_text(middle, _BLACK if is_light else _WHITE, f"{colour:02X}")
                 if mouse and 0 <= mouse[0] - x < wide and 0 <= mouse[1] - y < tall:
                     hover_note(
@@ -179,8 +180,8 @@ class VideoPanel:
 def scroll_position(video: Video) -> tuple[int, int]:
     """Where on the map of four nametables the screen's top left corner is."""
     scroll = video.scroll
-    x = WIDTH * (scroll >> 10 & 1) + 8 * (scroll & 31) + video.fine_x
-    y = HEIGHT * (scroll >> 11 & 1) + 8 * (scroll >> 5 & 31) + (scroll >> 12 & 7)
+    x = WIDTH * ((scroll >> 10) & 1) + 8 * (scroll & 31) + video.fine_x
+    y = HEIGHT * ((scroll >> 11) & 1) + 8 * ((scroll >> 5) & 31) + ((scroll >> 12) & 7)
     return int(x), int(y)
 
 
@@ -188,7 +189,7 @@ def map_details(video: Video, column: int, row: int) -> str:
     table, column, row = 2 * (row // 30) + column // 32, column % 32, row % 30
     place, attribute = 32 * row + column, 0x3C0 + 8 * (row // 4) + column // 4
     base, memory = 0x2000 + 0x400 * table, video.nametables[table]
-    palette = memory[attribute] >> (2 * (row & 2) + (column & 2)) & 3
+    palette = (memory[attribute] >> (2 * (row & 2) + (column & 2))) & 3
     return (
         f"Column {column}, row {row}\n"
         f"tile ${memory[place]:02X} at ${base + place:04X}\n"
@@ -199,7 +200,7 @@ def map_details(video: Video, column: int, row: int) -> str:
 def _inks(video: Video) -> list[list[int]]:
     """The eight palettes as draw lists take them."""
     return [
-        [_BLACK | blue << 16 | green << 8 | red for red, green, blue in colours]
+        [_BLACK | (blue << 16) | (green << 8) | red for red, green, blue in colours]
         for colours in display.palette(video).tolist()
     ]
 

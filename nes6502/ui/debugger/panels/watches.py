@@ -7,10 +7,10 @@ import numpy as np
 from imgui_bundle import imgui
 from numpy.typing import NDArray
 
-from nes6502.addresses import Address
+from nes6502.console.addresses import Address
 from nes6502.debug import Debugger
-from nes6502.games.description import split_count
 from nes6502.machine import game_of
+from nes6502.program.description import split_count
 from nes6502.ui.debugger import widgets
 from nes6502.ui.debugger.panels.looking import (
     Latest,

@@ -9,11 +9,10 @@ from imgui_bundle import imgui
 from windowless import WindowlessSession, imgui_context
 
 import nes6502
-from nes6502 import display
-from nes6502.addresses import Address
+from nes6502.console.addresses import Address
 from nes6502.debug import Debugger
-from nes6502.games.game import open_game
 from nes6502.machine import console_of
+from nes6502.program.game import open_game
 from nes6502.ui.debugger.panels.bus import BusPanel
 from nes6502.ui.debugger.panels.looking import character_width
 from nes6502.ui.debugger.panels.memory import MemoryPanel
@@ -23,6 +22,7 @@ from nes6502.ui.debugger.panels.source import SourcePanel
 from nes6502.ui.debugger.panels.video import VideoPanel, scroll_position
 from nes6502.ui.debugger.panels.watches import WatchesPanel, watch, watched
 from nes6502.ui.debugger.widgets import ACCENT, packed
+from nes6502.video import display
 
 PANELS = [ReelsPanel, MemoryPanel, WatchesPanel, BusPanel, ProfilePanel, VideoPanel, SourcePanel]
 WIDGETS = ["text_unformatted", "button", "menu_item_simple", "begin_tab_item"]

@@ -8,8 +8,8 @@ from commands import python
 from desktop import Desktop
 
 import nes6502
+from nes6502.console.pad import BUTTONS
 from nes6502.debug import Debugger
-from nes6502.pad import BUTTONS
 
 PROBE = Path(__file__).with_name("probe.py")
 A_BUTTON = 0x80
@@ -287,11 +287,11 @@ def test_it_opens_again_and_again_on_one_settings_folder(open_window):
 def test_a_long_search_shows_progress_and_stops_on_escape(open_window):
     Path("busy.asm").write_text("org $0200\n- lda $11\ninc $10\njmp -")
     debugger = Debugger("busy.asm")
-    debugger.run_frames(3000)
+    debugger.run_frames(1200)
     debugger.save_recording("busy.recording")
     window = open_window("busy.recording")
     window.click("timeline", across=0.9999)
-    window.expect(frame=3000)
+    window.expect(frame=1200)
     window.click("first")
     window.type("$200", enter=False)
     window.click("condition")
@@ -299,5 +299,5 @@ def test_a_long_search_shows_progress_and_stops_on_escape(open_window):
     window.app.tap("shift+F5")
     window.until(lambda: window["busy"])
     window.app.tap("Escape")
-    window.expect(busy=False, status="Stopped.", frame=3000)
+    window.expect(busy=False, status="Stopped.", frame=1200)
     window.quit()

@@ -1,0 +1,1 @@
+"""From the channels' tones to samples."""

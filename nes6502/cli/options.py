@@ -1,0 +1,43 @@
+"""The options, and the types of option, that several commands take."""
+
+import math
+from pathlib import Path
+
+import click
+
+from romkit.commandline import FILE, count
+
+DEFAULT_GAME = "doki"
+GAME_HELP = (
+    "GAME is a built-in game's name, a description (.toml), a ROM (.nes) or source (.asm)."
+    f" It is {DEFAULT_GAME} when left out. A .state or .recording file can stand in for it."
+)
+
+poke_option = click.option(
+    "--poke",
+    multiple=True,
+    metavar="KEY=VALUES",
+    help="Poke bytes first, such as SlotIcon=6,2,5. Can be repeated.",
+)
+record_option = click.option(
+    "--record", type=FILE, metavar="FILE", help="Write the input to a recording."
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print only JSON.")
+
+
+def sigma(text: str) -> float:
+    """The type of an option that takes a timing error."""
+    try:
+        value = float(text)
+    except ValueError:
+        value = count(text)
+    if not 0 <= value < math.inf:
+        raise click.BadParameter(f"{text} is not a number of frames, 0 or more")
+    return value
+
+
+def picture(text: str) -> Path:
+    """The type of an option that names a picture to write."""
+    if (path := Path(text)).suffix.lower() not in ("", ".png"):
+        raise click.BadParameter(f"pictures are written as PNG, so {text} should end in .png")
+    return path

@@ -1,0 +1,37 @@
+"""`--record`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from nes6502.errors import JamError
+from nes6502.machine import game_of
+from nes6502.replay.playback import Playback
+from nes6502.storage.recordings import cuts_short, recording_text
+from romkit.commandline import say
+from romkit.outputs import Outputs
+
+
+@contextmanager
+def recorded(playback: Playback, outputs: Outputs, path: Path | None) -> Iterator[None]:
+    """Writes what was played in the block. If a jam or Ctrl-C ends it, the drafts are kept."""
+    recording = playback.recording
+
+    def write(last_frame: int) -> None:
+        if not path:
+            return
+        if cuts_short(outputs, path, last_frame):
+            say(f"warning: {path} is left as it was, since its replay did not reach the end")
+            return
+        recording.last_frame = last_frame
+        recording.hold(last_frame, 0, (0, 0))
+        del recording.events[playback.applied :]
+        outputs.write(path, recording_text(path, game_of(playback.machine), recording))
+
+    try:
+        yield
+    except (JamError, KeyboardInterrupt):
+        write(playback.machine.frame + 1)
+        outputs.commit()
+        raise
+    write(playback.machine.frame)

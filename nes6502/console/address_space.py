@@ -1,0 +1,187 @@
+"""The CPU's address space, as Python sees it: looking, poking, banks and marks on bytes."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+
+import numpy as np
+
+from nes6502.console import cartridge
+from nes6502.console.addresses import Address, Banks, spread
+from nes6502.console.link import Link, as_array, bytes_of
+from nes6502.console.logs import ROM_IDS
+from nes6502.core import boards, flags, memory_map
+from nes6502.core.jit import plain
+from nes6502.core.job import MAP_BANKS, PEEK, POKE
+from nes6502.core.sizes import PRG_BANK, PRG_SIZE
+from romkit.errors import Error
+from romkit.ines import Rom
+
+_OAM_DATA, _OAM_DMA = 0x2004, 0x4014
+_WRITTEN = 0xFF ^ flags.UNWRITTEN
+_NO_PATCHES: Mapping[int, int] = {}
+
+
+class AddressSpace:
+    def __init__(self, link: Link, rom: Rom | None) -> None:
+        self._nes, self._serve, self._rom = link.nes, link.serve, rom
+        self._memory, self._prg = bytes_of(link.nes.memory), bytes_of(link.nes.prg)
+        self._flags = as_array(link.nes.flags, np.uint8)
+        self._banks = bytes_of(link.nes.cart.mapping.prg_banks)
+        self._copied_banks = bytes_of(link.nes.job.copied_banks)
+        self._tracks_unwritten = False
+        self._original_prg = cartridge.insert(rom, link.nes) if rom else b""
+        self.prg_size = len(self._original_prg)
+        self.patches = _NO_PATCHES  # PRG offset to value; replaced on change, so states share it
+        self._ram = [slice(0x800 if rom else 0x10000)]
+        self._ram += [slice(0x6000, 0x8000)] if rom and rom.prg_ram_size else []
+        if rom:
+            self.patch(_NO_PATCHES)
+
+    # Addresses.
+
+    def unmirror(self, address: int) -> int:
+        return plain(memory_map.unmirror)(self._nes, address)
+
+    @property
+    def banks(self) -> Banks:
+        return tuple(self._nes.cart.mapping.prg_banks) if self._rom else ()
+
+    def locate(self, address: int | Address) -> Address:
+        """With its place in the ROM, if it is there. A number goes by the banks as they stand."""
+        cpu, offset = address if isinstance(address, Address) else (address, None)
+        return Address.through(self.banks, cpu) if offset is None else Address(cpu, offset)
+
+    def code_id(self, address: int | Address) -> int:
+        """Tells apart the banks that share an address: `ROM_IDS` plus the offset, for ROM."""
+        cpu, offset = self.locate(address)
+        return self.unmirror(cpu) if offset is None else ROM_IDS + offset
+
+    def ram_address(self, address: int) -> int:
+        """The address without its mirroring, if it is RAM."""
+        if self._flags[self.unmirror(address)] & (flags.PORT | flags.ROM):
+            raise Error(f"${address:04X} is not RAM")
+        return self.unmirror(address)
+
+    @contextmanager
+    def switched_to(self, banks: Banks) -> Iterator[None]:
+        """Sets the mapper to show these banks, as far as it can, and then puts it back."""
+        before, mapper = self.banks, bytes_of(self._nes.cart)
+        saved = bytes(mapper)
+        try:
+            for slot, offset in enumerate(banks):
+                if offset != before[slot]:
+                    board = boards.BY_MAPPER[self._nes.board.mapper]
+                    board.switch_in(self._nes, slot, offset // PRG_BANK)
+            self._serve(MAP_BANKS, 0, 0)
+            yield
+        finally:
+            mapper[:] = saved
+            self._serve(MAP_BANKS, 0, 0)
+
+    # Looking and poking.
+
+    def peek(self, address: int) -> int:
+        if self._flags[address] & flags.PORT:
+            return self._serve(PEEK, address, 0)
+        return self._memory[address]
+
+    def peek_at(self, address: Address) -> int:
+        cpu, offset = address
+        return self.peek(cpu) if offset is None else self._prg[offset % PRG_SIZE]
+
+    def plain_bytes(self) -> bytes:
+        """All 64 KiB, with nothing of use at ports and mirrors."""
+        return bytes(self._memory)
+
+    def poke(self, address: int, values: bytes, offset: int | None = None) -> None:
+        """Stores bytes from `address` on. ROM is patched, and a port acts as if written."""
+        if not self._rom or address + len(values) <= 0x800:
+            self._memory[address : address + len(values)] = values
+            if self._tracks_unwritten:
+                self._flags[address : address + len(values)] &= _WRITTEN
+            return
+        patches, places = {}, spread(Address(address, offset), len(values), self._rom)
+        for (target, offset), value in zip(map(self.locate, places), values, strict=True):
+            target = self.unmirror(target)
+            if offset is not None:
+                patches[offset] = value
+            elif target == _OAM_DMA:
+                for source in range(value << 8, (value + 1) << 8):
+                    self._serve(POKE, _OAM_DATA, self.peek(source))
+            elif self._flags[target] & flags.PORT:
+                self._serve(POKE, target, value)
+            else:
+                self._memory[target] = value
+                self._flags[target] &= _WRITTEN
+        if patches:
+            patches, original = {**self.patches, **patches}, self._original_prg
+            self.patch({at: value for at, value in patches.items() if value != original[at]})
+
+    def patch(self, patches: Mapping[int, int]) -> None:
+        """Makes PRG ROM the cartridge's own, but for these bytes, and maps its banks afresh."""
+        for offset in self.patches:
+            self._prg[offset] = self._original_prg[offset]
+        for offset, value in patches.items():
+            self._prg[offset] = value
+        self.patches = patches
+        self._nes.job.copied_banks[:] = (-1,) * 4
+        self._serve(MAP_BANKS, 0, 0)
+
+    def follow_restore(self, patches: Mapping[int, int]) -> None:
+        """Brings the ROM into line with a state whose other parts have just been put back."""
+        if patches is not self.patches and patches != self.patches:
+            self.patch(patches)
+        elif self._banks.tobytes() != self._copied_banks.tobytes():
+            self._serve(MAP_BANKS, 0, 0)
+
+    @contextmanager
+    def opcode_at(self, address: int, opcode: int) -> Iterator[None]:
+        """Within the block the CPU fetches this opcode there. It is no part of the state."""
+        address = self.unmirror(address)
+        before, self._memory[address] = self._memory[address], opcode
+        try:
+            yield
+        finally:
+            self._memory[address] = before
+
+    # Marks on bytes, which are no part of the state.
+
+    def set_frozen(self, address: int, frozen: bool) -> None:
+        """Makes a byte ignore the program's writes, or take them again."""
+        address = self.unmirror(address)
+        others = self._flags[address] & (0xFF ^ flags.FROZEN)
+        self._flags[address] = others | (flags.FROZEN * frozen)
+
+    def frozen(self) -> list[int]:
+        addresses: list[int] = np.flatnonzero(self._flags & flags.FROZEN).tolist()
+        return addresses
+
+    def freeze_like(self, other: "AddressSpace") -> None:
+        self._flags |= other._flags & flags.FROZEN
+
+    def unwritten(self) -> bytes:
+        """A bit for each byte of RAM, set if it has never been written."""
+        parts = (np.packbits(self._flags[part] & flags.UNWRITTEN) for part in self._ram)
+        return b"".join(part.tobytes() for part in parts)
+
+    def mark_unwritten(self, unwritten: bytes) -> None:
+        """Puts back what `unwritten` gave."""
+        self._tracks_unwritten = True
+        bits = np.unpackbits(np.frombuffer(unwritten, np.uint8)) * flags.UNWRITTEN
+        for part in self._ram:
+            marks = self._flags[part]
+            marks &= _WRITTEN
+            marks |= bits[: len(marks)]
+            bits = bits[len(marks) :]
+
+    def mark_all_unwritten(self, loaded: range) -> None:
+        """Marks all RAM but what loading has filled."""
+        self.mark_unwritten(b"\xff" * 0x2000)
+        self._flags[loaded.start : loaded.stop] &= _WRITTEN
+
+    def marks(self) -> bytes:
+        """Which bytes are frozen or unwritten, for `restore_marks`."""
+        return self._flags.tobytes()
+
+    def restore_marks(self, marks: bytes) -> None:
+        self._flags.data[:] = marks

@@ -1,0 +1,61 @@
+"""Addresses that know their bank."""
+
+from collections.abc import Mapping
+from typing import NamedTuple, TypeAlias
+
+from romkit.ines import Rom
+from romkit.symbol_files.banks import ROM_START, SLOT_SIZE, fixed_from
+
+# The offset into PRG ROM that shows in each 8 KiB slot from $8000. Flat memory has no slots.
+Banks: TypeAlias = tuple[int, ...]
+
+
+class Address(NamedTuple):
+    cpu: int
+    offset: int | None = None  # into PRG ROM; without one, it is whatever the CPU finds there
+
+    @staticmethod
+    def through(banks: Banks, cpu: int) -> "Address":
+        """What the CPU finds at an address while these banks are switched in."""
+        if cpu < ROM_START or not banks:
+            return Address(cpu)
+        return Address(cpu, banks[slot_of(cpu)] + cpu % SLOT_SIZE)
+
+    def is_in(self, banks: Banks) -> bool:
+        """Whether the CPU finds this while these banks are switched in."""
+        return self.offset in (None, Address.through(banks, self.cpu).offset)
+
+    def plus(self, distance: int) -> "Address":
+        return Address(self.cpu + distance, None if self.offset is None else self.offset + distance)
+
+
+def slot_of(cpu: int) -> int:
+    return (cpu - ROM_START) // SLOT_SIZE
+
+
+def bank_end(cpu: int, rom: Rom) -> int:
+    """Counting up from an address follows it through the ROM, until a fixed bank takes over."""
+    return fixed_from(rom) if cpu < fixed_from(rom) else 0x10000
+
+
+def spread(start: Address, count: int, rom: Rom | None) -> list[Address]:
+    """The addresses of so many bytes in a row."""
+    in_bank = 0
+    if rom and start.offset is not None:
+        room = min(bank_end(start.cpu, rom) - start.cpu, len(rom.prg) - start.offset)
+        in_bank = min(count, max(room, 0))
+    beyond = range(start.cpu + in_bank, start.cpu + count)
+    return [*map(start.plus, range(in_bank)), *map(Address, beyond)]
+
+
+class Scope(NamedTuple):
+    """The names that an expression can use."""
+
+    symbols: Mapping[str, int] = {}
+    banked: Mapping[str, Address] = {}
+    rom: Rom | None = None
+
+    def locate(self, name: str) -> Address:
+        """A name that has been given another value is a plain number."""
+        value, address = self.symbols[name], self.banked.get(name)
+        return address if address and address.cpu == value else Address(value)

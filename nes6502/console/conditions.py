@@ -1,0 +1,201 @@
+"""Compiles expressions for the core, which tests them without a return to Python."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+
+from nes6502.console.addresses import Scope, bank_end
+from nes6502.core.bytecode import StackOp, bank_tag
+from romkit import expressions
+from romkit.errors import Error
+from romkit.expressions import Binary, Choice, ExpressionError, Name, Node, Number, Peek, Unary
+from romkit.suggest import did_you_mean
+
+
+def constant(value: int) -> list[int]:
+    return [StackOp.CONSTANT, value]
+
+
+def choose(test: list[int], then: list[int], otherwise: list[int]) -> list[int]:
+    skip_otherwise = [*constant(0), StackOp.SKIP_IF_ZERO, len(otherwise)]
+    then = [*then, *skip_otherwise]
+    return [*test, StackOp.SKIP_IF_ZERO, len(then), *then, *otherwise]
+
+
+def any_of(tests: list[list[int]]) -> list[int]:
+    result = constant(0)
+    for test in reversed(tests):
+        result = choose(test, constant(1), result)
+    return result
+
+
+def trap_test(
+    kind: int, addresses: list[range] | None, rom_offsets: range | None, condition: list[int] | None
+) -> list[int]:
+    """Whether a hit is of this kind, at one of these places, and meets a compiled condition."""
+    tests = [[StackOp.KIND, *constant(kind), StackOp.EQUAL]]
+    if rom_offsets is not None:
+        tests.append(_within([StackOp.ADDRESS, StackOp.ROM_OFFSET], rom_offsets))
+    elif addresses is not None:
+        tests.append(any_of([_within([StackOp.ADDRESS], span) for span in addresses]))
+    if condition:
+        tests.append(condition[:-1])
+    test = tests.pop()
+    for earlier in reversed(tests):
+        test = choose(earlier, test, constant(0))
+    return test
+
+
+def _within(value: list[int], span: range) -> list[int]:
+    low = [*value, *constant(span.start), StackOp.AT_LEAST]
+    return [*low, *value, *constant(span.stop), StackOp.LESS, StackOp.AND]
+
+
+def finished(words: list[int]) -> list[int]:
+    return [*words, StackOp.END]
+
+
+_VARIABLES: dict[str, list[int]] = {
+    **{
+        name: [StackOp[name.upper()]] for name in ("a", "x", "y", "s", "p", "pc", "frame", "cycles")
+    },
+    "sp": [StackOp.S],
+    **{
+        name: [StackOp.P, *constant(bit), StackOp.SHIFT_RIGHT, *constant(1), StackOp.AND]
+        for name, bit in {"p.c": 0, "p.z": 1, "p.i": 2, "p.d": 3, "p.v": 6, "p.n": 7}.items()
+    },
+}
+_WATCH_VARIABLES: dict[str, list[int]] = {
+    **_VARIABLES,
+    "address": [StackOp.ADDRESS],
+    "value": [StackOp.VALUE],
+}
+_UNARY = {
+    "-": [*constant(-1), StackOp.MULTIPLY],
+    "~": [*constant(-1), StackOp.XOR],
+    "!": [*constant(0), StackOp.EQUAL],
+    "<": [*constant(0xFF), StackOp.AND],
+    ">": [*constant(8), StackOp.SHIFT_RIGHT, *constant(0xFF), StackOp.AND],
+}
+_BINARY = {
+    "+": StackOp.ADD,
+    "-": StackOp.SUBTRACT,
+    "*": StackOp.MULTIPLY,
+    "/": StackOp.DIVIDE,
+    "%": StackOp.REMAINDER,
+    "<<": StackOp.SHIFT_LEFT,
+    ">>": StackOp.SHIFT_RIGHT,
+    "&": StackOp.AND,
+    "|": StackOp.OR,
+    "^": StackOp.XOR,
+    "==": StackOp.EQUAL,
+    "!=": StackOp.UNEQUAL,
+    "<": StackOp.LESS,
+    "<=": StackOp.AT_MOST,
+    ">": StackOp.GREATER,
+    ">=": StackOp.AT_LEAST,
+}
+_TURNED_ROUND = {"==": "==", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
+_parse = lru_cache(maxsize=1024)(expressions.parse)
+
+
+def compile_expression(text: str, scope: Scope, *, in_watch: bool = False) -> list[int]:
+    """The core's code for `text`. `in_watch` adds the `address` and `value` of an access."""
+    compiler = _Compiler(text, scope, _WATCH_VARIABLES if in_watch else _VARIABLES)
+    return [*compiler.value(compiler.root, False), StackOp.END]
+
+
+def compile_key(text: str, scope: Scope) -> tuple[list[int], list[int] | None]:
+    """StackOp for a key's address and, if it may have a bank, for its offset into PRG ROM or -1."""
+    compiler = _Compiler(text, scope, _VARIABLES)
+    plain, tagged = compiler.value(compiler.root, True), compiler.tagged(compiler.root)
+    return [*plain, StackOp.END], None if tagged == plain else [
+        *tagged,
+        StackOp.OFFSET_IN_BANK,
+        StackOp.END,
+    ]
+
+
+class _Compiler:
+    """Where a symbol is spelled like a register, an address means the symbol: `[x]` reads a
+    variable named x, and a bare `x` is the register."""
+
+    def __init__(self, text: str, scope: Scope, variables: Mapping[str, list[int]]) -> None:
+        if not isinstance(text, str):
+            raise Error(f"a condition is text such as '[Lives] > 3', not {type(text).__name__}")
+        self._text, self._scope, self._variables = text, scope, variables
+        self.root = _parse(text)
+
+    def value(self, node: Node, is_address: bool) -> list[int]:
+        match node:
+            case Number(value):
+                if abs(value) >= (1 << 63):
+                    raise ExpressionError(f"{value} does not fit in 64 bits")
+                return constant(value)
+            case Name():
+                return self._name(node, is_address)
+            case Peek(size, address):
+                return [*self.tagged(address), StackOp.PEEK if size == 1 else StackOp.PEEK_WORD]
+            case Unary(op, operand):
+                return [*self.value(operand, is_address), *_UNARY[op]]
+            case Choice():
+                return choose(*(self.value(part, is_address) for part in node))
+            case Binary():
+                return self._place_test(node, is_address) or self._binary(node, is_address)
+
+    def tagged(self, node: Node) -> list[int]:
+        """An address, with the tag of the bank that its label lies in."""
+        if tag := self._tag(node):
+            return [*self.value(node, True), *constant(tag), StackOp.ADD]
+        match node:
+            case Choice(test, then, otherwise):
+                return choose(self.value(test, True), self.tagged(then), self.tagged(otherwise))
+            case Binary("+", left, Choice() as right) if not self._tag(left):
+                return [*self.value(left, True), *self.tagged(right), StackOp.ADD]
+            case Binary("+" | "-" as op, left, right) if not self._tag(right):
+                return [*self.tagged(left), *self.value(right, True), _BINARY[op]]
+        return self.value(node, True)
+
+    def _tag(self, node: Node) -> int | None:
+        return expressions.bank_of(node, self._tag_of_name) if self._scope.banked else None
+
+    def _tag_of_name(self, name: str) -> int | None:
+        symbols, _, rom = self._scope
+        cpu, offset = self._scope.locate(name) if name in symbols else (0, None)
+        return bank_tag(offset - cpu, bank_end(cpu, rom)) if rom and offset is not None else None
+
+    def _name(self, node: Name, is_address: bool) -> list[int]:
+        symbols, variables = self._scope.symbols, self._variables
+        if node.name in symbols and (is_address or node.name not in variables):
+            return self.value(Number(symbols[node.name]), is_address)
+        if variable := variables.get(node.name.lower()):
+            return variable
+        hint = did_you_mean(node.name, [*symbols, *variables])
+        raise ExpressionError(f"unknown symbol {node.name!r}{hint}", node.start, node.end)
+
+    def _binary(self, node: Binary, is_address: bool) -> list[int]:
+        op, left, right = node
+        if op in "/%" and right == Number(0):
+            raise ExpressionError(f"division by zero in {self._text!r}")
+        first, second = self.value(left, is_address), self.value(right, is_address)
+        if op in _BINARY:
+            return [*first, *second, _BINARY[op]]
+        truth = [*second, *constant(0), StackOp.UNEQUAL]
+        return choose(first, *((truth, constant(0)) if op == "&&" else (constant(1), truth)))
+
+    def _place_test(self, node: Binary, is_address: bool) -> list[int] | None:
+        """`pc == Pears`, which holds only while that label's bank is switched in."""
+        if node.op not in _TURNED_ROUND:
+            return None
+        for op, place, label in (node, (_TURNED_ROUND[node.op], node.right, node.left)):
+            if isinstance(place, Name) and self._tag(label):
+                where = self._name(place, is_address)
+                if where in ([StackOp.PC], [StackOp.ADDRESS]):
+                    beyond = constant(0x10000 if op.startswith(">") else -1)
+                    return [
+                        *where,
+                        *self.tagged(label),
+                        *beyond,
+                        StackOp.IF_SWITCHED_IN,
+                        _BINARY[op],
+                    ]
+        return None

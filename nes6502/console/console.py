@@ -1,0 +1,343 @@
+"""`Console`: running the core, with a scoped method for each kind of run."""
+
+import warnings
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from typing import Any, NamedTuple, NoReturn, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nes6502.console import cartridge, chips, state_fields
+from nes6502.console.address_space import AddressSpace
+from nes6502.console.addresses import Address
+from nes6502.console.calls import borrowed_cpu
+from nes6502.console.link import Link, as_array, bytes_of
+from nes6502.console.logs import BUS_CYCLE, Logs, Sink
+from nes6502.console.processor import Processor
+from nes6502.console.program_memory import FRAME_UNTIL, GUARD, SAMPLED, SCRATCH, UNTIL, require_room
+from nes6502.console.released import FirstReleaseNames
+from nes6502.console.saved_state import State
+from nes6502.core import apu, flags, kinds, ppu, reasons
+from nes6502.core.engine import has_returned
+from nes6502.core.jit import before_compiling, plain
+from nes6502.core.job import ARRIVE, EVALUATE, RESET, RUN, SCANLINE_IRQ, SPRITE_ZERO, Job
+from nes6502.core.timing import NEVER
+from nes6502.errors import NotModelledWarning
+from romkit.errors import Error
+from romkit.ines import Rom
+
+Words: TypeAlias = Sequence[int] | NDArray[np.int64]  # a compiled expression
+
+# Jitted code cannot see Ctrl-C, so it runs in strides. At its slowest one is a part of a second.
+_STRIDE = 1 << 22  # cycles
+_STRIDE_WITH_CONDITIONS = 1 << 17
+
+_FINAL_REASONS = (reasons.JAMMED, reasons.HIT, reasons.CONDITION, reasons.RETURNED)
+_WATCH_FLAGS = {
+    kinds.READ: flags.WATCH_READ,
+    kinds.WRITE: flags.WATCH_WRITE,
+    kinds.EXECUTE: flags.WATCH_EXECUTE,
+}
+_UNMODELLED = {
+    SPRITE_ZERO: "waits for a sprite-zero hit, which is not modelled and never comes",
+    SCANLINE_IRQ: "enables mapper 4's scanline IRQ, which is not modelled and never comes",
+}
+
+
+class Hit(NamedTuple):
+    trap: int  # the index of the test that it met
+    cycle: int
+    address: int
+    value: int
+    pc: Address  # of the instruction that made the access
+
+
+class _Asking:
+    """Sets fields of the job for the length of a `with` block. Searches enter very many."""
+
+    def __init__(self, job: Job, **fields: int) -> None:
+        self._job, self._fields = job, fields
+
+    def __enter__(self) -> None:
+        job, fields = self._job, self._fields
+        for name, value in fields.items():
+            fields[name] = getattr(job, name)
+            setattr(job, name, value)
+
+    def __exit__(self, *_: object) -> None:
+        self.__enter__()  # which swaps the old values back in
+
+
+class Console(FirstReleaseNames):
+    """An NES with a cartridge or, without one, a 6502 with 64 KiB of plain RAM."""
+
+    def __init__(self, rom: Rom | None = None, decimal: bool = False) -> None:
+        self.rom = rom
+        self.identity = cartridge.identify(rom) if rom else "flat-decimal" if decimal else "flat"
+        link = Link()
+        self._nes = nes = link.nes
+        self._serve, self._regs, self._ppu, self._job = link.serve, nes.regs, nes.ppu, nes.job
+        self._pads = tuple(nes.pads.ports)
+        self._flags, self._program = as_array(nes.flags, np.uint8), as_array(nes.program, np.int64)
+        self._hits = as_array(nes.hits, BUS_CYCLE)
+        self.cpu, self.memory, self.logs = Processor(link), AddressSpace(link, rom), Logs(nes)
+        self.between_strides: Callable[[], None] | None = None  # it can end a run by raising
+
+        # A console's state leaves out the mirrors, the ports and the ROM.
+        memories = state_fields.memories(nes, rom)
+        self._chips = link.bytes_through("memory", len(memories["ram"]))
+        self._cartridge_ram, self._chr_ram = memories["cartridge_ram"], memories["chr_ram"]
+        self.state_size = len(self._chips) + len(self._cartridge_ram) + len(self._chr_ram)
+        self._power_on(decimal)
+
+    def __reduce__(self) -> NoReturn:
+        # A copy would share the core's memory with this one.
+        raise Error("a machine cannot be copied or pickled; load another and restore a save()")
+
+    def _power_on(self, decimal: bool) -> None:
+        nes = self._nes
+        nes.board.flat, nes.board.decimal = self.rom is None, decimal
+        nes.job.skip_idle, nes.job.return_pc[:] = 1, (-1, -1)
+        nes.ppu.phase_end_dot = ppu.FIRST_VBLANK
+        nes.apu.step_at = nes.apu.restart_at = NEVER
+        nes.apu.irq_inhibited = nes.board.flat
+        nes.dmc.bits_remaining, nes.dmc.clock_at = 8, apu.GET_CYCLE
+        if self.rom:
+            nes.regs.sp = 0
+            self.reset()
+            nes.ppu.frame_ended_at = nes.regs.cycles
+
+    def fill_ram(self, values: bytes) -> None:
+        """What RAM holds at power-on, which does not count as written."""
+        bytes_of(self._nes.memory)[: len(values)] = values
+
+    def reset(self, hides_vblank: bool = False) -> None:
+        """Springs no trap, and leaves the last run's hits to be read."""
+        job, hits = self._job, self._hits[: self._job.hit_count]
+        before = job.guard, job.hit_count, job.instruction, job.instruction_offset, hits.copy()
+        job.guard = 0
+        self._serve(RESET, 0, 0)
+        job.guard, job.hit_count, job.instruction, job.instruction_offset, hits[:] = before
+        self.logs.drain()
+        if hides_vblank:
+            self._ppu.vblank = 0
+
+    # The clock.
+
+    @property
+    def cycles(self) -> int:
+        return self._regs.cycles
+
+    @property
+    def frame(self) -> int:
+        return self._ppu.frame
+
+    @property
+    def frame_ended_at(self) -> int:
+        return self._ppu.frame_ended_at
+
+    @property
+    def cycles_into_frame(self) -> int:
+        return self._regs.cycles - self._ppu.frame_ended_at
+
+    # Running.
+
+    def run(
+        self, stop_cycle: int = NEVER, stop_frame: int = NEVER, held: tuple[int, int] = (0, 0)
+    ) -> int:
+        """Runs at least one instruction with these buttons down, and gives one of `reasons`."""
+        job, regs, (first_pad, second_pad) = self._job, self._regs, self._pads
+        stride = _STRIDE_WITH_CONDITIONS if job.until or job.guard else _STRIDE
+        first_pad.held, second_pad.held = held
+        try:
+            while True:
+                if self.between_strides:
+                    self.between_strides()
+                reason = self._serve(RUN, min(stop_cycle, regs.cycles + stride), stop_frame)
+                if job.step_count or job.bus_count or job.sample_count:
+                    self.logs.drain()
+                if job.unmodelled != job.reported:
+                    self._warn_of_unmodelled()
+                if reason in _FINAL_REASONS:
+                    return reason
+                if regs.cycles >= stop_cycle or self._ppu.frame >= stop_frame:
+                    return reasons.DONE
+        finally:
+            first_pad.held = second_pad.held = 0
+
+    def _warn_of_unmodelled(self) -> None:
+        job = self._job
+        new, job.reported = job.unmodelled & ~job.reported, job.unmodelled
+        for feature, message in _UNMODELLED.items():
+            if new & feature:
+                text = f"the program near ${self._regs.pc:04X} {message}"
+                warnings.warn(text, NotModelledWarning, stacklevel=4)
+
+    def mute_warnings(self) -> None:
+        self._job.reported = self._job.unmodelled = -1
+
+    def evaluate(self, words: Words) -> int:
+        return self._serve(EVALUATE, self.install(SCRATCH, words), 0)
+
+    def install(self, place: range, words: Words) -> int:
+        """Puts a compiled expression into the core, and gives where it starts."""
+        require_room(place, len(words))
+        self._program[place.start : place.start + len(words)] = words
+        return place.start
+
+    # Kinds of run. Each holds for the runs within a `with` block.
+
+    def until(self, condition: Words) -> AbstractContextManager[None]:
+        """They stop with `CONDITION` after an instruction that leaves it true."""
+        return _Asking(self._job, until=self.install(UNTIL, condition))
+
+    def logging(
+        self, steps: Sink | None = None, bus: Sink | None = None
+    ) -> AbstractContextManager[None]:
+        """These sinks get the instructions and the bus cycles."""
+        return self.logs.sent_to(steps, bus)
+
+    def holding_interrupts(self, hold: bool = True) -> AbstractContextManager[None]:
+        return _Asking(self._job, hold_interrupts=hold)
+
+    @property
+    def holds_interrupts(self) -> bool:
+        return bool(self._job.hold_interrupts)
+
+    def without_skipping(self) -> AbstractContextManager[None]:
+        """They run every turn of an idle loop, which shows that skipping changes nothing."""
+        return _Asking(self._job, skip_idle=0)
+
+    def calling(
+        self, entry: int, inputs: Mapping[str, int]
+    ) -> AbstractContextManager[Callable[[], int]]:
+        """They are of this routine, and stop with `RETURNED`. See `borrowed_cpu`."""
+        return borrowed_cpu(self._nes, self.cpu, self.memory, entry, inputs)
+
+    def repeating_calls(self, entry: int, times: int) -> AbstractContextManager[None]:
+        """A call is made so many times, and `sampling` follows each return and not each frame."""
+        return _Asking(self._job, sample_every=0, calls_left=times, call_entry=entry)
+
+    @contextmanager
+    def sampling(
+        self, expressions: Words, starts: Sequence[int], every: int, until: Words | None, sink: Sink
+    ) -> Iterator[None]:
+        """The sink gets the expressions' values at the end of every `every`th frame.
+
+        Runs also stop with `CONDITION` at a frame's end on which `until` holds.
+        """
+        job, first = self._job, self.install(SAMPLED, expressions)
+        job.sampled[: len(starts)] = [first + start for start in starts]
+        job.sample_width, job.sample_from, job.frame_until_met = len(starts), self._ppu.frame, 0
+        frame_until = 0 if until is None else self.install(FRAME_UNTIL, until)
+        self.logs.sample_sinks.append(sink)
+        try:
+            with _Asking(self._job, sample_every=every, frame_until=frame_until):
+                yield
+        finally:
+            self.logs.sample_sinks.clear()
+
+    @property
+    def sampling_has_ended(self) -> bool:
+        """Whether that `until` has held since this was last cleared."""
+        return bool(self._job.frame_until_met)
+
+    @sampling_has_ended.setter
+    def sampling_has_ended(self, has_ended: bool) -> None:
+        self._job.frame_until_met = has_ended
+
+    @contextmanager
+    def guarded(
+        self, guard: Words | None, watched: Sequence[tuple[int, range]], interrupts: bool
+    ) -> Iterator[None]:
+        """They stop with `HIT` if the guard holds for an access of a watched kind and span."""
+        marks = [(_WATCH_FLAGS[kind], span) for kind, span in watched if kind in _WATCH_FLAGS]
+        start = 0 if guard is None else self.install(GUARD, guard)
+        for flag, span in marks:
+            self._flags[span.start : span.stop] |= flag
+        try:
+            with _Asking(self._job, guard=start, watch_interrupts=interrupts):
+                yield
+        finally:
+            for flag, span in marks:
+                self._flags[span.start : span.stop] &= 0xFF ^ flag
+
+    @contextmanager
+    def searching(self, before: int) -> Iterator[Callable[[], int | None]]:
+        """Hits do not stop them. The block gets a function for the last one before this cycle."""
+        job = self._job
+        job.found_at = -1
+        with _Asking(self._job, search_before=before):
+            yield lambda: job.found_at if job.found_at >= 0 else None
+
+    # After a run.
+
+    def hits(self, tests: Sequence[Words]) -> Iterator[Hit]:
+        """Each access of the last instruction, with each of these tests that it meets."""
+        pc, seen = self.cpu.last_on_the_bus, self._hits[: self._job.hit_count].tolist()
+        for index, (cycle, address, value, *_) in enumerate(seen):
+            for number, test in enumerate(tests):
+                self._job.hit = index
+                if self.evaluate(test):
+                    yield Hit(number, cycle, address, value, pc)
+
+    def reason_besides_a_hit(self) -> int:
+        """What the last run would have returned, had a trap not stopped it."""
+        if plain(has_returned)(self._nes):
+            return reasons.RETURNED
+        return reasons.CONDITION if self._serve(EVALUATE, self._job.until, 0) else reasons.DONE
+
+    def arrive(self) -> int:
+        """Springs any trap on the instruction at PC, for a PC that no instruction has led to."""
+        return self._serve(ARRIVE, 0, 0) if self._job.guard else reasons.DONE
+
+    # Copies of the state.
+
+    def save(self) -> State:
+        return State(
+            self.identity,
+            self._chips.tobytes(),
+            self._cartridge_ram.tobytes(),
+            self._chr_ram.tobytes(),
+            self.memory.patches,
+        )
+
+    def restore(self, saved: State) -> None:
+        if type(saved) is not State:
+            raise Error(f"restore takes what save returned, not {type(saved).__name__}")
+        if saved._identity != self.identity:
+            raise Error("this state was saved from another ROM or another kind of machine")
+        if len(saved._chips) != len(self._chips):
+            raise Error("this state was pickled by another release; only state files carry over")
+        self._chips[:] = saved._chips
+        self._cartridge_ram[:] = saved._cartridge_ram
+        self._chr_ram[:] = saved._chr_ram
+        self.memory.follow_restore(saved._patches)
+
+    def fields(self) -> dict[str, Any]:
+        """The state, under the names that its file has."""
+        return state_fields.describe(self._nes, self.rom, self.memory.patches)
+
+    def load_fields(self, fields: Any) -> None:
+        """The reverse, given an instance of `state_fields.schema`."""
+        patches = state_fields.fill(self._nes, self.rom, fields)
+        if self.rom:
+            self.memory.patch(patches)
+
+    def video(self) -> chips.Video:
+        return chips.video_of(self._nes)
+
+    @property
+    def chr_banks(self) -> list[int]:
+        return list(self._nes.cart.mapping.chr_banks)
+
+    def tones(self) -> tuple[chips.Tone, chips.Tone]:
+        first, second = self._nes.apu.channels[:2]
+        return chips.pulse_tone(first), chips.pulse_tone(second)
+
+
+def prepare_core(if_compiling: Callable[[], None]) -> None:
+    """Gets the compiled core from the cache or else, after a call of `if_compiling`, builds it."""
+    with before_compiling(if_compiling):
+        Console().reset()

@@ -1,0 +1,37 @@
+"""The core's record in memory, and the function that runs it."""
+
+import ctypes
+from collections.abc import Callable
+from functools import partial
+from typing import Any, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nes6502.core.engine import serve
+from nes6502.core.record import Nes
+
+_STRUCT = cast(Any, Nes)
+
+
+class Link:
+    """The parts of `Console` share one. Nothing outside this package sees it."""
+
+    def __init__(self) -> None:
+        # The system hands zeroed pages over only as they are touched, and most never are.
+        self._block = np.zeros(ctypes.sizeof(_STRUCT), np.uint8)
+        self.nes: Nes = _STRUCT.from_buffer(self._block)
+        self.serve: Callable[[int, int, int], int] = partial(serve, self._block.ctypes.data)
+
+    def bytes_through(self, field: str, count: int) -> memoryview:
+        """The record from its start, as far as so many bytes into a field."""
+        return self._block.data[: getattr(_STRUCT, field).offset + count]
+
+
+def bytes_of(part: Any) -> memoryview:
+    """A part of the record, to read or write in bulk."""
+    return as_array(part, np.uint8).data
+
+
+def as_array(part: Any, dtype: Any) -> NDArray[Any]:
+    return np.frombuffer(part, dtype)

@@ -1,0 +1,75 @@
+"""The CPU, as Python sees it: its registers, its interrupts and the calls on its stack."""
+
+from nes6502.console.addresses import Address
+from nes6502.console.link import Link
+from nes6502.core.chips import IRQ_DISABLE
+from nes6502.core.jit import plain
+from nes6502.core.operations import get_status, set_status
+from romkit.errors import Error
+
+REGISTER_NAMES = ("pc", "a", "x", "y", "s", "p")
+
+
+class Processor:
+    def __init__(self, link: Link) -> None:
+        nes = link.nes
+        self._regs, self._lines, self._schedule, self._job = (
+            nes.regs,
+            nes.lines,
+            nes.schedule,
+            nes.job,
+        )
+        self._pushed_by = nes.pushed_by
+        self._regs.sp, self._regs.modes, self._regs.nz = 0xFD, IRQ_DISABLE, 2
+
+    def get(self, register: str) -> int:
+        """One of `REGISTER_NAMES`."""
+        if register == "p":
+            return plain(get_status)(self._regs)
+        value: int = getattr(self._regs, "sp" if register == "s" else register)
+        return value
+
+    def set(self, register: str, value: int) -> None:
+        """A new PC also ends a jam."""
+        if register == "p":
+            plain(set_status)(self._regs, value)
+        else:
+            setattr(self._regs, "sp" if register == "s" else register, value)
+        if register == "pc":
+            self._lines.jammed = 0
+
+    @property
+    def is_jammed(self) -> bool:
+        return bool(self._lines.jammed)
+
+    @property
+    def interrupt_due(self) -> str | None:
+        """Whether the next step enters the "nmi" or the "irq" handler, or runs the code at PC."""
+        if not self._lines.interrupt_due or self._job.hold_interrupts:
+            return None
+        return "nmi" if self._lines.nmi_pending else "irq"
+
+    @property
+    def last_on_the_bus(self) -> Address:
+        """The last instruction that ran on the bus, as every watched one does."""
+        offset = self._job.instruction_offset
+        return Address(self._job.instruction, None if offset < 0 else offset)
+
+    def pushed_by(self) -> bytes:
+        """For each byte of the stack, one of `kinds` if it is part of a return address."""
+        return bytes(self._pushed_by)
+
+    def schedule_irq(self, first: int, end: int) -> None:
+        schedule = self._schedule
+        slot = self._free_slot([until <= self._regs.cycles for until in schedule.irq_until])
+        schedule.irq_from[slot], schedule.irq_until[slot] = first, end
+
+    def schedule_nmi(self, cycle: int) -> None:
+        nmi_by = self._schedule.nmi_by
+        nmi_by[self._free_slot([not by for by in nmi_by])] = cycle + 1
+
+    def _free_slot(self, free: list[bool]) -> int:
+        if not any(free):
+            raise Error(f"at most {len(free)} interrupts of one kind can wait at a time")
+        self._lines.next_event_at = self._schedule.next_change_at = 0
+        return free.index(True)

@@ -1,0 +1,351 @@
+"""Each field of a state file: its name, its range, and where the core's record keeps it.
+
+The names and meanings are fixed by the format's version. The places follow the core.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
+from typing import Annotated, Any, Literal, NamedTuple, TypeAlias
+
+from msgspec import Meta, Struct, defstruct
+
+from nes6502.console.hex_rows import HexRows, hex_rows
+from nes6502.console.link import bytes_of
+from nes6502.core import kinds
+from nes6502.core.jit import plain
+from nes6502.core.operations import get_status, set_status
+from nes6502.core.record import Nes
+from nes6502.core.sizes import SCHEDULE_SIZE
+from nes6502.core.timing import DOTS_PER_CYCLE, DOTS_PER_FRAME, NEVER
+from romkit.errors import Error
+from romkit.ines import Rom
+
+LATEST = 1 << 57  # far beyond any run, and safe to add to any count in the core
+Count: TypeAlias = Annotated[int, Meta(ge=0, le=LATEST)]
+Byte: TypeAlias = Annotated[int, Meta(ge=0, le=0xFF)]
+Word: TypeAlias = Annotated[int, Meta(ge=0, le=0xFFFF)]
+
+# Every device catches up at least once a frame. A clock that lay far behind would keep the core
+# busy for ever, and one far ahead would never end the frame.
+_CLOCK_SLACK = 2 * DOTS_PER_FRAME // DOTS_PER_CYCLE
+_MEMORIES = (
+    "ram",
+    "cartridge_ram",
+    "chr_ram",
+    "nametables",
+    "palette",
+    "sprites",
+    "stack_pushed_by",
+)
+# The memories that cannot hold every byte.
+_ALLOWED = {
+    "palette": set(range(0x40)),
+    "stack_pushed_by": {0, *range(kinds.CALL, kinds.NMI + 1), *range(kinds.FROM_BANK, 0x100)},
+}
+
+
+def _same(value: Any) -> Any:
+    return value
+
+
+class Form(NamedTuple):
+    """How a file holds a field of the record."""
+
+    type: Any
+    to_file: Callable[[Any], Any] = _same
+    to_record: Callable[[Any], Any] = _same
+    limits: Callable[[Nes], tuple[int, int]] | None = None  # given the fields before it
+
+
+class Field(NamedTuple):
+    place: str
+    form: Form
+
+
+Layout: TypeAlias = dict[str, "Field | Layout"]
+
+
+def _up_to(highest: int, lowest: int = 0) -> Form:
+    return Form(Annotated[int, Meta(ge=lowest, le=highest)])
+
+
+def _named(*names: str) -> Form:
+    return Form(Literal[names], names.__getitem__, names.index)
+
+
+def _or_never(form: Form) -> Form:
+    return form._replace(
+        type=form.type | None,
+        to_file=lambda cycle: None if cycle == NEVER else cycle,
+        to_record=lambda cycle: NEVER if cycle is None else cycle,
+    )
+
+
+def _list_of(count: int, form: Form) -> Form:
+    return Form(
+        Annotated[list[form.type], Meta(min_length=count, max_length=count)],  # type: ignore[name-defined]
+        lambda values: list(map(form.to_file, values)),
+        lambda values: tuple(map(form.to_record, values)),
+    )
+
+
+def _clock(before: int, after: int, per_cycle: int = 1) -> Form:
+    """A moment at most so many cycles before or after the present."""
+
+    def limits(nes: Nes) -> tuple[int, int]:
+        return max(0, nes.regs.cycles - before) * per_cycle, (nes.regs.cycles + after) * per_cycle
+
+    return Form(int, limits=limits)
+
+
+_FLAG = Form(bool, bool)
+_BYTE, _WORD, _VIDEO_ADDRESS, _COUNT = map(_up_to, (0xFF, 0xFFFF, 0x7FFF, LATEST))
+_PAST = _clock(LATEST, 0)
+_PAST_OR_SOON = _clock(LATEST, _CLOCK_SLACK)
+_NEAR = _clock(_CLOCK_SLACK, _CLOCK_SLACK)
+_FRAME = Form(int, limits=lambda nes: (max(0, nes.ppu.vblanks - 1), nes.ppu.vblanks))
+
+
+def _channel(index: int) -> Layout:
+    place = f"apu.channels.{index}"
+    return {
+        "enabled": Field(f"{place}.enabled", _FLAG),
+        "length": Field(f"{place}.length", _BYTE),
+        "length_halted": Field(f"{place}.length_halted", _FLAG),
+        "control": Field(f"{place}.control", _BYTE),
+        "period": Field(f"{place}.period", _up_to(0x7FF)),
+        "sweep": Field(f"{place}.sweep", _BYTE),
+        "sweep_reload": Field(f"{place}.sweep_reload", _FLAG),
+        "sweep_divider": Field(f"{place}.sweep_divider", _up_to(7)),
+        "envelope": Field(f"{place}.envelope", _up_to(15)),
+        "envelope_start": Field(f"{place}.envelope_start", _FLAG),
+        "envelope_divider": Field(f"{place}.envelope_divider", _up_to(15)),
+    }
+
+
+def _pad(index: int) -> Layout:
+    return {
+        "held": Field(f"pads.ports.{index}.held", _BYTE),
+        "shift_register": Field(f"pads.ports.{index}.shift_register", _BYTE),
+        "last_bit": Field(f"pads.ports.{index}.last_bit", _up_to(1)),
+        "last_read_cycle": Field(f"pads.ports.{index}.last_read_at", _PAST),
+    }
+
+
+_CONSOLE: Layout = {
+    "clock": {
+        "cycles": Field("regs.cycles", _COUNT),
+        "vertical_blanks": Field("ppu.vblanks", _PAST),
+        "frame": Field("ppu.frame", _FRAME),
+        "frame_end_cycle": Field("ppu.frame_ended_at", _PAST),
+        "next_event_cycle": Field("lines.next_event_at", _PAST_OR_SOON),
+    },
+    "cpu": {
+        "pc": Field("regs.pc", _WORD),
+        "a": Field("regs.a", _BYTE),
+        "x": Field("regs.x", _BYTE),
+        "y": Field("regs.y", _BYTE),
+        "s": Field("regs.sp", _BYTE),
+        "p": Field("regs.p", _BYTE),
+        "data_bus": Field("regs.data_bus", _BYTE),
+        "jammed": Field("lines.jammed", _FLAG),
+    },
+    "interrupts": {
+        "due": Field("lines.interrupt_due", _FLAG),
+        "irq_asserted": Field("lines.irq", _FLAG),
+        "nmi_asserted": Field("lines.nmi", _FLAG),
+        "nmi_pending": Field("lines.nmi_pending", _FLAG),
+        "scheduled": {
+            "irq_asserted": Field("schedule.irq", _FLAG),
+            "irq_first_cycles": Field("schedule.irq_from", _list_of(SCHEDULE_SIZE, _COUNT)),
+            "irq_end_cycles": Field(
+                "schedule.irq_until", _list_of(SCHEDULE_SIZE, _or_never(_COUNT))
+            ),
+            "nmi_deadline_cycles": Field("schedule.nmi_by", _list_of(SCHEDULE_SIZE, _COUNT)),
+            "next_change_cycle": Field("schedule.next_change_at", _or_never(_COUNT)),
+        },
+    },
+    "dma": {
+        "sprites_pending": Field("lines.oam_dma", _FLAG),
+        "sprite_page": Field("lines.oam_dma_page", _BYTE),
+        "sample_pending": Field("lines.dmc_dma", _FLAG),
+    },
+    "ppu": {
+        "phase": Field("ppu.phase", _named("drawing", "blanking", "preparing")),
+        "phase_end_dot": Field(
+            "ppu.phase_end_dot", _clock(_CLOCK_SLACK, _CLOCK_SLACK, DOTS_PER_CYCLE)
+        ),
+        "odd_frame": Field("ppu.odd_frame", _FLAG),
+        "vblank_flag": Field("ppu.vblank", _FLAG),
+        "vblank_suppressed": Field("ppu.suppress_vblank", _FLAG),
+        "control": Field("ppu.control", _BYTE),
+        "mask": Field("ppu.mask", _BYTE),
+        "oam_address": Field("ppu.oam_address", _BYTE),
+        "address": Field("ppu.v", _VIDEO_ADDRESS),
+        "temporary_address": Field("ppu.t", _VIDEO_ADDRESS),
+        "fine_x": Field("ppu.fine_x", _up_to(7)),
+        "second_write": Field("ppu.w", _FLAG),
+        "read_buffer": Field("ppu.read_buffer", _BYTE),
+        "latch": {
+            "value": Field("ppu.io_bus", _BYTE),
+            "bits_6_7_driven_cycle": Field("ppu.bits_6_7_driven_at", _PAST),
+            "bit_5_driven_cycle": Field("ppu.bit_5_driven_at", _PAST),
+            "bits_0_4_driven_cycle": Field("ppu.bits_0_4_driven_at", _PAST),
+        },
+    },
+    "apu": {
+        "frame_counter": {
+            "five_step": Field("apu.five_step", _FLAG),
+            "irq_inhibited": Field("apu.irq_inhibited", _FLAG),
+            "irq": Field("apu.frame_irq", _FLAG),
+            "step": Field("apu.step", _up_to(5)),
+            "step_cycle": Field("apu.step_at", _or_never(_NEAR)),
+            "restart_cycle": Field("apu.restart_at", _or_never(_NEAR)),
+            "restart_five_step": Field("apu.restart_five_step", _FLAG),
+        },
+        "pulse1": _channel(0),
+        "pulse2": _channel(1),
+        "triangle": _channel(2),
+        "noise": _channel(3),
+        "dmc": {
+            "control": Field("dmc.control", _BYTE),
+            "sample_address": Field("dmc.sample_address", _BYTE),
+            "sample_length": Field("dmc.sample_length", _BYTE),
+            "next_address": Field("dmc.next_address", _WORD),
+            "bytes_remaining": Field("dmc.bytes_remaining", _up_to(0xFF1)),
+            "buffer_full": Field("dmc.buffer_full", _FLAG),
+            "bits_remaining": Field("dmc.bits_remaining", _up_to(8, lowest=1)),
+            "clock_cycle": Field("dmc.clock_at", _NEAR),
+            "first_fetch_cycle": Field("dmc.first_fetch_at", _PAST_OR_SOON),
+            "irq": Field("dmc.irq", _FLAG),
+        },
+    },
+    "pads": {"strobe": Field("pads.strobe", _FLAG), "first": _pad(0), "second": _pad(1)},
+}
+_MIRRORING = _named("lower screen", "upper screen", "vertical", "horizontal", "four screens")
+_BOARDS: dict[int, Layout] = {
+    1: {
+        "mmc1": {
+            "control": Field("cart.mmc1.control", _BYTE),
+            "chr_bank_0": Field("cart.mmc1.chr_bank_0", _BYTE),
+            "chr_bank_1": Field("cart.mmc1.chr_bank_1", _BYTE),
+            "prg_bank": Field("cart.mmc1.prg_bank", _BYTE),
+            "shift_register": Field("cart.mmc1.shift_register", _up_to(0x1F)),
+            "bits_shifted": Field("cart.mmc1.bits_shifted", _BYTE),
+            "last_write_cycle": Field("cart.mmc1.last_write_at", _PAST),
+        }
+    },
+    2: {"uxrom": {"prg_bank": Field("cart.uxrom.prg_bank", _BYTE)}},
+    3: {"cnrom": {"chr_bank": Field("cart.cnrom.chr_bank", _BYTE)}},
+    4: {
+        "mmc3": {
+            "bank_select": Field("cart.mmc3.bank_select", _BYTE),
+            "banks": Field("cart.mmc3.banks", _list_of(8, _BYTE)),
+        }
+    },
+}
+
+
+class _Patch(Struct):
+    offset: Count
+    value: Byte
+
+
+def layout(mapper: int) -> Layout:
+    mirroring = Field("cart.mapping.mirroring", _MIRRORING)
+    return _CONSOLE | {"mapper": {"mirroring": mirroring, **_BOARDS.get(mapper, {})}}
+
+
+def memories(nes: Nes, rom: Rom | None) -> dict[str, memoryview]:
+    memory, board = bytes_of(nes.memory), nes.board
+    parts = (
+        memory[: 0x800 if rom else 0x10000],
+        memory[0x6000 : 0x8000 if rom and rom.prg_ram_size else 0],
+        bytes_of(nes.chr)[: board.chr_size * board.chr_is_ram],
+        *map(bytes_of, (nes.vram, nes.palette, nes.oam, nes.pushed_by)),
+    )
+    return dict(zip(_MEMORIES, parts, strict=True))
+
+
+@cache
+def schema(mapper: int) -> type[Struct]:
+    """What a file's fields have to be, as far as each can be judged alone."""
+
+    def types(table: Layout) -> list[tuple[str, Any]]:
+        return [
+            (name, each.form.type if isinstance(each, Field) else defstruct(name, types(each)))
+            for name, each in table.items()
+        ]
+
+    memory = defstruct("memory", [(name, HexRows) for name in _MEMORIES])
+    others = [("rom_patches", list[_Patch]), ("memory", memory)]
+    return defstruct("machine", [*types(layout(mapper)), *others])
+
+
+def describe(nes: Nes, rom: Rom | None, patches: Mapping[int, int]) -> dict[str, Any]:
+    def values(table: Layout) -> dict[str, Any]:
+        return {
+            name: each.form.to_file(_get(nes, each.place))
+            if isinstance(each, Field)
+            else values(each)
+            for name, each in table.items()
+        }
+
+    return values(layout(nes.board.mapper)) | {
+        "rom_patches": [{"offset": at, "value": value} for at, value in sorted(patches.items())],
+        "memory": {name: hex_rows(bytes(data)) for name, data in memories(nes, rom).items()},
+    }
+
+
+def fill(nes: Nes, rom: Rom | None, fields: Any) -> dict[int, int]:
+    """Puts an instance of `schema` into the record, all but the patches to ROM, which it gives."""
+    for where, (place, form), value in _leaves(layout(nes.board.mapper), fields):
+        if form.limits and value is not None:
+            lowest, highest = form.limits(nes)
+            if not lowest <= value <= highest:
+                raise out_of_range(where, value, lowest, highest)
+        _set(nes, place, form.to_record(value))
+    for name, memory in memories(nes, rom).items():
+        data = getattr(fields.memory, name)
+        if len(data) != len(memory):
+            raise Error(f"memory.{name} has {len(data):,} bytes, not {len(memory):,}")
+        if name in _ALLOWED and (strays := set(data) - _ALLOWED[name]):
+            raise Error(f"memory.{name} cannot hold ${min(strays):02X}")
+        memory[:] = data
+    for index, patch in enumerate(fields.rom_patches if rom else ()):
+        if patch.offset >= nes.board.prg_size:
+            where = f"rom_patches[{index}].offset"
+            raise out_of_range(where, patch.offset, 0, nes.board.prg_size - 1)
+    return {patch.offset: patch.value for patch in fields.rom_patches}
+
+
+def out_of_range(where: str, value: int, lowest: int, highest: int = LATEST) -> Error:
+    return Error(f"{where} must be a whole number from {lowest:,} to {highest:,}, not {value}")
+
+
+def _leaves(table: Layout, fields: Any, prefix: str = "") -> Iterator[tuple[str, Field, Any]]:
+    for name, each in table.items():
+        if isinstance(each, Field):
+            yield prefix + name, each, getattr(fields, name)
+        else:
+            yield from _leaves(each, getattr(fields, name), f"{prefix}{name}.")
+
+
+def _holder(nes: Nes, place: str) -> tuple[Any, str]:
+    """The part of the record that has a place such as "pads.ports.0.held", and its name there."""
+    *parents, last = place.split(".")
+    holder: Any = nes
+    for key in parents:
+        holder = holder[int(key)] if key.isdigit() else getattr(holder, key)
+    return holder, last
+
+
+def _get(nes: Nes, place: str) -> Any:
+    return plain(get_status)(nes.regs) if place == "regs.p" else getattr(*_holder(nes, place))
+
+
+def _set(nes: Nes, place: str, value: Any) -> None:
+    if place == "regs.p":  # the record keeps it in pieces
+        plain(set_status)(nes.regs, value)
+    else:
+        setattr(*_holder(nes, place), value)

@@ -1,0 +1,27 @@
+"""Mapper 3, CNROM: all 8 KiB of CHR ROM are switched at once."""
+
+from typing import TYPE_CHECKING
+
+from nes6502.core.boards.cartridge import map_chr, map_prg
+from nes6502.core.jit import inline
+from nes6502.core.structs import struct
+
+if TYPE_CHECKING:
+    from nes6502.core.record import Nes
+
+
+@struct
+class Cnrom:
+    chr_bank: int
+
+
+@inline
+def write(nes: "Nes", address: int, value: int) -> bool:
+    nes.cart.cnrom.chr_bank = value
+    return True
+
+
+@inline
+def map_banks(nes: "Nes") -> None:
+    map_prg(nes, 0x8000, 32, 0)
+    map_chr(nes, 0x0000, 8, nes.cart.cnrom.chr_bank)

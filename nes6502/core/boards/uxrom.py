@@ -1,0 +1,33 @@
+"""Mapper 2, UxROM: 16 KiB of PRG ROM are switched at $8000, and the last 16 are fixed."""
+
+from typing import TYPE_CHECKING
+
+from nes6502.core.boards.cartridge import map_chr, map_prg
+from nes6502.core.jit import inline
+from nes6502.core.structs import struct
+
+if TYPE_CHECKING:
+    from nes6502.core.record import Nes
+
+
+@struct
+class Uxrom:
+    prg_bank: int
+
+
+@inline
+def write(nes: "Nes", address: int, value: int) -> bool:
+    nes.cart.uxrom.prg_bank = value
+    return True
+
+
+@inline
+def map_banks(nes: "Nes") -> None:
+    map_prg(nes, 0x8000, 16, nes.cart.uxrom.prg_bank)
+    map_prg(nes, 0xC000, 16, -1)
+    map_chr(nes, 0x0000, 8, 0)
+
+
+def switch_in(nes: "Nes", slot: int, bank: int) -> None:
+    if slot < 2:
+        nes.cart.uxrom.prg_bank = bank >> 1

@@ -1,0 +1,133 @@
+"""The state of the console's own chips. A name that ends in `_at` is a CPU cycle."""
+
+from typing import Any
+
+from nes6502.core.sizes import SCHEDULE_SIZE
+from nes6502.core.structs import array, struct
+
+# The two bits of P that `Registers.modes` holds.
+IRQ_DISABLE, DECIMAL = 0x04, 0x08
+
+
+@struct
+class Registers:
+    cycles: int  # since power-on; also the number of the cycle that is under way
+    pc: int
+    a: int
+    x: int
+    y: int
+    sp: int
+    nz: int  # the last result: Z is set if its low byte is 0, and N if bit 7 or 15 is set
+    carry: int
+    overflow: int
+    modes: int  # the I and D flags, where P has them
+    data_bus: int  # its last value, which a read of open bus gets back
+
+
+@struct
+class Lines:
+    """What can interrupt or halt the CPU."""
+
+    next_event_at: int  # no device can move a line before this
+    interrupt_due: int  # one would follow if this cycle were an instruction's last
+    irq: int  # something holds IRQ low
+    nmi: int  # the PPU holds NMI low
+    nmi_pending: int  # NMI has had an edge that the CPU has not answered
+    jammed: int
+    oam_dma: int  # $4014 has been written, and the copy has not begun
+    oam_dma_page: int
+    dmc_dma: int  # the DMC wants its next byte
+
+
+@struct
+class Schedule:
+    """Interrupts that Python has asked for. A slot of zeros is free."""
+
+    irq: int  # one of them holds IRQ low now
+    next_change_at: int
+    irq_from: Any = array(int, SCHEDULE_SIZE)
+    irq_until: Any = array(int, SCHEDULE_SIZE)
+    nmi_by: Any = array(int, SCHEDULE_SIZE)  # the cycle after the edge
+
+
+@struct
+class Ppu:
+    vblanks: int  # begun since power-on
+    frame: int  # catches up with `vblanks` at the end of an instruction
+    frame_ended_at: int  # when it last did
+    phase: int  # drawing, in vertical blank, or on the pre-render line
+    phase_end_dot: int  # counted from power-on
+    odd_frame: int
+    vblank: int  # the flag in $2002
+    suppress_vblank: int  # $2002 was read one dot before the flag would be set
+    control: int  # $2000
+    mask: int  # $2001
+    oam_address: int  # $2003
+    v: int  # the current VRAM address
+    t: int  # the temporary one: the scroll of the top left corner
+    fine_x: int
+    w: int  # the next write to $2005 or $2006 is the second
+    read_buffer: int  # of $2007
+    io_bus: int  # the last value on the PPU's data lines, which fades
+    bits_6_7_driven_at: int
+    bit_5_driven_at: int
+    bits_0_4_driven_at: int
+
+
+@struct
+class Channel:
+    """A pulse, the triangle or the noise. Only the pulses' envelopes and sweeps are clocked."""
+
+    enabled: int  # in $4015
+    length: int  # the length counter
+    length_halted: int
+    control: int  # its first register
+    period: int  # of its timer
+    sweep: int  # its second register
+    sweep_reload: int
+    sweep_divider: int
+    envelope_start: int
+    envelope_divider: int
+    envelope: int  # the decay level
+
+
+@struct
+class Apu:
+    """The frame counter, and the channels that it clocks."""
+
+    five_step: int  # the mode
+    irq_inhibited: int
+    frame_irq: int
+    step: int  # the next of the sequence
+    step_at: int
+    restart_at: int  # a write to $4017 takes effect three or four cycles later
+    restart_five_step: int  # the mode that it asked for
+    channels: Any = array(Channel, 4)
+
+
+@struct
+class Dmc:
+    control: int  # $4010
+    sample_address: int  # $4012
+    sample_length: int  # $4013
+    next_address: int
+    bytes_remaining: int
+    buffer_full: int  # the sample buffer
+    bits_remaining: int  # in the output shift register
+    clock_at: int  # when the timer next shifts it
+    first_fetch_at: int  # a sample that $4015 starts is not fetched before this
+    irq: int
+
+
+@struct
+class Pad:
+    held: int  # the buttons that are down, with A in bit 7
+    shift_register: int
+    last_read_at: int
+    last_bit: int  # what that read gave
+
+
+@struct
+class Pads:
+    strobe: int  # bit 0 of $4016
+    ports: Any = array(Pad, 2)

@@ -1,0 +1,10 @@
+"""The bits of `nes.flags`, a byte for each address. Each can send an access to the bus."""
+
+PORT = 0x01  # not plain memory: a device, a mirror or nothing
+ROM = 0x02
+BARRIER = 0x04  # an instruction that starts here is not run directly
+WATCH_READ = 0x08
+WATCH_WRITE = 0x10
+WATCH_EXECUTE = 0x20
+FROZEN = 0x40  # writes are dropped
+UNWRITTEN = 0x80  # reads are reported until the first write

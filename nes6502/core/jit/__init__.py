@@ -1,0 +1,46 @@
+"""How the core is compiled. No other code of ours imports numba.
+
+It uses these private parts of numba. So `pyproject.toml` pins the release, and taking a new one
+means checking each:
+
+- `decorators`: the options `_nrt`, `no_cfunc_wrapper` and `no_cpython_wrapper`, since counting
+  references slows every call, and wrappers that nothing calls slow compiling.
+- `decorators`: `Dispatcher.get_call_template` and `unliteral`, to compile a function once and not
+  once for each constant that it is called with.
+- `cache`: `Dispatcher._cache` and the classes of `core.caching`, for one folder that covers the
+  whole core, and for files that are checked before they are run.
+- `intrinsics` and `threaded`: `cgutils`, `Dispatcher.get_compile_result`, and a context's
+  `make_array`, `call_conv`, `declare_function`, `add_linking_libs` and
+  `call_internal_no_propagate`, to write LLVM code that calls jitted functions.
+
+With `NUMBA_DISABLE_JIT=1` the core is ordinary Python, which pdb can step. Every cycle then goes
+over the bus.
+"""
+
+from nes6502.core.jit.decorators import (
+    IS_COMPILED,
+    before_compiling,
+    entry_point,
+    inline,
+    int64,
+    jit,
+    plain,
+)
+from nes6502.core.jit.intrinsics import bus_handle, call_bus, copy_bytes, record_at
+from nes6502.core.jit.threaded import STOP, threaded
+
+__all__ = [
+    "IS_COMPILED",
+    "STOP",
+    "before_compiling",
+    "bus_handle",
+    "call_bus",
+    "copy_bytes",
+    "entry_point",
+    "inline",
+    "int64",
+    "jit",
+    "plain",
+    "record_at",
+    "threaded",
+]

@@ -1,0 +1,86 @@
+"""What the console asks of a run, and what the core notes. None of it is the machine's state."""
+
+from typing import Any
+
+from nes6502.core.sizes import MOST_SAMPLED
+from nes6502.core.structs import I32, U8, U16, array, byte_array, struct
+
+# Requests to `engine.serve`.
+RUN, RESET, PEEK, POKE, MAP_BANKS, EVALUATE, ARRIVE = range(7)
+# Bits of `Job.unmodelled`.
+SPRITE_ZERO, SCANLINE_IRQ = 1, 2
+
+
+@struct
+class Job:
+    """An expression is given by where it starts in `nes.program`, or 0 for none."""
+
+    skip_idle: int  # idle loops may be skipped
+    until: int  # an expression that stops the run, tested after every instruction
+
+    # Calls.
+    hold_interrupts: int
+    return_pc: Any = array(int, 2)  # where the call is over, after an RTS and after an RTI
+    return_sp: Any = array(int, 2)
+    calls_left: int  # if the call is to be repeated, with a sample after each
+    call_entry: int
+    call_sp: int
+
+    # Traps.
+    guard: int  # an expression that says whether a hit stops the run
+    watch_interrupts: int  # entering one is a hit
+    hit_count: int  # in the last instruction
+    hit: int  # the one that the guard is looking at
+    search_before: int  # with this cycle set, a hit does not stop the run
+    found_at: int  # but the last one before it is noted here
+
+    # Logs.
+    log_steps: int
+    log_bus: int
+    step_count: int
+    bus_count: int
+
+    # Samples.
+    sampled: Any = array(int, MOST_SAMPLED)  # expressions
+    sample_width: int  # how many of them
+    sample_every: int  # frames
+    sample_from: int  # the frame that those are counted from
+    sample_count: int
+    frame_until: int  # an expression that stops the run, tested as each frame ends
+    frame_until_met: int
+
+    # The core's own notes.
+    instruction: int  # the address of the last one that ran on the bus
+    instruction_offset: int  # and its place in PRG ROM, or -1
+    direct_until: int  # the cycle at which running directly stops
+    wrote: int  # a direct run has written to memory
+    copied_banks: Any = array(int, 4)  # the offsets of the PRG banks that `nes.memory` holds
+    unmodelled: int  # what the program relies on and the core lacks
+    reported: int  # how much of that the console has warned of
+    sprite_zero_polls: int
+
+
+@struct
+class BusCycle:
+    cycle: int
+    address: int = U16
+    value: int = U8
+    kind: int = U8
+    pc: int = U16  # of its instruction
+
+
+@struct
+class Step:
+    """An instruction or an interrupt entry, with the registers before it."""
+
+    cycle: int
+    offset: int = I32  # into PRG ROM, or -1
+    pc: int = U16
+    a: int = U8
+    x: int = U8
+    y: int = U8
+    s: int = U8
+    p: int = U8
+    kind: int = U8
+    code: Any = byte_array(3)
+    banks: Any = byte_array(4)  # the 8 KiB bank in each slot

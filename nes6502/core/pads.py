@@ -1,0 +1,26 @@
+"""The two controllers, at $4016 and $4017."""
+
+from nes6502.core.jit import inline
+from nes6502.core.record import Nes
+
+
+@inline
+def read(nes: Nes, port: int) -> int:
+    pad = nes.pads.ports[port]
+    # Reads on consecutive cycles are one long pulse to the pad, and shift it once.
+    if nes.regs.cycles != pad.last_read_at + 1:
+        if nes.pads.strobe:
+            pad.shift_register = pad.held
+        pad.last_bit = (pad.shift_register >> 7) & 1
+        pad.shift_register = ((pad.shift_register << 1) & 0xFF) | 1
+    pad.last_read_at = nes.regs.cycles
+    return (nes.regs.data_bus & 0xE0) | pad.last_bit
+
+
+@inline
+def write_strobe(nes: Nes, value: int) -> None:
+    pads = nes.pads
+    if pads.strobe or value & 1:
+        for port in range(2):
+            pads.ports[port].shift_register = pads.ports[port].held
+    pads.strobe = value & 1

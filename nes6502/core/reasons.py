@@ -1,0 +1,10 @@
+"""Why a run stopped."""
+
+DONE = 0  # it got to its cycle or its frame
+JAMMED = 1
+HIT = 2  # a trap sprang
+CONDITION = 3
+RETURNED = 4  # a call is over
+# After these two the console does its part, and runs on.
+LOG_FULL = 5
+UNMODELLED = 6

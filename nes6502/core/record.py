@@ -1,0 +1,60 @@
+"""The one record that holds a whole machine."""
+
+import ctypes
+from typing import Any
+
+from nes6502.core import sizes
+from nes6502.core.boards.cartridge import Board, Mapping
+from nes6502.core.boards.cnrom import Cnrom
+from nes6502.core.boards.mmc1 import Mmc1
+from nes6502.core.boards.mmc3 import Mmc3
+from nes6502.core.boards.uxrom import Uxrom
+from nes6502.core.chips import Apu, Dmc, Lines, Pads, Ppu, Registers, Schedule
+from nes6502.core.job import BusCycle, Job, Step
+from nes6502.core.structs import array, byte_array, struct
+
+
+@struct
+class Cartridge:
+    """Only the part for the cartridge's own mapper is used."""
+
+    mapping: Mapping
+    mmc1: Mmc1
+    uxrom: Uxrom
+    cnrom: Cnrom
+    mmc3: Mmc3
+
+
+_CHIPS: tuple[Any, ...] = (Registers, Lines, Schedule, Ppu, Apu, Dmc, Pads, Cartridge)
+
+
+@struct
+class Nes:
+    """A saved state is everything up to the end of RAM in `memory`, then the cartridge's RAM."""
+
+    regs: Registers
+    lines: Lines
+    schedule: Schedule
+    ppu: Ppu
+    apu: Apu
+    dmc: Dmc
+    pads: Pads
+    cart: Cartridge
+    pushed_by: Any = byte_array(0x100)  # beside the stack: which bytes are return addresses
+    palette: Any = byte_array(0x20)
+    oam: Any = byte_array(0x100)
+    vram: Any = byte_array(0x1000)  # the nametables; the upper half is a four-screen board's
+    memory: Any = byte_array(0x10000)  # what the CPU sees: banks are copied in, so no page table
+    flags: Any = byte_array(0x10000)
+
+    board: Board
+    job: Job
+    chips_before_peek: Any = byte_array(sum(map(ctypes.sizeof, _CHIPS)))
+    program: Any = array(int, sizes.PROGRAM_SIZE)  # compiled expressions
+    stack: Any = array(int, sizes.STACK_SIZE)  # theirs, not the 6502's
+    hits: Any = array(BusCycle, sizes.HITS_SIZE)
+    samples: Any = array(int, sizes.LOG_SIZE)
+    bus_log: Any = array(BusCycle, sizes.LOG_SIZE)
+    step_log: Any = array(Step, sizes.LOG_SIZE)
+    chr: Any = byte_array(sizes.CHR_SIZE)
+    prg: Any = byte_array(sizes.PRG_SIZE)

@@ -1,0 +1,12 @@
+"""The sizes of the record's arrays. Each is a power of two, so that a mask keeps an index in it."""
+
+PRG_BANK = 0x2000  # the least that a mapper switches
+CHR_BANK = 0x400
+PRG_SIZE = 0x100000
+CHR_SIZE = 0x40000
+SCHEDULE_SIZE = 16  # interrupts of one kind
+LOG_SIZE = 0x4000
+HITS_SIZE = 0x400  # enough for a write that starts OAM DMA, with DMC fetches cutting in
+PROGRAM_SIZE = 0x8000  # words of compiled expressions
+MOST_SAMPLED = 0x40  # expressions at a time
+STACK_SIZE = 0x100

@@ -1,0 +1,214 @@
+"""`Machine`, the facade that users run, step and poke."""
+
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nes6502.console import NEVER, Console, Log, State, kinds, reasons
+from nes6502.console.addresses import Address, Scope
+from nes6502.console.conditions import compile_expression
+from nes6502.console.pad import Buttons, button_mask
+from nes6502.errors import JamError, TimeLimitError
+from nes6502.machine.memory import Key, Memory, Registers, checked, locate
+from nes6502.program.game import Game
+from nes6502.video import display
+from romkit.errors import Error
+
+_CALL_LIMIT = 20_000_000
+# Far more than anyone can wait for, and safe to add to any count in the core.
+_LONGEST_RUN = 1 << 56
+
+
+@dataclass(frozen=True)
+class CallResult:
+    """What a routine took, from its first fetch through its return, and the registers it left."""
+
+    cycles: int
+    a: int
+    x: int
+    y: int
+    p: int
+
+
+class Machine:
+    """An emulated machine. `nes6502.load` and `nes6502.flat` make one."""
+
+    __slots__ = ("__weakref__", "_console", "_game", "mem", "regs", "symbols")
+
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self._console = Console(game.rom, game.decimal)
+        self.symbols = dict(game.symbols)
+        self.mem = Memory(self._console, Scope(self.symbols, game.banked, game.rom))
+        self.regs = Registers(self._console)
+        if not game.rom:
+            self.mem[game.origin] = game.image
+            self._console.cpu.set("pc", game.origin)
+
+    def __repr__(self) -> str:
+        return f"<Machine {self._game.name}, frame {self.frame}, {self.regs}>"
+
+    @property
+    def cycles(self) -> int:
+        """CPU cycles since power-on."""
+        return self._console.cycles
+
+    @property
+    def frame(self) -> int:
+        """Vertical blanks since power-on."""
+        return self._console.frame
+
+    def reset(self) -> None:
+        """Presses the reset button. RAM keeps what it holds."""
+        self._console.reset()
+
+    def step(self) -> list[tuple[int, int, str]]:
+        """Runs one instruction or interrupt entry, and returns its bus cycles."""
+        logs: list[Log] = []
+        with self._console.logging(bus=logs.append):
+            self._run(0, NEVER)
+        return [
+            (address, value, "write" if kind >= kinds.WRITE else "read")
+            for _, address, value, kind, _ in logs[-1].tolist()
+        ]
+
+    def run(self, cycles: int, hold: Buttons = "", hold2: Buttons = "") -> None:
+        """Runs whole instructions until at least this many more cycles have passed."""
+        if cycles := checked(cycles, "cycles", _LONGEST_RUN):
+            self._run(self.cycles + cycles, NEVER, hold, hold2)
+
+    def run_frames(self, n: int = 1, hold: Buttons = "", hold2: Buttons = "") -> None:
+        """Runs `n` frames with these buttons down on the two pads, such as "A" or "A+Start"."""
+        if n := checked(n, "the number of frames", _LONGEST_RUN):
+            self._run(NEVER, self.frame + n, hold, hold2)
+
+    def run_until(
+        self, condition: str, frames: int = 600, hold: Buttons = "", hold2: Buttons = ""
+    ) -> None:
+        """Runs until the condition holds, testing after every instruction."""
+        stop_frame = self.frame + checked(frames, "frames", _LONGEST_RUN)
+        with self._console.until(compile_expression(condition, scope_of(self))):
+            reason = self._run(NEVER, stop_frame, hold, hold2)
+        if reason != reasons.CONDITION:
+            raise TimeLimitError(
+                f"{condition!r} did not hold within {frames} frames; the CPU is at {self._place()}"
+            )
+
+    def call(
+        self,
+        name: Key,
+        a: int | None = None,
+        x: int | None = None,
+        y: int | None = None,
+        *,
+        p: int | None = None,
+        max_cycles: int = _CALL_LIMIT,
+    ) -> CallResult:
+        """Runs one routine with interrupts held off, then puts the registers back."""
+        entry, console, regs, start = locate(self.mem, name), self._console, self.regs, self.cycles
+        stop_cycle = start + checked(max_cycles, "max_cycles", _LONGEST_RUN)
+        inputs = {
+            register: checked(value, f"register {register.upper()}", 0xFF)
+            for register, value in (("a", a), ("x", x), ("y", y), ("p", p))
+            if value is not None
+        }
+        with self._bank_of(entry):
+            if entry.offset is not None and not entry.is_in(console.memory.banks):
+                raise Error(f"the mapper cannot switch in {describe(self, entry)} at that address")
+            with console.calling(entry.cpu, inputs) as status_on_return:
+                if self._run(stop_cycle, NEVER) != reasons.RETURNED:
+                    raise TimeLimitError(
+                        f"{describe(self, entry)} did not return within"
+                        f" {max_cycles:,} cycles; it got to {self._place()}"
+                    )
+                return CallResult(self.cycles - start, regs.a, regs.x, regs.y, status_on_return())
+
+    def _bank_of(self, entry: Address) -> AbstractContextManager[None]:
+        """Has a routine's bank switched in for the length of a `with` block."""
+        memory = self._console.memory
+        if entry.offset is None or entry.is_in(memory.banks):
+            return nullcontext()
+        return memory.switched_to(self._game.names.banks_showing(entry, memory.banks))
+
+    def schedule_irq(self, first: int, end: int | None = None) -> None:
+        """Holds IRQ low from cycle `first` up to, not including, `end`; for good without one."""
+        first = checked(first, "first", _LONGEST_RUN)
+        end = NEVER if end is None else checked(end, "end", _LONGEST_RUN, lowest=first)
+        self._console.cpu.schedule_irq(first, end)
+
+    def schedule_nmi(self, cycle: int) -> None:
+        """Gives NMI one edge, on that cycle or at once if it is past."""
+        self._console.cpu.schedule_nmi(checked(cycle, "cycle", _LONGEST_RUN))
+
+    def save(self) -> State:
+        """The whole machine, to restore any number of times."""
+        return self._console.save()
+
+    def restore(self, state: State) -> None:
+        """Goes to a state that a machine with the same ROM saved."""
+        self._console.restore(state)
+
+    def screen(self) -> NDArray[np.uint8]:
+        """The picture that video memory holds now, as a (240, 256, 3) RGB array."""
+        return display.draw(self._console.video())
+
+    def _run(
+        self, stop_cycle: int, stop_frame: int, hold: Buttons = "", hold2: Buttons = ""
+    ) -> int:
+        reason = self._console.run(stop_cycle, stop_frame, (button_mask(hold), button_mask(hold2)))
+        if reason == reasons.JAMMED:
+            raise jam_error(self)
+        return reason
+
+    def _place(self) -> str:
+        return describe(self, self.regs.pc)
+
+
+def jam_error(machine: Machine) -> JamError:
+    pc = machine.regs.pc
+    return JamError(f"the CPU jammed at {machine._place()}, on opcode ${machine.mem[pc]:02X}", pc)
+
+
+def evaluate(machine: Machine, expression: str) -> int:
+    """An expression's value as the machine stands."""
+    return machine._console.evaluate(compile_expression(expression, scope_of(machine)))
+
+
+def describe(machine: Machine, address: int | Address) -> str:
+    """An address with its label, such as "$7DE0 (ProcessSlots+2)"."""
+    return machine._game.names.describe(machine._console.memory.locate(address))
+
+
+def sibling(machine: Machine, game: Game | None = None) -> Machine:
+    """A machine at power-on, for the same game or another build, with the names that were added."""
+    own = machine._game
+    other = Machine(game or own)
+    added = {name: at for name, at in machine.symbols.items() if own.symbols.get(name) != at}
+    other.symbols.update(added)
+    if other._game is own:
+        machine._console.logs.pass_on_to(other._console.logs)
+    return other
+
+
+def fork(machine: Machine) -> Machine:
+    """Another machine in the same state, with the same symbols and frozen bytes."""
+    other = sibling(machine)
+    other.restore(machine.save())
+    other._console.memory.freeze_like(machine._console.memory)
+    other._console.between_strides = machine._console.between_strides
+    return other
+
+
+def scope_of(machine: Machine) -> Scope:
+    return machine.mem._scope
+
+
+def console_of(machine: Machine) -> Console:
+    """For the project's own tools, which need more than the public interface."""
+    return machine._console
+
+
+def game_of(machine: Machine) -> Game:
+    return machine._game

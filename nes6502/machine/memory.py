@@ -1,0 +1,144 @@
+"""`Machine.mem` and `Machine.regs`: looking at the machine and poking it, with checked values."""
+
+import operator
+from collections.abc import Iterable
+from typing import Any, SupportsIndex, TypeAlias
+
+from nes6502.console import Console
+from nes6502.console.addresses import Address, Scope, spread
+from nes6502.console.conditions import compile_key
+from nes6502.console.processor import REGISTER_NAMES
+from romkit.errors import Error
+
+Key: TypeAlias = int | str | Address
+
+
+def checked(value: Any, what: str, highest: int | None = None, lowest: int = 0) -> int:
+    """`value` as an int, or an error that calls it `what`."""
+    try:
+        number = operator.index(value)
+    except TypeError:
+        raise Error(f"{what} must be a whole number, not {value!r}") from None
+    if highest is None:
+        if number < lowest:
+            raise Error(f"{what} must be at least {lowest}, not {number}")
+    elif not lowest <= number <= highest:
+        raise Error(f"{what} must be from {lowest} to {highest} (${highest:X}), not {number}")
+    return number
+
+
+def as_bytes(values: SupportsIndex | Iterable[SupportsIndex]) -> bytes:
+    """One byte or a sequence of them."""
+    if isinstance(values, bytes):
+        return values
+    many = isinstance(values, Iterable) and not isinstance(values, str)
+    many = many and getattr(values, "ndim", 1) > 0
+    return bytes(checked(value, "a byte", 0xFF) for value in (values if many else [values]))  # type: ignore[union-attr]
+
+
+class Memory:
+    """The CPU's address space. A key is an address or an expression such as "ReelState+1"."""
+
+    def __init__(self, console: Console, scope: Scope) -> None:
+        self._console, self._space = console, console.memory
+        self._scope = scope
+
+    def address(self, key: Key) -> int:
+        """The address that a key stands for."""
+        return locate(self, key).cpu
+
+    def span(self, key: Key, count: int) -> range:
+        """The addresses of `count` bytes from `key` on."""
+        start = locate(self, key, count).cpu
+        return range(start, start + count)
+
+    def __getitem__(self, key: Key) -> int:
+        address = self._plain(key)
+        return (
+            self._space.peek_at(locate(self, key)) if address is None else self._space.peek(address)
+        )
+
+    def _plain(self, key: Key) -> int | None:
+        """A short cut for the usual keys: a sound number, or the name of one that has no bank."""
+        if type(key) is str and key not in self._scope.banked:
+            key = self._scope.symbols.get(key, key)
+        return key if type(key) is int and 0 <= key <= 0xFFFF else None
+
+    def __setitem__(self, key: Key, values: SupportsIndex | Iterable[SupportsIndex]) -> None:
+        data = as_bytes(values)
+        cpu, offset = self._plain(key), None
+        if cpu is None or cpu + len(data) > 0x10000:
+            cpu, offset = locate(self, key, len(data))
+        self._space.poke(cpu, data, offset)
+
+    def read(self, key: Key, count: int) -> bytes:
+        """`count` bytes from `key` on."""
+        first, count = self._plain(key), checked(count, "count")
+        if first is not None and first + count <= 0x10000:
+            return bytes(map(self._space.peek, range(first, first + count)))
+        places = spread(locate(self, key, count), count, self._console.rom)
+        return bytes(map(self._space.peek_at, places))
+
+
+def locate(memory: Memory, key: Key, count: int = 1) -> Address:
+    """Where `count` bytes from `key` start: in its own bank for a name that has one."""
+    if isinstance(key, str):
+        scope = memory._scope
+        address = scope.locate(key) if key in scope.symbols else _evaluate(memory, key)
+        if type(address.cpu) is not int or not 0 <= address.cpu <= 0xFFFF:
+            address = Address(checked(address.cpu, f"address {key!r}", 0xFFFF))
+    else:
+        address = key if isinstance(key, Address) else Address(checked(key, "an address", 0xFFFF))
+    if address.cpu + count > 0x10000:
+        raise Error(f"{count} bytes from ${address.cpu:04X} run past the end of memory at $FFFF")
+    return address
+
+
+def _evaluate(memory: Memory, key: str) -> Address:
+    evaluate = memory._console.evaluate
+    for_address, for_offset = compile_key(key, memory._scope)
+    offset = evaluate(for_offset) if for_offset else -1
+    return Address(evaluate(for_address), None if offset < 0 else offset)
+
+
+def addresses_between(memory: Memory, first: Key, last: Key) -> range:
+    """Both ends included."""
+    start, end = memory.address(first), memory.address(last)
+    if end < start:
+        raise Error(f"the range ${start:04X} to ${end:04X} runs backwards")
+    return range(start, end + 1)
+
+
+def _register(name: str) -> Any:
+    highest = 0xFFFF if name == "pc" else 0xFF
+
+    def get(self: "Registers") -> int:
+        return self._cpu.get(name)
+
+    def set(self: "Registers", value: int) -> None:
+        self._cpu.set(name, checked(value, f"register {name.upper()}", highest))
+
+    return property(get, set)
+
+
+class Registers:
+    """The CPU's registers. `p` reads with bit 5 set and bit 4 clear, as the chip has neither."""
+
+    __slots__ = ("_cpu",)
+
+    pc: int
+    a: int
+    x: int
+    y: int
+    s: int
+    p: int
+    pc, a, x, y, s, p = map(_register, REGISTER_NAMES)
+
+    def __init__(self, console: Console) -> None:
+        self._cpu = console.cpu
+
+    def __repr__(self) -> str:
+        return (
+            f"PC:{self.pc:04X} A:{self.a:02X} X:{self.x:02X} Y:{self.y:02X}"
+            f" P:{self.p:02X} SP:{self.s:02X}"
+        )

@@ -1,0 +1,1 @@
+"""Looking into a running machine: traps, samples, traces and reels."""

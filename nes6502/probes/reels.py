@@ -1,0 +1,62 @@
+"""A machine's reels, seen through its game's description."""
+
+from typing import NamedTuple
+
+from nes6502.machine import Machine, game_of
+from nes6502.machine.memory import locate
+from romkit.errors import Error
+
+
+class Face(NamedTuple):
+    """What a reel has at one position."""
+
+    value: int
+    name: str
+
+
+class ReelView:
+    """Reads and pokes the bytes that the description's [reels] table names."""
+
+    def __init__(self, machine: Machine) -> None:
+        game = game_of(machine)
+        if not game.description.reels:
+            raise Error(f"{game.name} has no [reels] table in a description, so it has no reels")
+        self.layout = layout = game.description.reels
+        self._mem = machine.mem
+        self._names = {icon.value: icon.name for icon in layout.icons}
+        self.state_at = self._mem.address(layout.state)
+        self.position_at = self._mem.address(layout.position)
+
+    def states(self) -> bytes:
+        return self._mem.read(self.state_at, self.layout.count)
+
+    def positions(self) -> bytes:
+        return self._mem.read(self.position_at, self.layout.count)
+
+    @property
+    def prize_name(self) -> str:
+        return self.layout.payout if isinstance(self.layout.payout, str) else "Payout"
+
+    def total(self) -> int:
+        """What the payout's bytes hold; 0 for a game that names none."""
+        payout, size = self.layout.payout, self.layout.payout_size
+        return 0 if payout is None else int.from_bytes(self._mem.read(payout, size), "little")
+
+    def spinning(self) -> int:
+        return sum(map(bool, self.states()))
+
+    @property
+    def spinning_expression(self) -> str:
+        return " + ".join(f"!![{self.state_at + reel}]" for reel in range(self.layout.count))
+
+    def strip(self, reel: int) -> list[Face]:
+        """A reel's icons by position. Without `strips`, a position is itself an icon's value."""
+        size, strips = self.layout.positions, self.layout.strips
+        values = bytes(range(size))
+        if strips is not None:
+            values = self._mem.read(locate(self._mem, strips).plus(reel * size), size)
+        return [Face(value, self._names.get(value, f"${value:02X}")) for value in values]
+
+    def showing(self) -> list[Face]:
+        size = self.layout.positions
+        return [self.strip(reel)[at % size] for reel, at in enumerate(self.positions())]

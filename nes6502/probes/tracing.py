@@ -1,0 +1,33 @@
+"""The core's log of instructions as text, a line each."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from nes6502.console import Log, kinds
+from nes6502.program.names import Names
+from romkit.opcodes import OPCODES
+from romkit.symbol_files.banks import SLOT_SIZE
+
+INTERRUPT_NAMES = {kinds.IRQ: "IRQ", kinds.NMI: "NMI"}
+
+
+class Tracer:
+    """Formats steps in the manner of nestest.log: the registers are those before each one."""
+
+    def __init__(self, names: Names) -> None:
+        self._names = names
+        self._instruction = lru_cache(maxsize=1 << 14)(self._describe)
+
+    def _describe(self, pc: int, kind: int, code: bytes, numbers: bytes) -> str:
+        if kind in INTERRUPT_NAMES:
+            return f"{pc:04X}  {'':8}  {f'({INTERRUPT_NAMES[kind]})':30}"
+        code, banks = code[: OPCODES[code[0]].size], tuple(SLOT_SIZE * n for n in numbers)
+        text = self._names.instruction(code, pc, banks)
+        return f"{pc:04X}  {code.hex(' ').upper():8}  {text:30}"
+
+    def lines(self, steps: Log) -> Iterator[str]:
+        for cycle, _, pc, a, x, y, s, p, kind, code, banks in steps.tolist():
+            yield (
+                f"{self._instruction(pc, kind, code.tobytes(), banks.tobytes())}"
+                f" A:{a:02X} X:{x:02X} Y:{y:02X} P:{p:02X} SP:{s:02X} CYC:{cycle}"
+            )

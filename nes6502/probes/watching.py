@@ -1,0 +1,74 @@
+"""Makes the core stop on accesses, instructions and interrupts, and tells what it stopped on."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager
+from typing import NamedTuple
+
+import numpy as np
+
+from nes6502.console import GUARD, ROM_IDS, Console, kinds
+from nes6502.console.conditions import any_of, finished, trap_test
+from nes6502.console.console import Hit
+from nes6502.console.program_memory import require_room
+from nes6502.machine import Machine, console_of
+from romkit.symbol_files.banks import SLOT_SIZE, fixed_from
+
+
+class Trap(NamedTuple):
+    kind: int  # one of `kinds`
+    addresses: Iterable[int] | None = None  # None for any; mirrors are added
+    rom_offsets: range | None = None  # in place of addresses: these bytes, wherever they show
+    condition: list[int] | None = None  # compiled
+
+    @staticmethod
+    def on_code(id: int, condition: list[int] | None = None) -> "Trap":
+        """Springs before the instruction with this code id."""
+        if id < ROM_IDS:
+            return Trap(kinds.EXECUTE, [id], None, condition)
+        return Trap(kinds.EXECUTE, None, range(id - ROM_IDS, id - ROM_IDS + 1), condition)
+
+
+class Watch:
+    """Traps, compiled for one machine. Conditions are tested in the core, after the instruction."""
+
+    def __init__(self, machine: Machine, traps: Iterable[Trap]) -> None:
+        self._console = console_of(machine)
+        self._watched: list[tuple[int, range]] = []
+        self._tests: list[list[int]] = []
+        self._interrupts = False
+        for trap in traps:
+            spans = _spans(_aliases(self._console, trap))
+            self._watched += [(trap.kind, span) for span in spans]
+            addresses = None if trap.addresses is None else spans
+            self._tests.append(trap_test(trap.kind, addresses, trap.rom_offsets, trap.condition))
+            self._interrupts |= trap.kind in (kinds.IRQ, kinds.NMI)
+        self._guard = np.array(finished(any_of(self._tests)))
+        require_room(GUARD, len(self._guard))
+
+    def armed(self) -> AbstractContextManager[None]:
+        """Runs within the block stop with `reasons.HIT`."""
+        guard = self._guard if self._tests else None
+        return self._console.guarded(guard, self._watched, self._interrupts)
+
+    def hits(self) -> Iterator[Hit]:
+        """What sprang in the instruction that a run stopped after."""
+        return self._console.hits(list(map(finished, self._tests)))
+
+
+def _aliases(console: Console, trap: Trap) -> set[int]:
+    """The addresses under which the core reports these."""
+    if trap.rom_offsets is not None:  # a switched bank can show in any slot
+        slots = range(0x8000, 0x10000, SLOT_SIZE)
+        return {slot + offset % SLOT_SIZE for slot in slots for offset in trap.rom_offsets}
+    addresses = set(map(console.memory.unmirror, trap.addresses or ()))
+    if console.rom and fixed_from(console.rom) == 0x8000:
+        step = console.memory.prg_size  # a small ROM shows twice
+        for address in [each for each in addresses if each >= 0x8000]:
+            addresses.update(range(0x8000 + (address - 0x8000) % step, 0x10000, step))
+    return addresses
+
+
+def _spans(addresses: set[int]) -> list[range]:
+    starts = sorted(each for each in addresses if each - 1 not in addresses)
+    ends = sorted(each + 1 for each in addresses if each + 1 not in addresses)
+    return list(map(range, starts, ends))

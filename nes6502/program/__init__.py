@@ -1,0 +1,1 @@
+"""What was loaded: a game's bytes, its description, its names and its source."""

@@ -1,0 +1,141 @@
+"""A game's TOML description: what the tools need to know of it, and none of its rules."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any
+
+from msgspec import Meta, field
+
+from nes6502.console.pad import button_mask
+from nes6502.program.measures import Measures
+from nes6502.program.presses import parse_presses
+from nes6502.program.schema import Table, read_toml, validate
+from romkit.errors import Error
+from romkit.suggest import did_you_mean
+
+FORMAT = 1
+_MOST_BASES = 8
+_FOLDER = Path(__file__).parents[1] / "games"
+
+Expression = int | str
+
+
+class Icon(Table, frozen=True):
+    value: Expression  # opening the game makes it a number
+    name: str
+    tile: Expression | None = None
+    size: list[int] = field(default_factory=lambda: [1, 1])
+    palette: Annotated[int, Meta(ge=0, le=7)] = 0
+
+    def __post_init__(self) -> None:
+        if isinstance(self.value, int) and not 0 <= self.value <= 255:
+            raise Error(f"value must be from 0 to 255, not {self.value}")
+        if len(self.size) != 2 or not all(1 <= side <= 16 for side in self.size):
+            raise Error(f"size must be a width and a height of 1 to 16 tiles, not {self.size}")
+
+
+class Reels(Table, frozen=True):
+    """Each address holds a byte a reel; `strips` holds `positions` bytes a reel."""
+
+    count: Annotated[int, Meta(ge=1, le=16)]
+    positions: Annotated[int, Meta(ge=1, le=256)]
+    state: Expression
+    position: Expression
+    strips: Expression | None = None
+    counter: Expression | None = None
+    button: str = "A"
+    payout: Expression | None = None
+    payout_size: Annotated[int, Meta(ge=1, le=2)] = 1
+    payout_frames: Annotated[int, Meta(ge=1, le=10_000)] = 300
+    restart: str = ""
+    icons: list[Icon] = []
+
+
+class Seed(Table, frozen=True):
+    address: Expression
+    size: Annotated[int, Meta(ge=1, le=8)] = 1
+
+
+class Description(Table, frozen=True):
+    title: str = ""
+    source: str = ""
+    rom: str = ""
+    defines: dict[str, int] = {}
+    symbol_files: list[str] = []
+    symbols: dict[str, Expression] = {}
+    ready: str = ""
+    ready_frames: Annotated[int, Meta(ge=1, le=100_000)] = 600
+    ready_presses: str = ""
+    show: list[str] = []
+    keys: dict[str, str] = {}
+    seed: Seed | None = None
+    reels: Reels | None = None
+    measure: Measures | None = None
+
+    def __post_init__(self) -> None:
+        parse_presses(self.ready_presses)
+        for button in (
+            *self.keys,
+            *((self.reels.button, self.reels.restart) if self.reels else ()),
+        ):
+            button_mask(button)
+
+    def expressions(self) -> Iterator[tuple[str, Expression | None]]:
+        """Every key that holds an expression, so that a wrong symbol is caught on loading."""
+        yield "ready", self.ready or None
+        yield from (("show", part) for text in self.show for part in split_count(text))
+        yield "seed.address", self.seed.address if self.seed else None
+        yield from self.measure.expressions() if self.measure else ()
+        if reels := self.reels:
+            for key in ("state", "position", "strips", "counter", "payout"):
+                yield f"reels.{key}", getattr(reels, key)
+            yield from (("reels.icons.tile", icon.tile) for icon in reels.icons)
+
+
+def split_count(text: str) -> tuple[str, str | None]:
+    """The two parts of "ReelState:3", which stands for three bytes. The count is optional."""
+    parts = re.fullmatch(r"(.*)(?<!:):(?!:)(.*)", text)  # `::` joins ca65's scopes
+    return (parts[1], parts[2]) if parts and "?" not in text else (text, None)
+
+
+def locate_game(name: str, folder: Path) -> str | Path:
+    """A built-in game's name as it is, or else a path from `folder`."""
+    is_file = bool(Path(name).suffix)
+    return folder / name.replace("\\", "/") if is_file else name
+
+
+def _read_table(path: Path, depth: int = 0) -> dict[str, Any]:
+    """A description's keys, laid over those of its `base`."""
+    table = {key.lower(): value for key, value in read_toml(path, FORMAT).items()}
+    if (name := table.pop("base", None)) is None:
+        return table
+    if not isinstance(name, str) or depth == _MOST_BASES:
+        raise Error(f"{path}: base must name another description, at most {_MOST_BASES} deep")
+    base_path, built_in = locate_game(name, path.parent), built_in_games()
+    if isinstance(base_path, str):
+        if name.lower() not in built_in:
+            raise Error(f"{path}: base: no game is named {name!r}{did_you_mean(name, built_in)}")
+        base_path = built_in[name.lower()]
+    base = _read_table(base_path, depth + 1)
+    for key in ("source", "rom"):
+        program = base.pop(key, None)
+        if program and not {"source", "rom"} & set(table):
+            table[key] = str(base_path.parent.absolute() / str(program))
+    for key, value in base.items():
+        mergeable = isinstance(value, dict) and isinstance(table.get(key), dict)
+        table[key] = value | table[key] if mergeable else table.get(key, value)
+    return table
+
+
+def read_description(path: Path) -> Description:
+    description = validate(Description, _read_table(path), path)
+    if bool(description.source) == bool(description.rom):
+        raise Error(f"{path}: a game description needs one of the keys 'source' and 'rom'")
+    return description
+
+
+def built_in_games() -> dict[str, Path]:
+    """The description of each game in the package, by name."""
+    names = {path.relative_to(_FOLDER).with_suffix(""): path for path in _FOLDER.rglob("*.toml")}
+    return {name.as_posix(): names[name] for name in sorted(names) if not name.suffix}

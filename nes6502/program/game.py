@@ -1,0 +1,262 @@
+"""A program, ready to be put into a machine: its bytes, symbols, source and description."""
+
+import os
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
+from os import PathLike
+from pathlib import Path
+
+from msgspec import structs
+
+import romkit
+from nes6502.console.addresses import Address, Scope
+from nes6502.console.conditions import compile_expression
+from nes6502.errors import NotModelledWarning
+from nes6502.program.description import Description, Icon, built_in_games, read_description
+from nes6502.program.names import Names
+from romkit import expressions, ines
+from romkit.assembler.assembly import SourceLine
+from romkit.errors import Error
+from romkit.files import FileKind, legible, note_reads, noting_reads
+from romkit.suggest import did_you_mean
+from romkit.symbol_files import Label, Symbols, labels_of, read_all_symbols, symbols_beside
+from romkit.symbol_files.banks import ROM_START, fixed_from, offset_of
+from romkit.symbol_files.writing import places_of
+
+_ROM_SUFFIXES = FileKind.ROM.suffixes
+_SOURCE_SUFFIXES = (".asm", ".s", ".a65", ".6502")
+
+
+@dataclass(frozen=True)
+class Game:
+    name: str
+    path: Path | None = None
+    files: tuple[Path, ...] = ()  # those that a change to means another build
+    rom: ines.Rom | None = None  # without one, `image` goes into flat memory at `origin`
+    image: bytes = b""
+    origin: int = 0
+    decimal: bool = False
+    symbols: Mapping[str, int] = field(default_factory=dict)
+    labels: frozenset[str] = frozenset()  # the symbols that are addresses
+    banked: Mapping[str, Address] = field(default_factory=dict)  # those in a switched ROM
+    assembly: romkit.Assembly | None = None
+    description: Description = field(default_factory=Description)
+    imported: Symbols = field(default_factory=Symbols)  # from symbol files
+    inputs: Mapping[Path, FileKind] = field(default_factory=dict)  # every file that was read
+    is_built_in: bool = False
+
+    @property
+    def title(self) -> str:
+        return self.description.title or self.name
+
+    @property
+    def keys(self) -> Mapping[str, str]:
+        return {button.capitalize(): use for button, use in self.description.keys.items()}
+
+    @property
+    def lines(self) -> Sequence[SourceLine]:
+        return self.assembly.lines if self.assembly else self.imported.lines
+
+    def placed_labels(self, rom: ines.Rom) -> list[Label]:
+        """The labels that belong in a symbol file, each with its place in the ROM."""
+        labels = {label.name: label for label in self.imported.labels}
+        if self.assembly:
+            labels |= {label.name: label for label in labels_of(self.assembly, rom)}
+        for name in self.description.symbols:
+            address, offset = self.scope.locate(name)
+            labels[name] = Label(
+                name, address, offset_of(address, rom) if offset is None else offset
+            )
+        return [label for label in labels.values() if 0 <= label.address <= 0xFFFF]
+
+    @property
+    def scope(self) -> Scope:
+        return Scope(self.symbols, self.banked, self.rom)
+
+    @cached_property
+    def names(self) -> Names:
+        return Names(self.scope, (name for name in self.symbols if name in self.labels))
+
+
+def open_game(source: str | PathLike[str]) -> Game:
+    """Finds and reads a built-in game's name, a description, a ROM or source."""
+    if not isinstance(source, str | PathLike):
+        raise Error(f"a game is a name or a path, not {type(source).__name__}")
+    built_in = built_in_games()
+    if isinstance(source, str) and source.lower() in built_in:
+        note_reads((game := _open_built_in(source.lower())).inputs)
+        return game
+    path = Path(source)
+    if path.suffix.lower() in (".toml", *_ROM_SUFFIXES, *_SOURCE_SUFFIXES):
+        return open_file(path, legible(path.stem))
+    if os.path.isdir(path):  # noqa: PTH112 (Path's own raises on a name that is too long)
+        raise Error(f"{path} is a folder, not a game")
+    kinds = "a description (.toml), a ROM (.nes) or source (.asm)"
+    if os.path.exists(path):  # noqa: PTH110
+        raise Error(f"{path} is not a kind of file that loads: a game is {kinds}")
+    hint = did_you_mean(str(source), built_in) or f"; give one of {', '.join(built_in)}, {kinds}"
+    raise Error(f"there is no game or file named {str(source)!r}{hint}")
+
+
+@cache
+def _open_built_in(name: str) -> Game:
+    return open_file(built_in_games()[name], name)
+
+
+def open_file(path: Path, name: str) -> Game:
+    """Reads a game afresh."""
+    inputs: dict[Path, FileKind] = {}
+    with noting_reads(inputs):
+        game = _open_by_suffix(path, name)
+    if game.rom and (doubt := ines.why_doubtful(game.rom)):
+        warnings.warn(f"{path} may not run right: {doubt}", NotModelledWarning, stacklevel=2)
+    descriptions = (each for each in inputs if each.suffix.lower() == ".toml")
+    files, is_built_in = (*descriptions, *game.files), built_in_games().get(name) == path
+    return replace(game, files=files, inputs=inputs, is_built_in=is_built_in)
+
+
+def _open_by_suffix(path: Path, name: str) -> Game:
+    if path.suffix.lower() == ".toml":
+        return _open_described(path, name)
+    if path.suffix.lower() in _ROM_SUFFIXES:
+        game = _open_rom(path, name)
+        return _with_symbols(game, symbols_beside(path, game.rom))
+    return _open_source(path, name, {})
+
+
+def runnable(rom: ines.Rom, path: Path | str) -> ines.Rom:
+    if reason := ines.why_unsupported(rom):
+        raise Error(f"cannot run {path}: {reason}")
+    return rom
+
+
+def _open_rom(path: Path, name: str) -> Game:
+    rom = runnable(ines.read(path), path)
+    return Game(name, path, (path,), rom, rom.to_bytes())
+
+
+def _banked(places: Iterable[Label], rom: ines.Rom | None) -> dict[str, Address]:
+    """On a board that switches no PRG ROM, a plain address says it all."""
+    if not rom or fixed_from(rom) == ROM_START:
+        return {}
+    return {
+        name: Address(cpu, offset)
+        for name, cpu, offset in places
+        if offset is not None and 0 <= offset < len(rom.prg) and ROM_START <= cpu <= 0xFFFF
+    }
+
+
+def _with_symbols(game: Game, imported: Symbols) -> Game:
+    values, assumed = imported.values, imported.assumed_offsets
+    places = [
+        Label(name, values[name], at) for name, at in imported.constant_offsets.items() if name
+    ]
+    places += [label for label in imported.labels if label.offset not in assumed]
+    places = [place for place in places if place.name not in game.symbols]
+    return replace(
+        game,
+        files=(*game.files, *imported.files),
+        symbols={**values, **game.symbols},
+        banked={**_banked(places, game.rom), **game.banked},
+        labels=game.labels.union(label.name for label in imported.labels),
+        imported=imported,
+    )
+
+
+def _open_source(path: Path, name: str, defines: Mapping[str, int]) -> Game:
+    assembly = romkit.assemble(path, defines=defines)
+    data, origin = assembly.data, assembly.origin
+    rom = runnable(ines.parse(data, str(path)), path) if ines.is_ines(data) else None
+    if not data:
+        raise Error(f"{path} assembles to no bytes")
+    if not rom and not 0 <= origin <= 0x10000 - len(data):
+        raise Error(
+            f"{path} has no iNES header, and its {len(data):,} bytes at ${origin:04X} do not fit"
+            " in 64 KiB"
+        )
+    return Game(
+        name,
+        path,
+        assembly.files,
+        rom,
+        data,
+        origin,
+        symbols=assembly.symbols,
+        labels=frozenset(assembly.labels),
+        banked=_banked(places_of(assembly, rom), rom) if rom else {},
+        assembly=assembly,
+    )
+
+
+def _open_described(path: Path, name: str) -> Game:
+    description = read_description(path)
+    program, *symbol_files = (
+        path.parent / file.replace("\\", "/")
+        for file in (description.source or description.rom, *description.symbol_files)
+    )
+    if description.source:
+        game = _open_source(program, name, description.defines)
+    else:
+        game = _open_rom(program, name)
+    if symbol_files:
+        game = _with_symbols(game, read_all_symbols(symbol_files, game.rom))
+    elif description.rom:
+        game = _with_symbols(game, symbols_beside(program, game.rom))
+    try:
+        return replace(described(game, description), path=path)
+    except Error as error:
+        raise Error(f"{path}: {error}") from None
+
+
+def described(game: Game, description: Description) -> Game:
+    """With the description's symbols added, and each of its expressions checked."""
+    symbols, banked = dict(game.symbols), dict(game.banked)
+    scope, key = Scope(symbols, banked, game.rom), ""
+    try:
+        for symbol, value in description.symbols.items():
+            key = f"symbols.{symbol}"
+            address = _constant(value, scope)
+            symbols[symbol] = address.cpu
+            banked.pop(symbol, None)
+            banked |= _banked([Label(symbol, *address)], game.rom)
+        for key, text in description.expressions():  # noqa: B007 (the error below names it)
+            if isinstance(text, int) and not 0 <= text <= 0xFFFF:
+                raise Error(f"it must be from 0 to $FFFF, not {text}")
+            if text is not None:
+                compile_expression(str(text), scope)
+        if reels := description.reels:
+            key = "reels.icons"
+            icons = [_with_number(icon, scope) for icon in reels.icons]
+            description = structs.replace(description, reels=structs.replace(reels, icons=icons))
+    except Error as error:
+        raise Error(f"{key}: {error}") from None
+    labels = game.labels.union(description.symbols)
+    return replace(game, symbols=symbols, banked=banked, labels=labels, description=description)
+
+
+def _with_number(icon: Icon, scope: Scope) -> Icon:
+    return Icon(_constant(icon.value, scope).cpu, *structs.astuple(icon)[1:])
+
+
+def _constant(text: int | str, scope: Scope) -> Address:
+    if isinstance(text, int):
+        return Address(text)
+
+    def distance_to_offset(name: str) -> int | None:
+        cpu, offset = scope.locate(name)
+        return None if offset is None else offset - cpu
+
+    def value_of(name: str) -> int:
+        if name not in scope.symbols:
+            raise Error(f"{name} changes as the game runs, so it cannot be used here")
+        return scope.symbols[name]
+
+    compile_expression(text, scope)
+    node = expressions.parse(text)
+    value, distance = (
+        expressions.evaluate(node, value_of),
+        expressions.bank_of(node, distance_to_offset),
+    )
+    return Address(value, None if distance is None else value + distance)

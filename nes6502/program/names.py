@@ -1,0 +1,70 @@
+"""The names that a program has for places, in whichever bank they lie."""
+
+from collections.abc import Iterable
+
+from nes6502.console.addresses import Address, Banks, Scope, slot_of
+from romkit.instructions import instruction_text
+from romkit.opcodes import OPCODES, Access, Mode
+from romkit.symbol_files.banks import SLOT_SIZE, has_small_banks
+
+
+class Names:
+    """The best label for each place that has one: global before local, then the last."""
+
+    def __init__(self, scope: Scope, labels: Iterable[str]) -> None:
+        self._rom = scope.rom
+        self._by_cpu: dict[int, str] = {}
+        self._by_offset: dict[int, tuple[str, int]] = {}
+        self._runs_at: set[tuple[int, int]] = set()  # each 8 KiB bank's number, with a slot's
+        for name in sorted(labels, key=str.isidentifier):
+            cpu, offset = scope.locate(name)
+            if offset is None:
+                self._by_cpu[cpu] = name
+            else:
+                self._by_offset[offset] = name, cpu
+                self._runs_at.add((offset // SLOT_SIZE, slot_of(cpu)))
+
+    def __bool__(self) -> bool:
+        return bool(self._by_cpu or self._by_offset)
+
+    def at(self, address: Address) -> str:
+        if address.offset in self._by_offset:
+            return self._by_offset[address.offset][0]
+        return self._by_cpu.get(address.cpu, "")
+
+    def near(self, address: Address, reach: int) -> str:
+        """The label at or just before an address, such as "ReelState+1", or nothing."""
+        for distance in range(reach):
+            cpu, offset = before = address.plus(-distance)
+            # The bank before this one in the ROM need not run next to it.
+            left_the_slot = distance > address.cpu % SLOT_SIZE
+            if left_the_slot and offset in self._by_offset and self._by_offset[offset][1] != cpu:
+                break
+            if name := self.at(before):
+                return f"{name}+{distance}" if distance else name
+        return ""
+
+    def describe(self, address: Address) -> str:
+        """Such as "$7DE0 (ProcessSlots+2)"."""
+        label = self.near(address, 0x100)
+        return f"${address.cpu:04X} ({label})" if label else f"${address.cpu:04X}"
+
+    def instruction(self, code: bytes, cpu: int, banks: Banks) -> str:
+        """As text, with the name that its operand has while these banks are switched in."""
+        opcode = OPCODES[code[0]]
+        if opcode.access is Access.WRITE and opcode.mode is Mode.ABSOLUTE:
+            banks = ()  # it is for the mapper, not for what the ROM has there
+        return instruction_text(code, cpu, lambda operand: self.at(Address.through(banks, operand)))
+
+    def banks_showing(self, address: Address, banks: Banks) -> Banks:
+        """`banks`, changed as little as it takes for the CPU to find `address`."""
+        if not self._rom or address.offset is None or address.is_in(banks):
+            return banks
+        changed, slot = list(banks), slot_of(address.cpu)
+        changed[slot] = address.offset - address.cpu % SLOT_SIZE
+        # Where banks are 8 KiB, the labels tell whether two were written as one of 16.
+        bank = address.offset // SLOT_SIZE
+        is_half = not has_small_banks(self._rom) or (bank ^ 1, slot ^ 1) in self._runs_at
+        if is_half and bank % 2 == slot % 2:
+            changed[slot ^ 1] = (bank ^ 1) * SLOT_SIZE
+        return tuple(changed)

@@ -1,0 +1,80 @@
+"""Which line of source each instruction came from."""
+
+from collections import defaultdict
+from copy import copy
+from pathlib import Path
+from typing import NamedTuple
+
+from nes6502.console import ROM_IDS, Console
+from nes6502.console.addresses import Address
+from nes6502.program.game import Game
+from romkit import ines
+from romkit.errors import Error
+from romkit.files import read_text
+
+
+class SourcePlace(NamedTuple):
+    path: Path
+    line: int
+
+    def __str__(self) -> str:
+        return f"{self.path.name}:{self.line}"
+
+
+class Instruction(NamedTuple):
+    """An instruction. Its id is its address, or in ROM, `ROM_IDS` plus its offset."""
+
+    id: int
+    address: int
+    opcode: int
+
+    @property
+    def place(self) -> Address:
+        return Address(self.address, self.id - ROM_IDS if self.id >= ROM_IDS else None)
+
+
+class SourceMap:
+    def __init__(self, game: Game, console: Console) -> None:
+        self._console = console
+        self.places: dict[int, SourcePlace] = {}
+        self.code: dict[SourcePlace, list[Instruction]] = defaultdict(list)
+        self._texts: dict[Path, list[str]] = {}
+        prg_start = ines.HEADER_SIZE + len(game.rom.trainer) if game.rom else 0
+        for line in game.lines:
+            if not line.is_instruction or line.path is None:
+                continue
+            in_rom = game.rom is not None and line.address >= 0x8000
+            id = ROM_IDS + line.offset - prg_start if in_rom else line.address
+            code = Instruction(id, line.address, game.image[line.offset])
+            self.places[id] = place = SourcePlace(line.path, line.line)
+            self.code[place].append(code)
+            # A macro's instructions belong to the lines that call it, too.
+            for call in line.chain:
+                if call.kind == "macro" and call.path:
+                    self.code[SourcePlace(call.path, call.line)].append(code)
+        self.files = tuple(dict.fromkeys(place.path for place in self.code))
+
+    def for_console(self, console: Console) -> "SourceMap":
+        """The same lines and text, for another machine that runs the same build."""
+        other = copy(self)
+        other._console = console
+        return other
+
+    def code_id(self, address: int | Address) -> int:
+        """A plain number goes by the banks as they stand."""
+        return self._console.memory.code_id(address)
+
+    def place(self, address: int | Address) -> SourcePlace | None:
+        return self.places.get(self.code_id(address))
+
+    def code_at(self, place: SourcePlace) -> list[Instruction]:
+        return self.code.get(place, [])
+
+    def text(self, path: Path) -> list[str]:
+        """A file's lines as they were when first asked for; none if it has gone."""
+        if path not in self._texts:
+            try:
+                self._texts[path] = read_text(path).split("\n")
+            except Error:
+                self._texts[path] = []
+        return self._texts[path]

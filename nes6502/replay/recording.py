@@ -1,0 +1,84 @@
+"""A run as data: where it starts, the pads on each frame, and what was changed on the way."""
+
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeAlias
+
+from nes6502.console import NEVER, State
+
+
+class Poke(NamedTuple):
+    address: int
+    values: bytes
+    offset: int | None = None  # into PRG ROM, for a poke to a name in a switched bank
+
+
+class SetRegister(NamedTuple):
+    name: str
+    value: int
+
+
+class Freeze(NamedTuple):
+    address: int
+    frozen: bool
+
+
+class Reset(NamedTuple):
+    hides_vblank: bool = False  # the program does not find the flag set, as in FCEUX
+
+
+Action: TypeAlias = Poke | SetRegister | Freeze | Reset
+
+
+class Event(NamedTuple):
+    """Its time is in frames, so that it still makes sense once the program has been edited."""
+
+    frame: int
+    offset: int  # cycles since the frame count became `frame`
+    action: Action
+
+
+class PadChange(NamedTuple):
+    """The buttons that are down from the moment the frame count is `frame`."""
+
+    frame: int
+    first: int
+    second: int
+
+
+@dataclass
+class Recording:
+    """Both lists are in order of time."""
+
+    start: State | None = None  # None is power-on
+    pads: list[PadChange] = field(default_factory=list)
+    events: list[Event] = field(default_factory=list)
+    last_frame: int = 0  # the frame count at its end
+    power_on_ram: bytes = b""  # in place of zeros
+
+    def _changes_by(self, frame: int) -> int:
+        return bisect_right(self.pads, (frame, NEVER))
+
+    def held(self, frame: int) -> tuple[int, int]:
+        count = self._changes_by(frame)
+        return self.pads[count - 1][1:] if count else (0, 0)
+
+    def next_change(self, frame: int) -> int:
+        count = self._changes_by(frame)
+        return self.pads[count].frame if count < len(self.pads) else NEVER
+
+    def held_until_released(self, frame: int, last_frame: int) -> list[PadChange]:
+        """The input from `frame` on, as far as the end of what is held on `last_frame`."""
+        changes = self.pads[self._changes_by(frame) : self._changes_by(last_frame)]
+        kept = [PadChange(frame, *self.held(frame))] if any(self.held(frame)) else []
+        kept += changes
+        if any(self.held(last_frame)) and (end := self.next_change(last_frame)) != NEVER:
+            kept.append(PadChange(end, 0, 0))
+        return kept
+
+    def hold(self, frame: int, frames: int, buttons: tuple[int, int]) -> None:
+        """Replaces all input from `frame` on: these buttons for so many frames, then none."""
+        del self.pads[self._changes_by(frame - 1) :]
+        for at, held in ((frame, buttons), (frame + frames, (0, 0))):
+            if held != self.held(at):
+                self.pads.append(PadChange(at, *held))

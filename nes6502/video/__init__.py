@@ -1,0 +1,1 @@
+"""From a copy of video memory to pixels, colours and PNG files."""

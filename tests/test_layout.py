@@ -1,0 +1,32 @@
+"""The package, its tests, the layer contract and the page on architecture have one shape."""
+
+import re
+import tomllib
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+PACKAGE = ROOT / "nes6502"
+
+
+def folders(parent):
+    return {path.parent.name for path in parent.glob("*/*") if path.suffix in (".py", ".toml")}
+
+
+def test_the_contract_the_page_and_the_tests_follow_the_folders():
+    contracts = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["importlinter"]
+    layers = [set(row.split(" | ")) for row in contracts["contracts"][0]["layers"]]
+    page = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
+    diagram = re.search(r"```\n(.*?)```", page, re.DOTALL)[1]
+    assert [set(re.findall(r"(\w+)/", line)) for line in diagram.splitlines()][
+        : len(layers)
+    ] == layers
+    assert set.union(*layers, {"games"}) == folders(PACKAGE) == folders(ROOT / "tests" / "nes6502")
+    assert {path.stem for path in PACKAGE.glob("*.py")} == {"__init__", "__main__", "errors"}
+    assert not list((PACKAGE / "games").rglob("*.py"))
+
+
+def test_nothing_reaches_the_record_through_the_console():
+    """Imports are for the contract to check. This is the one way round them."""
+    outside = [path for path in PACKAGE.rglob("*.py") if "console" not in path.parent.parts]
+    pattern = re.compile(r"\._(nes|job|ppu|regs|serve)\b")
+    assert [path.name for path in outside if pattern.search(path.read_text("utf-8"))] == []
