@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nes6502.console.addresses import Address
-from nes6502.core.job import BusCycle, Step
+from nes6502.core.job import LoggedCycle, LoggedStep
 
 if TYPE_CHECKING:
     from nes6502.core.record import Nes
@@ -18,7 +18,7 @@ Sink: TypeAlias = Callable[[Log], None]
 
 # An instruction's id is its address or, in ROM, this plus its offset.
 ROM_IDS = 0x10000
-STEP, BUS_CYCLE = np.dtype(cast(Any, Step)), np.dtype(cast(Any, BusCycle))
+STEP, BUS_CYCLE = np.dtype(cast(Any, LoggedStep)), np.dtype(cast(Any, LoggedCycle))
 
 
 class Logs:

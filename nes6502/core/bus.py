@@ -2,7 +2,7 @@
 
 from nes6502.core import apu, flags, kinds, ppu, sizes
 from nes6502.core.jit import copy_bytes, inline, int64, jit
-from nes6502.core.job import BusCycle
+from nes6502.core.job import LoggedCycle
 from nes6502.core.kinds import DUMMY_READ, READ, WRITE
 from nes6502.core.memory_map import read_port, unmirror, write_port
 from nes6502.core.operations import wants_interrupt
@@ -48,7 +48,7 @@ def _handle_events(nes: Nes) -> None:
 
 
 @jit
-def _note(entry: BusCycle, nes: Nes, address: int, value: int, kind: int) -> None:
+def _note(entry: LoggedCycle, nes: Nes, address: int, value: int, kind: int) -> None:
     entry.cycle, entry.pc = nes.regs.cycles, nes.job.instruction
     entry.address, entry.value, entry.kind = address, value, kind
 

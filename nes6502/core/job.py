@@ -61,7 +61,7 @@ class Job:
 
 
 @struct
-class BusCycle:
+class LoggedCycle:
     cycle: int
     address: int = U16
     value: int = U8
@@ -70,7 +70,7 @@ class BusCycle:
 
 
 @struct
-class Step:
+class LoggedStep:
     """An instruction or an interrupt entry, with the registers before it."""
 
     cycle: int

@@ -10,7 +10,7 @@ from nes6502.core.boards.mmc1 import Mmc1
 from nes6502.core.boards.mmc3 import Mmc3
 from nes6502.core.boards.uxrom import Uxrom
 from nes6502.core.chips import Apu, Dmc, Lines, Pads, Ppu, Registers, Schedule
-from nes6502.core.job import BusCycle, Job, Step
+from nes6502.core.job import Job, LoggedCycle, LoggedStep
 from nes6502.core.structs import array, byte_array, struct
 
 
@@ -52,9 +52,9 @@ class Nes:
     chips_before_peek: Any = byte_array(sum(map(ctypes.sizeof, _CHIPS)))
     program: Any = array(int, sizes.PROGRAM_SIZE)  # compiled expressions
     stack: Any = array(int, sizes.STACK_SIZE)  # theirs, not the 6502's
-    hits: Any = array(BusCycle, sizes.HITS_SIZE)
+    hits: Any = array(LoggedCycle, sizes.HITS_SIZE)
     samples: Any = array(int, sizes.LOG_SIZE)
-    bus_log: Any = array(BusCycle, sizes.LOG_SIZE)
-    step_log: Any = array(Step, sizes.LOG_SIZE)
+    bus_log: Any = array(LoggedCycle, sizes.LOG_SIZE)
+    step_log: Any = array(LoggedStep, sizes.LOG_SIZE)
     chr: Any = byte_array(sizes.CHR_SIZE)
     prg: Any = byte_array(sizes.PRG_SIZE)
