@@ -28,6 +28,7 @@ class FileKind(Enum):
     SYMBOLS = "a symbol file", ".mlb .nl .dbg .lbl .vs .labels"
     STATE = "a save state", ".state"
     RECORDING = "a recording", ".recording"
+    BATTERY = "a game's battery save", ".sav"
     MOVIE = "an FCEUX movie", ".fm2"
     DATABASE = "a database", ".sqlite .sqlite3 .db"
     PICTURE = "a picture", ".png"

@@ -17,12 +17,13 @@ CHR_BANK = 8 * KIB
 MAX_FILE_SIZE = 16 * KIB * KIB
 
 _DISK_MAPPER = 20
+UNROM_512 = 30
 _OTHER_FORMATS = {
     (b"FDS\x1a", b"\x01*NINTENDO-HVC*"): "a Famicom Disk System image, and only cartridges run",
     (b"NESM\x1a", b"NSFE"): "an NSF music file, not a cartridge",
     (b"UNIF",): "a UNIF image; only iNES and NES 2.0 are read",
 }
-_RUNNABLE_MAPPERS = range(5)
+_RUNNABLE_MAPPERS = (0, 1, 2, 3, 4, 7, 11, 30, 34, 66, 71)
 MAPPER_NAMES = {
     0: "NROM",
     1: "MMC1",
@@ -70,6 +71,7 @@ class Mirroring(Enum):
     HORIZONTAL = 0
     VERTICAL = 1
     FOUR_SCREEN = 8
+    ONE_SCREEN = 9  # only mapper 30 has it, and there the header's bits for these two are swapped
 
 
 class Timing(Enum):
@@ -106,7 +108,11 @@ class Rom:
         """The `.nes` file, with a clean header."""
         prg_size = _size_field(len(self.prg), PRG_BANK, self.nes2)
         chr_size = _size_field(len(self.chr), CHR_BANK, self.nes2)
-        flags = self.mirroring.value | (self.battery << 1) | (bool(self.trainer) << 2)
+        flags = (
+            _mirroring_bits(self.mirroring.value, self.mapper)
+            | (self.battery << 1)
+            | (bool(self.trainer) << 2)
+        )
         header = [prg_size & 0xFF, chr_size & 0xFF, ((self.mapper << 4) & 0xF0) | flags]
         if self.nes2:
             header += [
@@ -122,6 +128,13 @@ class Rom:
         return (MAGIC + bytes(header)).ljust(HEADER_SIZE, b"\0") + b"".join(
             (self.trainer, self.prg, self.chr)
         )
+
+
+def _mirroring_bits(bits: int, mapper: int) -> int:
+    """From a `Mirroring`'s value to the header's bits, or back."""
+    if bits < Mirroring.FOUR_SCREEN.value:
+        return bits
+    return bits ^ 1 if mapper == UNROM_512 else Mirroring.FOUR_SCREEN.value
 
 
 def _rom_size(field: int, bank: int) -> int:
@@ -169,15 +182,17 @@ def parse(data: bytes, name: str = "the ROM") -> Rom:
         raise Error(f"{name} has no program: its header gives 0 banks of PRG ROM")
     if len(data) < end:
         raise Error(f"{name} is cut short: its header needs {end:,} bytes and it has {len(data):,}")
+    mapper = (header[6] >> 4) | (header[7] & 0xF0) | ((header[8] & 0xF) << 8 if nes2 else 0)
+    usual_chr_ram = 32 * KIB if mapper == UNROM_512 else 8 * KIB
     return Rom(
         prg=data[prg_start:chr_start],
         chr=data[chr_start:end],
-        mapper=(header[6] >> 4) | (header[7] & 0xF0) | ((header[8] & 0xF) << 8 if nes2 else 0),
+        mapper=mapper,
         submapper=header[8] >> 4 if nes2 else 0,
-        mirroring=Mirroring(header[6] & 8 or header[6] & 1),
+        mirroring=Mirroring(_mirroring_bits(header[6] & 9, mapper)),
         battery=bool(header[6] & 2),
         prg_ram_size=_ram_size(header[10]) if nes2 else 8 * KIB,
-        chr_ram_size=_ram_size(header[11]) if nes2 else 0 if chr_size else 8 * KIB,
+        chr_ram_size=_ram_size(header[11]) if nes2 else 0 if chr_size else usual_chr_ram,
         trainer=data[HEADER_SIZE:prg_start],
         timing=Timing(header[12] & 3 if nes2 else header[9] & 1),
         nes2=nes2,
@@ -251,4 +266,8 @@ def why_doubtful(rom: Rom) -> str | None:
     """Why a cartridge that runs may not run as it should."""
     if rom.vs_system:
         return "it is for the Vs. System, whose coins, switches and colours are not modelled"
+    if rom.mapper == UNROM_512 and rom.battery:
+        return "it saves by flashing its own ROM, which is not modelled, so nothing is kept"
+    if rom.mapper == UNROM_512 and rom.mirroring is Mirroring.FOUR_SCREEN:
+        return "its four screens are kept apart from CHR RAM, which the board shares with them"
     return None

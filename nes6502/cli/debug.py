@@ -17,7 +17,7 @@ def debug(
     """Open the debugger, paused. It steps forwards and backwards."""
     inputs: dict[Path, FileKind] = {}
     with noting_reads(inputs):
-        playback, _ = start.open()
+        playback = start.open().playback
     from nes6502.debug.debugger import debugger_at
     from nes6502.ui.debugger.app import debug as debug_in_window
 

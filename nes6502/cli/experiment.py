@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from nes6502.cli.options import json_option, picture
+from nes6502.cli.options import json_option, picture, sav_option
 from nes6502.cli.output import print_table
 from nes6502.cli.waiting import load_core, progress
 from romkit.commandline import FILE, count, echo, say
@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 )
 @click.option("--seed", type=count, metavar="N", help="The seed, in place of the file's.")
 @click.option("--workers", type=count, metavar="N", help="Threads; by default, one a core.")
+@sav_option
 @json_option
 def experiment(
     source: str,
@@ -41,6 +42,7 @@ def experiment(
     trials: int | None,
     seed: int | None,
     workers: int | None,
+    sav: Path | None,
     as_json: bool,
 ) -> None:
     """Run an experiment, and compare its conditions.
@@ -61,7 +63,7 @@ def experiment(
             database = Path(source)
             note_reads({database: FileKind.DATABASE})
         else:
-            plan = read_plan(source, trials=trials, seed=seed)
+            plan = read_plan(source, trials=trials, seed=seed, sav=sav)
             database = database or default_database(plan)
             outputs.claim(database, FileKind.DATABASE)
         outputs.claim(csv, FileKind.OTHER)

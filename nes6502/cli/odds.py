@@ -12,6 +12,7 @@ from nes6502.cli.options import (
     json_option,
     picture,
     poke_option,
+    sav_option,
     sigma,
 )
 from nes6502.cli.start import Start
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 @click.command(epilog=GAME_HELP)
 @click.argument("games", nargs=-1, metavar="[GAME]...")
 @poke_option
+@sav_option
 @click.option(
     "--jitter", type=sigma, metavar="SIGMA", help="The best play for this timing error, in frames."
 )
@@ -46,6 +48,7 @@ if TYPE_CHECKING:
 def odds(
     games: tuple[str, ...],
     poke: tuple[str, ...],
+    sav: Path | None,
     jitter: float | None,
     spins: int,
     seed: int,
@@ -61,7 +64,7 @@ def odds(
         raise click.UsageError("--check goes with neither --jitter nor --plot")
     games = tuple(each for game in games or [DEFAULT_GAME] for each in _machines_of(game))
     with Outputs() as outputs:
-        machines = [_open_at_end(game, poke) for game in games]
+        machines = [_open_at_end(Start(game, sav=sav), poke) for game in games]
         outputs.claim(plot, FileKind.PICTURE)
         from nes6502.cli.measure_report import report_measures
         from nes6502.cli.odds_report import as_data, investigate, print_findings
@@ -86,9 +89,9 @@ def odds(
         print_findings(findings)
 
 
-def _open_at_end(game: str, pokes: tuple[str, ...]) -> "Machine":
+def _open_at_end(start: Start, pokes: tuple[str, ...]) -> "Machine":
     """A game as `load` leaves it, a state, or the end of a recording, and then the pokes."""
-    playback, _ = Start(game).open()
+    playback = start.open().playback
     from nes6502.storage.starting import add_pokes
 
     playback.run_frames(playback.recording.last_frame - playback.machine.frame)

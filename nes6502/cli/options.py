@@ -19,6 +19,9 @@ poke_option = click.option(
     metavar="KEY=VALUES",
     help="Poke bytes first, such as SlotIcon=6,2,5. Can be repeated.",
 )
+sav_option = click.option(
+    "--sav", type=FILE, metavar="FILE", help="Power on with this file in battery RAM."
+)
 record_option = click.option(
     "--record", type=FILE, metavar="FILE", help="Write the input to a recording."
 )

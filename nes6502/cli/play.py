@@ -13,6 +13,8 @@ from nes6502.cli.run import print_state, run_frames
 from nes6502.cli.start import Start, start_options
 from nes6502.ui import NoDisplayError
 from romkit.commandline import echo
+from romkit.errors import Error
+from romkit.files import FileKind
 from romkit.outputs import Outputs
 
 if TYPE_CHECKING:
@@ -43,15 +45,18 @@ def play(
     if train and (auto or record):
         raise click.UsageError("--train goes with neither --auto nor --record")
     with Outputs() as outputs:
-        playback, replaying = start.open(shuffle=True)
+        playback, replaying, sav = start.open(to_play=True)
         if replaying and (auto or train):
             raise click.UsageError("a replay has its own player, so neither --auto nor --train")
         from nes6502.cli.record import recorded
+        from nes6502.storage.battery import SaveKeeper
         from nes6502.storage.recordings import claim_recording
         from nes6502.ui.play import play as play_in_window
         from nes6502.ui.player import Recorder
 
         claim_recording(outputs, record)
+        if sav and FileKind.promised_by(sav) is not FileKind.BATTERY:
+            raise Error(f"play writes to its save, so the name {sav} has to end in .sav")
         recorder = Recorder(playback)
         with recorded(playback, outputs, record):
             if train or auto:
@@ -60,8 +65,9 @@ def play(
                 return (
                     coaching.train(playback.machine) if train else coaching.watch(recorder, jitter)
                 )
+            keeper = SaveKeeper(playback.machine, sav) if sav else None
             try:
-                play_in_window(playback.machine, recorder if replaying else None, recorder)
+                play_in_window(playback.machine, recorder if replaying else None, recorder, keeper)
             except NoDisplayError as error:
                 say_no_window(error)
                 _play_in_terminal(recorder, replaying)

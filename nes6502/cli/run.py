@@ -67,7 +67,7 @@ def run(
     """Run with no window and print the state."""
     presses = parse_presses(press)
     with Outputs() as outputs:
-        playback, replaying = start.open()
+        playback, replaying, _ = start.open()
         from nes6502.cli.record import recorded
         from nes6502.machine import game_of
         from nes6502.replay.recording import Recording

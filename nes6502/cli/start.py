@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from nes6502.cli.options import DEFAULT_GAME, poke_option
+from nes6502.cli.options import DEFAULT_GAME, poke_option, sav_option
 from nes6502.cli.waiting import load_core
 from romkit.commandline import FILE, count, say
 from romkit.errors import Error
@@ -26,6 +26,7 @@ _OPTIONS = (
     click.option(
         "--replay", type=FILE, metavar="FILE", help="Play a recording or an FCEUX movie (.fm2)."
     ),
+    sav_option,
     click.option("--seed", type=count, metavar="N", help="The seed of a game of chance."),
     click.option("--daily", is_flag=True, help="Take the seed from today's date, in UTC."),
 )
@@ -37,13 +38,14 @@ class Start(NamedTuple):
     state: Path | None = None
     replay: Path | None = None
     seed: int | None = None
+    sav: Path | None = None
 
-    def open(self, shuffle: bool = False) -> "Started":
-        """With `shuffle`, a game that starts afresh and is given no seed gets a random one."""
+    def open(self, to_play: bool = False) -> "Started":
+        """With `to_play`, a game that starts afresh gets its usual save and a random seed."""
         named, path = self._find()
         load_core()
         from nes6502.machine import game_of
-        from nes6502.storage import starting
+        from nes6502.storage import battery, starting
         from nes6502.storage.upgrades import RECORDING, STATE
 
         if path:
@@ -51,9 +53,11 @@ class Start(NamedTuple):
             started = starting.start_stored(path, named, format)
         else:
             assert named
-            started = starting.start_game(named)
+            sav = self.sav or (battery.usual_path(named) if to_play else None)
+            named = battery.with_save(named, sav, must_exist=not to_play)
+            started = starting.start_game(named)._replace(sav=sav)
         game, seed = game_of(started.playback.machine), self.seed
-        if shuffle and seed is None and game.description.seed and not path:
+        if to_play and seed is None and game.description.seed and not path:
             seed = random.getrandbits(min(8 * game.description.seed.size, 24))
             say(f"The seed is {seed}; --seed {seed} deals this game again.")
         starting.add_pokes(started.playback, [*starting.seed_pokes(game, seed), *self.pokes])
@@ -72,6 +76,8 @@ class Start(NamedTuple):
         if len(files) > 1:
             raise click.UsageError("give one save state or one recording: each says where to start")
         path = files[0] if files else None
+        if path and self.sav:
+            raise click.UsageError(f"--sav does not go with {path}, which has its own battery RAM")
         names_its_game = path and path.suffix.lower() != ".fm2" and (in_place or self.game is None)
         return None if names_its_game else open_game(source), path
 
@@ -87,12 +93,13 @@ def start_options(command: Callable[..., None]) -> Callable[..., None]:
         replay: Path | None,
         seed: int | None,
         daily: bool,
+        sav: Path | None,
         **others: Any,
     ) -> None:
         if daily and seed is not None:
             raise click.UsageError("give either --seed or --daily")
         seed = int(time.strftime("%Y%m%d", time.gmtime())) if daily else seed
-        command(Start(game, poke, state, replay, seed), **others)
+        command(Start(game, poke, state, replay, seed, sav), **others)
 
     decorated: Callable[..., None] = with_start
     for option in reversed(_OPTIONS):

@@ -6,12 +6,19 @@ from nes6502.console.program_memory import FRAME_UNTIL, GUARD, SAMPLED, UNTIL
 from nes6502.console.saved_state import State
 from nes6502.core import kinds, reasons
 from nes6502.core.sizes import MOST_SAMPLED
-from nes6502.core.timing import CYCLES_PER_FRAME, CYCLES_PER_SECOND, FRAMES_PER_SECOND, NEVER
+from nes6502.core.timing import (
+    CYCLES_PER_FRAME,
+    CYCLES_PER_SECOND,
+    DOTS_PER_LINE,
+    FRAMES_PER_SECOND,
+    NEVER,
+)
 from romkit.lazy import lazy_attributes
 
 __all__ = [
     "CYCLES_PER_FRAME",
     "CYCLES_PER_SECOND",
+    "DOTS_PER_LINE",
     "FRAMES_PER_SECOND",
     "FRAME_UNTIL",
     "GUARD",

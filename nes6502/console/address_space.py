@@ -5,13 +5,13 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from nes6502.console import cartridge
+from nes6502.console import cartridge, video
 from nes6502.console.addresses import Address, Banks, spread
 from nes6502.console.link import Link, as_array, bytes_of
 from nes6502.console.logs import ROM_IDS
 from nes6502.core import boards, flags, memory_map
 from nes6502.core.jit import plain
-from nes6502.core.job import MAP_BANKS, PEEK, POKE
+from nes6502.core.job import CATCH_UP, MAP_BANKS, PEEK, POKE
 from nes6502.core.sizes import PRG_BANK, PRG_SIZE
 from romkit.errors import Error
 from romkit.ines import Rom
@@ -89,6 +89,24 @@ class AddressSpace:
         cpu, offset = address
         return self.peek(cpu) if offset is None else self._prg[offset % PRG_SIZE]
 
+    @contextmanager
+    def from_outside(self) -> Iterator[None]:
+        """Within the block, the video ports act as in vertical blank."""
+        self._serve(CATCH_UP, 0, 0)
+        with video.as_in_vertical_blank(self._nes):
+            try:
+                yield
+            finally:
+                self._serve(CATCH_UP, 0, 0)
+
+    def _poke_port(self, address: int, value: int) -> None:
+        with self.from_outside():
+            if address == _OAM_DMA:
+                for source in range(value << 8, (value + 1) << 8):
+                    self._serve(POKE, _OAM_DATA, self.peek(source))
+            else:
+                self._serve(POKE, address, value)
+
     def plain_bytes(self) -> bytes:
         """All 64 KiB, with nothing of use at ports and mirrors."""
         return bytes(self._memory)
@@ -105,11 +123,8 @@ class AddressSpace:
             target = self.unmirror(target)
             if offset is not None:
                 patches[offset] = value
-            elif target == _OAM_DMA:
-                for source in range(value << 8, (value + 1) << 8):
-                    self._serve(POKE, _OAM_DATA, self.peek(source))
-            elif self._flags[target] & flags.PORT:
-                self._serve(POKE, target, value)
+            elif self._flags[target] & (flags.PORT | flags.ROM):
+                self._poke_port(target, value)
             else:
                 self._memory[target] = value
                 self._flags[target] &= _WRITTEN

@@ -6,7 +6,8 @@ import numpy as np
 
 from nes6502.console.link import as_array, bytes_of
 from nes6502.core import boards, flags
-from nes6502.core.boards.cartridge import FOUR_SCREEN, HORIZONTAL, VERTICAL
+from nes6502.core.boards import bnrom
+from nes6502.core.boards.cartridge import FOUR_SCREEN, HORIZONTAL, LOWER_SCREEN, VERTICAL
 from nes6502.core.record import Nes
 from romkit.ines import Mirroring, Rom
 
@@ -14,6 +15,7 @@ _MIRRORING = {
     Mirroring.HORIZONTAL: HORIZONTAL,
     Mirroring.VERTICAL: VERTICAL,
     Mirroring.FOUR_SCREEN: FOUR_SCREEN,
+    Mirroring.ONE_SCREEN: LOWER_SCREEN,
 }
 
 
@@ -25,15 +27,36 @@ def insert(rom: Rom, nes: Nes) -> bytes:
     bytes_of(nes.chr)[: len(chr)] = chr
     board, traps = nes.board, as_array(nes.flags, np.uint8)
     board.mapper, board.prg_size, board.chr_size = rom.mapper, len(prg), len(chr)
-    board.chr_is_ram = not rom.chr
+    board.submapper = bnrom.NINA_SUBMAPPER if _is_nina(rom) else rom.submapper
+    board.chr_is_ram, board.bus_conflicts = not rom.chr, _has_bus_conflicts(rom)
     nes.cart.mapping.mirroring = _MIRRORING[rom.mirroring]
     if power_on := getattr(boards.BY_MAPPER[rom.mapper], "power_on", None):
         power_on(nes)
     traps[0x800 : 0x6000 if rom.prg_ram_size else 0x8000] = flags.PORT | flags.BARRIER
     traps[0x7FE:0x800] = flags.BARRIER  # their operands lie in a mirror
     traps[0x8000:] = flags.ROM
+    if _is_nina(rom):
+        traps[bnrom.NINA_PORTS : 0x8000] |= flags.ROM  # so that writes go to the mapper
     bytes_of(nes.memory)[0x7000 : 0x7000 + len(rom.trainer)] = rom.trainer
     return prg
+
+
+def _is_nina(rom: Rom) -> bool:
+    if rom.mapper != 34:
+        return False
+    return rom.submapper == bnrom.NINA_SUBMAPPER if rom.submapper else len(rom.chr) > 0x2000
+
+
+def _has_bus_conflicts(rom: Rom) -> bool:
+    """Where boards differ and the header does not say, the one that runs both kinds of game."""
+    match rom.mapper:
+        case 2 | 3 | 7:
+            return rom.submapper == 2
+        case 30:
+            return rom.submapper == 2 or (rom.submapper == 0 and not rom.battery)
+        case 34:
+            return not _is_nina(rom)
+    return rom.mapper in (11, 66)
 
 
 def identify(rom: Rom) -> str:

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from nes6502.console.addresses import Scope, bank_end
 from nes6502.core.bytecode import StackOp, bank_tag
+from nes6502.core.timing import DOTS_PER_LINE
 from romkit import expressions
 from romkit.errors import Error
 from romkit.expressions import Binary, Choice, ExpressionError, Name, Node, Number, Peek, Unary
@@ -63,6 +64,11 @@ _VARIABLES: dict[str, list[int]] = {
         name: [StackOp.P, *constant(bit), StackOp.SHIFT_RIGHT, *constant(1), StackOp.AND]
         for name, bit in {"p.c": 0, "p.z": 1, "p.i": 2, "p.d": 3, "p.v": 6, "p.n": 7}.items()
     },
+}
+# Programs use these two names themselves, so theirs come first.
+_BEAM_VARIABLES: dict[str, list[int]] = {
+    "scanline": [StackOp.BEAM, *constant(DOTS_PER_LINE), StackOp.DIVIDE],
+    "dot": [StackOp.BEAM, *constant(DOTS_PER_LINE), StackOp.REMAINDER],
 }
 _WATCH_VARIABLES: dict[str, list[int]] = {
     **_VARIABLES,
@@ -167,9 +173,9 @@ class _Compiler:
         symbols, variables = self._scope.symbols, self._variables
         if node.name in symbols and (is_address or node.name not in variables):
             return self.value(Number(symbols[node.name]), is_address)
-        if variable := variables.get(node.name.lower()):
+        if variable := {**variables, **_BEAM_VARIABLES}.get(node.name.lower()):
             return variable
-        hint = did_you_mean(node.name, [*symbols, *variables])
+        hint = did_you_mean(node.name, [*symbols, *variables, *_BEAM_VARIABLES])
         raise ExpressionError(f"unknown symbol {node.name!r}{hint}", node.start, node.end)
 
     def _binary(self, node: Binary, is_address: bool) -> list[int]:

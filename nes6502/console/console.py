@@ -1,6 +1,5 @@
 """`Console`: running the core, with a scoped method for each kind of run."""
 
-import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any, NamedTuple, NoReturn, TypeAlias
@@ -8,7 +7,7 @@ from typing import Any, NamedTuple, NoReturn, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from nes6502.console import cartridge, chips, state_fields
+from nes6502.console import cartridge, chips, state_fields, video
 from nes6502.console.address_space import AddressSpace
 from nes6502.console.addresses import Address
 from nes6502.console.calls import borrowed_cpu
@@ -18,12 +17,12 @@ from nes6502.console.processor import Processor
 from nes6502.console.program_memory import FRAME_UNTIL, GUARD, SAMPLED, SCRATCH, UNTIL, require_room
 from nes6502.console.released import FirstReleaseNames
 from nes6502.console.saved_state import State
-from nes6502.core import apu, flags, kinds, ppu, reasons
+from nes6502.core import apu, flags, kinds, reasons
 from nes6502.core.engine import has_returned
 from nes6502.core.jit import before_compiling, plain
-from nes6502.core.job import ARRIVE, EVALUATE, RESET, RUN, SCANLINE_IRQ, SPRITE_ZERO, Job
-from nes6502.core.timing import NEVER
-from nes6502.errors import NotModelledWarning
+from nes6502.core.job import ARRIVE, EVALUATE, RESET, RUN, Job
+from nes6502.core.ppu import beam, sprites
+from nes6502.core.timing import DOTS_PER_FRAME, DOTS_PER_LINE, NEVER
 from romkit.errors import Error
 from romkit.ines import Rom
 
@@ -38,10 +37,6 @@ _WATCH_FLAGS = {
     kinds.READ: flags.WATCH_READ,
     kinds.WRITE: flags.WATCH_WRITE,
     kinds.EXECUTE: flags.WATCH_EXECUTE,
-}
-_UNMODELLED = {
-    SPRITE_ZERO: "waits for a sprite-zero hit, which is not modelled and never comes",
-    SCANLINE_IRQ: "enables mapper 4's scanline IRQ, which is not modelled and never comes",
 }
 
 
@@ -88,6 +83,7 @@ class Console(FirstReleaseNames):
         memories = state_fields.memories(nes, rom)
         self._chips = link.bytes_through("memory", len(memories["ram"]))
         self._cartridge_ram, self._chr_ram = memories["cartridge_ram"], memories["chr_ram"]
+        self._changes = bytes_of(nes.changes)
         self.state_size = len(self._chips) + len(self._cartridge_ram) + len(self._chr_ram)
         self._power_on(decimal)
 
@@ -99,8 +95,8 @@ class Console(FirstReleaseNames):
         nes = self._nes
         nes.board.flat, nes.board.decimal = self.rom is None, decimal
         nes.job.skip_idle, nes.job.return_pc[:] = 1, (-1, -1)
-        nes.ppu.phase_end_dot = ppu.FIRST_VBLANK
-        nes.apu.step_at = nes.apu.restart_at = NEVER
+        nes.ppu.phase_end_dot, nes.ppu.offset_line = beam.VBLANK_START, sprites.NO_LINE
+        nes.apu.step_at = nes.apu.restart_at = nes.dmc.stop_at = NEVER
         nes.apu.irq_inhibited = nes.board.flat
         nes.dmc.bits_remaining, nes.dmc.clock_at = 8, apu.GET_CYCLE
         if self.rom:
@@ -111,6 +107,10 @@ class Console(FirstReleaseNames):
     def fill_ram(self, values: bytes) -> None:
         """What RAM holds at power-on, which does not count as written."""
         bytes_of(self._nes.memory)[: len(values)] = values
+
+    def fill_battery_ram(self, values: bytes) -> None:
+        size = min(len(values), len(self._cartridge_ram))
+        self._cartridge_ram[:size] = values[:size]
 
     def reset(self, hides_vblank: bool = False) -> None:
         """Springs no trap, and leaves the last run's hits to be read."""
@@ -141,6 +141,11 @@ class Console(FirstReleaseNames):
     def cycles_into_frame(self) -> int:
         return self._regs.cycles - self._ppu.frame_ended_at
 
+    @property
+    def beam(self) -> tuple[int, int]:
+        """Its scanline and its dot."""
+        return divmod(video.place_of_beam(self._nes) % DOTS_PER_FRAME, DOTS_PER_LINE)
+
     # Running.
 
     def run(
@@ -157,25 +162,12 @@ class Console(FirstReleaseNames):
                 reason = self._serve(RUN, min(stop_cycle, regs.cycles + stride), stop_frame)
                 if job.step_count or job.bus_count or job.sample_count:
                     self.logs.drain()
-                if job.unmodelled != job.reported:
-                    self._warn_of_unmodelled()
                 if reason in _FINAL_REASONS:
                     return reason
                 if regs.cycles >= stop_cycle or self._ppu.frame >= stop_frame:
                     return reasons.DONE
         finally:
             first_pad.held = second_pad.held = 0
-
-    def _warn_of_unmodelled(self) -> None:
-        job = self._job
-        new, job.reported = job.unmodelled & ~job.reported, job.unmodelled
-        for feature, message in _UNMODELLED.items():
-            if new & feature:
-                text = f"the program near ${self._regs.pc:04X} {message}"
-                warnings.warn(text, NotModelledWarning, stacklevel=4)
-
-    def mute_warnings(self) -> None:
-        self._job.reported = self._job.unmodelled = -1
 
     def evaluate(self, words: Words) -> int:
         return self._serve(EVALUATE, self.install(SCRATCH, words), 0)
@@ -209,11 +201,12 @@ class Console(FirstReleaseNames):
         """They run every turn of an idle loop, which shows that skipping changes nothing."""
         return _Asking(self._job, skip_idle=0)
 
-    def calling(
-        self, entry: int, inputs: Mapping[str, int]
-    ) -> AbstractContextManager[Callable[[], int]]:
+    @contextmanager
+    def calling(self, entry: int, inputs: Mapping[str, int]) -> Iterator[Callable[[], int]]:
         """They are of this routine, and stop with `RETURNED`. See `borrowed_cpu`."""
-        return borrowed_cpu(self._nes, self.cpu, self.memory, entry, inputs)
+        call = borrowed_cpu(self._nes, self.cpu, self.memory, entry, inputs)
+        with self.memory.from_outside(), call as status_on_return:
+            yield status_on_return
 
     def repeating_calls(self, entry: int, times: int) -> AbstractContextManager[None]:
         """A call is made so many times, and `sampling` follows each return and not each frame."""
@@ -301,6 +294,7 @@ class Console(FirstReleaseNames):
             self._cartridge_ram.tobytes(),
             self._chr_ram.tobytes(),
             self.memory.patches,
+            self._changes[: self._ppu.change_count * video.CHANGE.itemsize].tobytes(),
         )
 
     def restore(self, saved: State) -> None:
@@ -313,6 +307,8 @@ class Console(FirstReleaseNames):
         self._chips[:] = saved._chips
         self._cartridge_ram[:] = saved._cartridge_ram
         self._chr_ram[:] = saved._chr_ram
+        if saved._changes:
+            self._changes[: len(saved._changes)] = saved._changes
         self.memory.follow_restore(saved._patches)
 
     def fields(self) -> dict[str, Any]:
@@ -325,8 +321,8 @@ class Console(FirstReleaseNames):
         if self.rom:
             self.memory.patch(patches)
 
-    def video(self) -> chips.Video:
-        return chips.video_of(self._nes)
+    def video(self) -> video.Video:
+        return video.video_of(self._nes)
 
     @property
     def chr_banks(self) -> list[int]:

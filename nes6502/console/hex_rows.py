@@ -1,6 +1,9 @@
 """Bytes as state and recording files hold them."""
 
+import reprlib
 from typing import Self
+
+from romkit.errors import Error
 
 
 class HexRows(bytes):
@@ -10,6 +13,9 @@ class HexRows(bytes):
     def parse(cls, rows: object) -> Self:
         if not isinstance(rows, list):
             raise ValueError
+        for index, row in enumerate(rows):
+            if not isinstance(row, str):
+                raise Error(f"[{index}] must be text, not {reprlib.repr(row)}")
         return cls.fromhex("".join(rows))
 
 

@@ -13,3 +13,4 @@ class State:
     _cartridge_ram: bytes
     _chr_ram: bytes
     _patches: Mapping[int, int] = field(hash=False)
+    _changes: bytes = b""

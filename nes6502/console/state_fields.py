@@ -14,8 +14,11 @@ from nes6502.console.link import bytes_of
 from nes6502.core import kinds
 from nes6502.core.jit import plain
 from nes6502.core.operations import get_status, set_status
+from nes6502.core.ppu.beam import FRAME_START, VBLANK_START
+from nes6502.core.ppu.changes import NO_COLOUR
+from nes6502.core.ppu.sprites import NO_LINE
 from nes6502.core.record import Nes
-from nes6502.core.sizes import SCHEDULE_SIZE
+from nes6502.core.sizes import CHANGES_SIZE, SCHEDULE_SIZE
 from nes6502.core.timing import DOTS_PER_CYCLE, DOTS_PER_FRAME, NEVER
 from romkit.errors import Error
 from romkit.ines import Rom
@@ -100,10 +103,15 @@ def _clock(before: int, after: int, per_cycle: int = 1) -> Form:
 
 _FLAG = Form(bool, bool)
 _BYTE, _WORD, _VIDEO_ADDRESS, _COUNT = map(_up_to, (0xFF, 0xFFFF, 0x7FFF, LATEST))
+_PLACE = _up_to(VBLANK_START + DOTS_PER_CYCLE, lowest=FRAME_START)
 _PAST = _clock(LATEST, 0)
 _PAST_OR_SOON = _clock(LATEST, _CLOCK_SLACK)
 _NEAR = _clock(_CLOCK_SLACK, _CLOCK_SLACK)
 _FRAME = Form(int, limits=lambda nes: (max(0, nes.ppu.vblanks - 1), nes.ppu.vblanks))
+
+
+def _bytes_in(part: str, *names: str) -> Layout:
+    return {name: Field(f"{part}.{name}", _BYTE) for name in names}
 
 
 def _channel(index: int) -> Layout:
@@ -178,6 +186,12 @@ _CONSOLE: Layout = {
         "odd_frame": Field("ppu.odd_frame", _FLAG),
         "vblank_flag": Field("ppu.vblank", _FLAG),
         "vblank_suppressed": Field("ppu.suppress_vblank", _FLAG),
+        "sprite_zero_hit": Field("ppu.sprite_zero_hit", _FLAG),
+        "sprite_overflow": Field("ppu.sprite_overflow", _FLAG),
+        "rendered_to_dot": Field("ppu.rendered_to", _PLACE),
+        "address_at_frame_start": Field("ppu.first_v", _VIDEO_ADDRESS),
+        "offset_evaluation_line": Field("ppu.offset_line", _up_to(NO_LINE)),
+        "offset_evaluation_start": Field("ppu.offset_start", _BYTE),
         "control": Field("ppu.control", _BYTE),
         "mask": Field("ppu.mask", _BYTE),
         "oam_address": Field("ppu.oam_address", _BYTE),
@@ -217,6 +231,7 @@ _CONSOLE: Layout = {
             "bits_remaining": Field("dmc.bits_remaining", _up_to(8, lowest=1)),
             "clock_cycle": Field("dmc.clock_at", _NEAR),
             "first_fetch_cycle": Field("dmc.first_fetch_at", _PAST_OR_SOON),
+            "stop_cycle": Field("dmc.stop_at", _or_never(_NEAR)),
             "irq": Field("dmc.irq", _FLAG),
         },
     },
@@ -235,14 +250,37 @@ _BOARDS: dict[int, Layout] = {
             "last_write_cycle": Field("cart.mmc1.last_write_at", _PAST),
         }
     },
-    2: {"uxrom": {"prg_bank": Field("cart.uxrom.prg_bank", _BYTE)}},
-    3: {"cnrom": {"chr_bank": Field("cart.cnrom.chr_bank", _BYTE)}},
+    2: {"uxrom": _bytes_in("cart.uxrom", "prg_bank")},
+    3: {"cnrom": _bytes_in("cart.cnrom", "chr_bank")},
     4: {
         "mmc3": {
             "bank_select": Field("cart.mmc3.bank_select", _BYTE),
             "banks": Field("cart.mmc3.banks", _list_of(8, _BYTE)),
+            **_bytes_in("cart.mmc3", "irq_latch", "irq_counter"),
+            "irq_enabled": Field("cart.mmc3.irq_enabled", _FLAG),
+            "irq": Field("cart.mmc3.irq", _FLAG),
         }
     },
+    7: {"axrom": _bytes_in("cart.axrom", "prg_bank")},
+    11: {"color_dreams": _bytes_in("cart.color_dreams", "prg_bank", "chr_bank")},
+    30: {"unrom512": _bytes_in("cart.unrom512", "prg_bank", "chr_bank")},
+    34: {"bnrom": _bytes_in("cart.bnrom", "prg_bank", "chr_bank_0", "chr_bank_1")},
+    66: {"gxrom": _bytes_in("cart.gxrom", "prg_bank", "chr_bank")},
+    71: {"camerica": _bytes_in("cart.camerica", "prg_bank")},
+}
+# An entry of `picture_changes`. The places are within it.
+_CHANGE: Layout = {
+    "dot": Field("place", _PLACE),
+    "address": Field("v", _VIDEO_ADDRESS),
+    "temporary_address": Field("t", _VIDEO_ADDRESS),
+    "fine_x": Field("fine_x", _up_to(7)),
+    "control": Field("control", _BYTE),
+    "mask": Field("mask", _BYTE),
+    "mirroring": Field("mirroring", _MIRRORING),
+    "chr_banks": Field("chr_banks", _list_of(8, _BYTE)),
+    "palette_index": Field("palette_index", _up_to(NO_COLOUR)),
+    "old_colour": Field("old_colour", _up_to(0x3F)),
+    "new_colour": Field("new_colour", _up_to(0x3F)),
 }
 
 
@@ -278,14 +316,16 @@ def schema(mapper: int) -> type[Struct]:
         ]
 
     memory = defstruct("memory", [(name, HexRows) for name in _MEMORIES])
-    others = [("rom_patches", list[_Patch]), ("memory", memory)]
+    change = defstruct("change", types(_CHANGE))
+    changes = Annotated[list[change], Meta(max_length=CHANGES_SIZE)]  # type: ignore[valid-type]
+    others = [("rom_patches", list[_Patch]), ("picture_changes", changes), ("memory", memory)]
     return defstruct("machine", [*types(layout(mapper)), *others])
 
 
 def describe(nes: Nes, rom: Rom | None, patches: Mapping[int, int]) -> dict[str, Any]:
-    def values(table: Layout) -> dict[str, Any]:
+    def values(table: Layout, part: Any = nes) -> dict[str, Any]:
         return {
-            name: each.form.to_file(_get(nes, each.place))
+            name: each.form.to_file(_get(part, each.place))
             if isinstance(each, Field)
             else values(each)
             for name, each in table.items()
@@ -293,6 +333,7 @@ def describe(nes: Nes, rom: Rom | None, patches: Mapping[int, int]) -> dict[str,
 
     return values(layout(nes.board.mapper)) | {
         "rom_patches": [{"offset": at, "value": value} for at, value in sorted(patches.items())],
+        "picture_changes": [values(_CHANGE, each) for each in nes.changes[: nes.ppu.change_count]],
         "memory": {name: hex_rows(bytes(data)) for name, data in memories(nes, rom).items()},
     }
 
@@ -305,6 +346,10 @@ def fill(nes: Nes, rom: Rom | None, fields: Any) -> dict[int, int]:
             if not lowest <= value <= highest:
                 raise out_of_range(where, value, lowest, highest)
         _set(nes, place, form.to_record(value))
+    nes.ppu.change_count = len(fields.picture_changes)
+    for index, change in enumerate(fields.picture_changes):
+        for _, (place, form), value in _leaves(_CHANGE, change):
+            _set(nes.changes[index], place, form.to_record(value))
     for name, memory in memories(nes, rom).items():
         data = getattr(fields.memory, name)
         if len(data) != len(memory):

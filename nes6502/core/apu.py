@@ -94,6 +94,8 @@ def catch_up(nes: Nes) -> None:
             dmc.buffer_full = 0
         dmc.bits_remaining = ((dmc.bits_remaining - clocks - 1) & 7) + 1
         dmc.clock_at += clocks * period
+    if dmc.stop_at <= now:
+        dmc.bytes_remaining, dmc.stop_at = 0, NEVER
     nes.lines.dmc_dma = (
         dmc.bytes_remaining != 0 and dmc.buffer_full == 0 and dmc.first_fetch_at <= now
     )
@@ -110,7 +112,7 @@ def next_event_at(nes: Nes) -> int:
         cycle = min(cycle, dmc.clock_at + (dmc.bits_remaining - 1) * _DMC_PERIODS[dmc.control & 15])
     elif dmc.bytes_remaining and not nes.lines.dmc_dma:
         cycle = min(cycle, dmc.first_fetch_at)
-    return cycle
+    return min(cycle, dmc.stop_at)
 
 
 @inline
@@ -127,22 +129,34 @@ def sample_fetched(nes: Nes) -> None:
     dmc = nes.dmc
     catch_up(nes)
     dmc.buffer_full = 1
+    nes.lines.dmc_dma = nes.lines.next_event_at = 0
+    if dmc.bytes_remaining == 0:  # it was stopped too late to call off the fetch
+        return
     dmc.next_address = ((dmc.next_address + 1) & 0xFFFF) | 0x8000
     dmc.bytes_remaining -= 1
     if dmc.bytes_remaining == 0 and dmc.control & _DMC_LOOP:
         _start_sample(dmc)
-    elif dmc.bytes_remaining == 0 and dmc.control & _DMC_IRQ_ENABLED:
-        dmc.irq = 1
-    nes.lines.dmc_dma = nes.lines.next_event_at = 0
+    elif dmc.bytes_remaining == 0:
+        dmc.irq |= (dmc.control & _DMC_IRQ_ENABLED) != 0
+        if dmc.bits_remaining == 1 and dmc.clock_at == nes.regs.cycles + 2:
+            # The buffer empties before the end has taken effect, which starts a fetch in vain.
+            dmc.bytes_remaining, dmc.stop_at = 1, dmc.clock_at + 1
 
 
 @jit
 def read_status(nes: Nes) -> int:
     catch_up(nes)
-    status = ((nes.dmc.bytes_remaining != 0) << 4) | (nes.apu.frame_irq << 6) | (nes.dmc.irq << 7)
+    apu, dmc, now = nes.apu, nes.dmc, nes.regs.cycles
+    # The flag shows for its first two cycles even when inhibited, and clears as a put cycle ends.
+    is_being_set = apu.step > _FIRST_IRQ_STEP and not apu.five_step
+    frame_irq = apu.frame_irq | is_being_set | (now == nes.job.frame_irq_lingers_at)
+    if apu.frame_irq and (now & 1) == GET_CYCLE:
+        nes.job.frame_irq_lingers_at = now + 1
+    is_playing = dmc.bytes_remaining != 0 and dmc.stop_at == NEVER
+    status = (is_playing << 4) | (frame_irq << 6) | (dmc.irq << 7)
     for index in range(4):
-        status |= (nes.apu.channels[index].length != 0) << index
-    nes.apu.frame_irq = nes.lines.next_event_at = 0
+        status |= (apu.channels[index].length != 0) << index
+    apu.frame_irq = nes.lines.next_event_at = 0
     return status
 
 
@@ -193,10 +207,11 @@ def write_register(nes: Nes, register: int, value: int) -> None:
             channel.length *= channel.enabled
         dmc.irq = 0
         if not value & 0x10:
-            dmc.bytes_remaining = 0
-        elif dmc.bytes_remaining == 0:
+            if dmc.bytes_remaining:
+                dmc.stop_at = min(dmc.stop_at, now + 2 + on_get_cycle)
+        elif dmc.bytes_remaining == 0 or dmc.stop_at != NEVER:
             _start_sample(dmc)
-            dmc.first_fetch_at = now + 2 + on_get_cycle
+            dmc.first_fetch_at, dmc.stop_at = now + 2 + on_get_cycle, NEVER
     elif register == 0x17:
         apu.restart_five_step, apu.irq_inhibited = value >> 7, (value >> 6) & 1
         apu.frame_irq &= 1 - apu.irq_inhibited

@@ -1,13 +1,14 @@
 """One cycle on the bus: the access, the devices' events, the interrupt lines and DMA."""
 
-from nes6502.core import apu, flags, kinds, ppu, sizes
+from nes6502.core import apu, flags, kinds, sizes
 from nes6502.core.jit import copy_bytes, inline, int64, jit
 from nes6502.core.job import LoggedCycle
 from nes6502.core.kinds import DUMMY_READ, READ, WRITE
-from nes6502.core.memory_map import read_port, unmirror, write_port
+from nes6502.core.memory_map import read_for_dma, read_port, unmirror, write_port
 from nes6502.core.operations import wants_interrupt
+from nes6502.core.ppu import beam, bits, clock
 from nes6502.core.record import Nes
-from nes6502.core.timing import NEVER
+from nes6502.core.timing import DOTS_PER_CYCLE, NEVER
 
 _WATCHES = flags.WATCH_READ | flags.WATCH_WRITE | flags.UNWRITTEN
 _OAM_DATA = 0x2004
@@ -34,16 +35,16 @@ def _follow_schedule(nes: Nes, now: int) -> None:
 def _handle_events(nes: Nes) -> None:
     """Brings every device to the end of this cycle, and finds when that is next needed."""
     lines = nes.lines
-    ppu.catch_up(nes, ppu.LAST_DOT)
+    clock.catch_up(nes, clock.LAST_DOT)
     apu.catch_up(nes)
     if nes.regs.cycles >= nes.schedule.next_change_at:
         _follow_schedule(nes, nes.regs.cycles)
     nmi_line = nes.ppu.vblank & (nes.ppu.control >> 7)
     lines.nmi_pending |= nmi_line & ~lines.nmi
     lines.nmi = nmi_line
-    lines.irq = nes.schedule.irq | nes.apu.frame_irq | nes.dmc.irq
+    lines.irq = nes.schedule.irq | nes.apu.frame_irq | nes.dmc.irq | nes.cart.mmc3.irq
     lines.next_event_at = min(
-        ppu.next_vblank_at(nes), apu.next_event_at(nes), nes.schedule.next_change_at
+        clock.next_event_at(nes), apu.next_event_at(nes), nes.schedule.next_change_at
     )
 
 
@@ -81,14 +82,18 @@ def _transfer(nes: Nes, address: int, value: int, kind: int) -> int:
     regs = nes.regs
     target = unmirror(nes, address)
     traps = nes.flags[target]
-    if kind < WRITE:
+    if nes.job.dma_halted_at:
+        value = read_for_dma(nes, target, nes.job.dma_halted_at - 1)
+    elif kind < WRITE:
         value = read_port(nes, target) if traps & flags.PORT else int64(nes.memory[target])
-    elif traps & (flags.PORT | flags.ROM):
-        write_port(nes, target, value)
-    elif not traps & flags.FROZEN:
-        nes.memory[target] = value
-    # $4015 is inside the CPU's chip, so reading it leaves the outer bus alone.
-    if target != 0x4015 or kind >= WRITE or not traps & flags.PORT:
+        # $4015 is inside the CPU's chip, so reading it leaves the outer bus alone.
+        if target != 0x4015 or not traps & flags.PORT:
+            regs.data_bus = value
+    else:
+        if traps & (flags.PORT | flags.ROM):
+            write_port(nes, target, value)
+        elif not traps & flags.FROZEN:
+            nes.memory[target] = value
         regs.data_bus = value
     if traps & _WATCHES or nes.job.log_bus:
         _observe(nes, address, value, kind)
@@ -107,8 +112,10 @@ def _copy_oam_at_once(nes: Nes, halted_at: int) -> bool:
     for index in range(0x100):
         traps |= nes.flags[source + index] & (flags.PORT | flags.WATCH_READ | flags.UNWRITTEN)
     end = regs.cycles + 513 + ((regs.cycles & 1) == apu.GET_CYCLE)
+    blank_lasts = nes.ppu.phase == beam.VBLANK and end * DOTS_PER_CYCLE < nes.ppu.phase_end_dot
     if (
         traps
+        or (nes.ppu.mask & bits.RENDERING and not blank_lasts)
         or nes.job.log_bus
         or nes.ppu.oam_address
         or lines.dmc_dma
@@ -130,22 +137,26 @@ def run_dma(nes: Nes, halted_at: int) -> None:
     if oam_cycles and _copy_oam_at_once(nes, halted_at):
         return
     halted, dmc_wait, value = False, 0, 0
-    while oam_cycles or lines.dmc_dma:
+    nes.job.bus_before_dma = nes.regs.data_bus
+    while oam_cycles or lines.dmc_dma or dmc_wait > 1:
         is_get_cycle = (nes.regs.cycles & 1) == apu.GET_CYCLE
-        # The DMC waits out a halt cycle and a dummy cycle, even if OAM DMA fills them.
-        dmc_wait = dmc_wait + 1 if lines.dmc_dma else 0
+        # The DMC waits out a halt cycle and a dummy cycle, even if OAM DMA fills them. After
+        # both, it fetches even a sample that has been stopped.
+        dmc_wait = dmc_wait + 1 if lines.dmc_dma or dmc_wait > 1 else 0
         address, kind = halted_at, DUMMY_READ
         dmc_gets = is_get_cycle and dmc_wait > 2
         if dmc_gets:
-            address, kind = nes.dmc.next_address & 0xFFFF, READ
+            address, kind, dmc_wait = nes.dmc.next_address & 0xFFFF, READ, 0
             apu.sample_fetched(nes)
         elif halted and oam_cycles and is_get_cycle != (oam_cycles & 1):
             # An even count is a read's turn and an odd one a write's. Each waits for its own half.
             address = ((lines.oam_dma_page << 8) + ((0x200 - oam_cycles) >> 1)) & 0xFFFF
             address, kind = (address, READ) if is_get_cycle else (_OAM_DATA, WRITE)
             oam_cycles -= 1
+        nes.job.dma_halted_at = halted_at + 1 if kind == READ else 0
         value = _transfer(nes, address, value, kind)
         halted = True
+    nes.job.dma_halted_at, nes.job.resumed_at = 0, nes.regs.cycles
 
 
 @jit

@@ -26,6 +26,7 @@ class StackOp(IntEnum):
     PC = auto()
     FRAME = auto()
     CYCLES = auto()
+    BEAM = auto()  # dots since the start of line 0
     # What a watch saw.
     ADDRESS = auto()
     VALUE = auto()

@@ -3,7 +3,7 @@
 from typing import Any
 
 from nes6502.core.sizes import SCHEDULE_SIZE
-from nes6502.core.structs import array, struct
+from nes6502.core.structs import I32, U8, U16, array, byte_array, struct
 
 # The two bits of P that `Registers.modes` holds.
 IRQ_DISABLE, DECIMAL = 0x04, 0x08
@@ -47,7 +47,7 @@ class Schedule:
     next_change_at: int
     irq_from: Any = array(int, SCHEDULE_SIZE)
     irq_until: Any = array(int, SCHEDULE_SIZE)
-    nmi_by: Any = array(int, SCHEDULE_SIZE)  # the cycle after the edge
+    nmi_by: Any = array(int, SCHEDULE_SIZE)  # each edge's cycle plus one, so that 0 means free
 
 
 @struct
@@ -60,6 +60,13 @@ class Ppu:
     odd_frame: int
     vblank: int  # the flag in $2002
     suppress_vblank: int  # $2002 was read one dot before the flag would be set
+    sprite_zero_hit: int
+    sprite_overflow: int
+    rendered_to: int  # the place in the frame that `v` and those two flags have been brought to
+    change_count: int  # in `nes.changes`
+    first_v: int  # `v` as the frame began
+    offset_line: int  # the last one whose sprite evaluation did not start at OAM address 0
+    offset_start: int  # and where that did
     control: int  # $2000
     mask: int  # $2001
     oam_address: int  # $2003
@@ -72,6 +79,23 @@ class Ppu:
     bits_6_7_driven_at: int
     bit_5_driven_at: int
     bits_0_4_driven_at: int
+
+
+@struct
+class Change:
+    """What the picture is drawn with, after the dot at `place`."""
+
+    place: int = I32
+    v: int = U16
+    t: int = U16
+    fine_x: int = U8
+    control: int = U8
+    mask: int = U8
+    mirroring: int = U8
+    chr_banks: Any = byte_array(8)  # in KiB
+    palette_index: int = U16  # of the colour that changed, if one did
+    old_colour: int = U8
+    new_colour: int = U8
 
 
 @struct
@@ -116,6 +140,7 @@ class Dmc:
     bits_remaining: int  # in the output shift register
     clock_at: int  # when the timer next shifts it
     first_fetch_at: int  # a sample that $4015 starts is not fetched before this
+    stop_at: int  # and one that it stops may still be until this
     irq: int
 
 

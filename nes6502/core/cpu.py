@@ -137,10 +137,13 @@ def _use_memory(cpu: Cpu, op: int, mode: int, access: int) -> None:
             value = value_to_store(regs, op)
             if op == Op.AHX or op == Op.SHX or op == Op.SHY or op == Op.TAS:
                 # These store the value ANDed with the base address's high byte plus one. If
-                # indexing crosses a page, that also replaces the address's high byte.
-                value &= (base >> 8) + 1
+                # indexing crosses a page, that also replaces the address's high byte. DMA on the
+                # cycle before spares the value.
+                masked = value & ((base >> 8) + 1)
                 if (base ^ address) > 0xFF:
-                    address = (value << 8) | (address & 0xFF)
+                    address = (masked << 8) | (address & 0xFF)
+                if nes.job.resumed_at != regs.cycles - 1:
+                    value = masked
             _write(cpu, address, value, WRITE)
             return
         value = _read(cpu, address, READ)

@@ -4,15 +4,17 @@ from typing import Any
 
 from nes6502.core import apu, boards, bus, cpu, flags, kinds, memory_map, reasons, sizes
 from nes6502.core.direct import DECODED, LONGEST_INSTRUCTION, run_directly
-from nes6502.core.evaluator import evaluate
+from nes6502.core.evaluator import beam_position, evaluate
 from nes6502.core.jit import IS_COMPILED, bus_handle, entry_point, inline, int64, jit, record_at
-from nes6502.core.job import ARRIVE, EVALUATE, MAP_BANKS, PEEK, POKE, RESET
+from nes6502.core.job import ARRIVE, CATCH_UP, EVALUATE, MAP_BANKS, PEEK, POKE, RESET
 from nes6502.core.memory_map import rom_offset
 from nes6502.core.operations import get_status, set_status, wants_interrupt
+from nes6502.core.ppu import clock, ports, sprites
 from nes6502.core.record import Nes
 
 _nes_at = record_at(Nes)
 _KEEP_GOING = -1
+_LONG_AGO = -2  # a cycle
 _LOG_LIMIT = sizes.LOG_SIZE - sizes.HITS_SIZE
 
 
@@ -20,12 +22,8 @@ _LOG_LIMIT = sizes.LOG_SIZE - sizes.HITS_SIZE
 def _log_step(nes: Nes, kind: int) -> None:
     regs, entry = nes.regs, nes.step_log[nes.job.step_count & (sizes.LOG_SIZE - 1)]
     nes.job.step_count += 1
-    entry.cycle, entry.pc, entry.offset, entry.kind = (
-        regs.cycles,
-        regs.pc,
-        rom_offset(nes, regs.pc),
-        kind,
-    )
+    entry.cycle, entry.beam, entry.kind = regs.cycles, beam_position(nes), kind
+    entry.pc, entry.offset = regs.pc, rom_offset(nes, regs.pc)
     entry.a, entry.x, entry.y, entry.s, entry.p = regs.a, regs.x, regs.y, regs.sp, get_status(regs)
     for index in range(3):
         entry.code[index] = nes.memory[memory_map.unmirror(nes, (regs.pc + index) & 0xFFFF)]
@@ -36,6 +34,11 @@ def _log_step(nes: Nes, kind: int) -> None:
 @inline
 def interrupt_is_due(nes: Nes) -> bool:
     return bool(nes.lines.interrupt_due != 0 and nes.job.hold_interrupts == 0)
+
+
+@inline
+def _forget_last_instruction(nes: Nes) -> None:
+    nes.job.resumed_at = nes.job.strobe_rose_at = nes.job.frame_irq_lingers_at = _LONG_AGO
 
 
 @inline
@@ -119,7 +122,7 @@ def _reason_to_stop(nes: Nes, stop_cycle: int, stop_frame: int) -> int:
         return reasons.DONE
     if max(job.step_count, job.bus_count, job.sample_count) >= _LOG_LIMIT:
         return reasons.LOG_FULL
-    return reasons.UNMODELLED if job.unmodelled != job.reported else _KEEP_GOING
+    return _KEEP_GOING
 
 
 @inline
@@ -138,12 +141,10 @@ def _press_reset(nes: Nes) -> None:
     for slot in range(0x100):
         nes.pushed_by[slot] = 0
     if not nes.board.flat:
-        ppu = nes.ppu
-        ppu.control = ppu.mask = ppu.t = ppu.fine_x = ppu.w = ppu.read_buffer = 0
+        ports.reset(nes)
         apu.write_register(nes, 0x15, 0)
-        apu.write_register(
-            nes, 0x17, (nes.apu.restart_five_step << 7) | (nes.apu.irq_inhibited << 6)
-        )
+        mode = (nes.apu.restart_five_step << 7) | (nes.apu.irq_inhibited << 6)
+        apu.write_register(nes, 0x17, mode)
         nes.apu.restart_at -= 4  # as if written ten or eleven cycles before the first instruction
         nes.apu.frame_irq = 0
 
@@ -153,16 +154,22 @@ def serve(address: int, request: int, first: int, second: int) -> int:
     """Carries out a request on the machine whose record lies at `address`.
 
     RUN takes the cycle and the frame to stop at, and returns why it stopped. PEEK takes an address,
-    POKE a port and a value, and EVALUATE where an expression starts. ARRIVE springs any trap at PC.
+    POKE a port and a value, and EVALUATE where an expression starts. ARRIVE tests the breakpoints
+    on the instruction at PC without running it, and CATCH_UP brings the PPU to the present.
     """
     nes = _nes_at(address)
     regs = nes.regs
+    sprites.forget_overflow(nes)  # a state may have been restored
+    _forget_last_instruction(nes)
     if request == PEEK:
         return memory_map.peek(nes, first)
     if request == EVALUATE:
         return evaluate(nes, first)
     if request == POKE:
         memory_map.write_port(nes, first, second)
+        return 0
+    if request == CATCH_UP:
+        clock.catch_up(nes, 0)
         return 0
     if request == MAP_BANKS:
         boards.map_banks(nes)

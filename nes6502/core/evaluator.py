@@ -5,7 +5,14 @@ from nes6502.core.bytecode import DISTANCE_BIAS, TAG_SHIFT, StackOp
 from nes6502.core.jit import inline, int64, jit
 from nes6502.core.memory_map import peek, rom_offset
 from nes6502.core.operations import get_status
+from nes6502.core.ppu.beam import place_of
 from nes6502.core.record import Nes
+from nes6502.core.timing import DOTS_PER_CYCLE, DOTS_PER_FRAME
+
+
+@inline
+def beam_position(nes: Nes) -> int:
+    return place_of(nes.ppu, nes.regs.cycles * DOTS_PER_CYCLE) % DOTS_PER_FRAME
 
 
 @inline
@@ -46,6 +53,7 @@ def _variable(nes: Nes, op: int) -> int:
     elif op == StackOp.PC: value = regs.pc
     elif op == StackOp.FRAME: value = nes.ppu.frame
     elif op == StackOp.CYCLES: value = regs.cycles
+    elif op == StackOp.BEAM: value = beam_position(nes)
     elif op == StackOp.ADDRESS: value = int64(hit.address)
     elif op == StackOp.VALUE: value = int64(hit.value)
     else: value = int64(hit.kind)

@@ -6,9 +6,7 @@ from nes6502.core.sizes import MOST_SAMPLED
 from nes6502.core.structs import I32, U8, U16, array, byte_array, struct
 
 # Requests to `engine.serve`.
-RUN, RESET, PEEK, POKE, MAP_BANKS, EVALUATE, ARRIVE = range(7)
-# Bits of `Job.unmodelled`.
-SPRITE_ZERO, SCANLINE_IRQ = 1, 2
+RUN, RESET, PEEK, POKE, MAP_BANKS, EVALUATE, ARRIVE, CATCH_UP = range(8)
 
 
 @struct
@@ -20,6 +18,8 @@ class Job:
 
     # Calls.
     hold_interrupts: int
+    as_in_vblank: int  # the video ports act so, wherever the beam is; also for pokes
+    scrolled: int  # $2000 or $2005 has been written
     return_pc: Any = array(int, 2)  # where the call is over, after an RTS and after an RTI
     return_sp: Any = array(int, 2)
     calls_left: int  # if the call is to be repeated, with a sample after each
@@ -31,8 +31,8 @@ class Job:
     watch_interrupts: int  # entering one is a hit
     hit_count: int  # in the last instruction
     hit: int  # the one that the guard is looking at
-    search_before: int  # with this cycle set, a hit does not stop the run
-    found_at: int  # but the last one before it is noted here
+    search_before: int  # a cycle; if not 0, the run is a search of the past and hits do not stop it
+    found_at: int  # the cycle of the search's last hit before that one
 
     # Logs.
     log_steps: int
@@ -50,14 +50,22 @@ class Job:
     frame_until_met: int
 
     # The core's own notes.
+    dma_halted_at: int  # while DMA reads: the address on the CPU's own bus, plus one
     instruction: int  # the address of the last one that ran on the bus
     instruction_offset: int  # and its place in PRG ROM, or -1
     direct_until: int  # the cycle at which running directly stops
     wrote: int  # a direct run has written to memory
     copied_banks: Any = array(int, 4)  # the offsets of the PRG banks that `nes.memory` holds
-    unmodelled: int  # what the program relies on and the core lacks
-    reported: int  # how much of that the console has warned of
-    sprite_zero_polls: int
+    peeking: int
+    # These cycles matter only within the instruction that set them.
+    resumed_at: int  # the CPU went on after DMA
+    bus_before_dma: int  # which the CPU's inner data bus still holds then
+    strobe_rose_at: int
+    frame_irq_lingers_at: int  # $4015 still shows the flag that a read has cleared
+    # For the sprites.
+    next_overflow: int  # its place in the frame, if that is still to come
+    secondary_oam: Any = byte_array(0x20)
+    sprites_starting: Any = byte_array(0x100)  # how many have each Y
 
 
 @struct
@@ -75,6 +83,7 @@ class LoggedStep:
 
     cycle: int
     offset: int = I32  # into PRG ROM, or -1
+    beam: int = I32  # dots since the start of line 0
     pc: int = U16
     a: int = U8
     x: int = U8

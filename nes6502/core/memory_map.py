@@ -1,7 +1,8 @@
 """The CPU's memory map, for the addresses that are not plain memory."""
 
-from nes6502.core import apu, boards, flags, pads, ppu
+from nes6502.core import apu, boards, flags, pads
 from nes6502.core.jit import copy_bytes, inline, int64, jit
+from nes6502.core.ppu import changes, clock, ports, sprites
 from nes6502.core.record import Nes
 
 
@@ -23,26 +24,48 @@ def rom_offset(nes: Nes, address: int) -> int:
 @jit
 def read_port(nes: Nes, address: int) -> int:
     if address < 0x4000:
-        return ppu.read_port(nes, address & 7)
+        return ports.read(nes, address & 7)
     if address == 0x4015:
-        return apu.read_status(nes) | (nes.regs.data_bus & 0x20)
+        after_dma = nes.job.resumed_at == nes.regs.cycles
+        inner_bus = nes.job.bus_before_dma if after_dma else nes.regs.data_bus
+        return apu.read_status(nes) | (inner_bus & 0x20)
     if address == 0x4016 or address == 0x4017:
         return pads.read(nes, address & 1)
     return nes.regs.data_bus
 
 
 @jit
+def read_for_dma(nes: Nes, address: int, halted_at: int) -> int:
+    """The CPU's own ports answer DMA only if the CPU was halted on one, and then every 32 bytes."""
+    regs = nes.regs
+    if not nes.flags[address] & flags.PORT:
+        regs.data_bus = int64(nes.memory[address])
+    elif address < 0x4000:
+        regs.data_bus = read_port(nes, address)
+    if (halted_at & 0xFFE0) != 0x4000 or nes.board.flat:
+        return regs.data_bus
+    port = 0x4000 | (address & 0x1F)
+    value = read_port(nes, port)
+    if port != 0x4015:
+        regs.data_bus = value
+    return value
+
+
+@jit
 def write_port(nes: Nes, address: int, value: int) -> None:
     if address < 0x4000:
-        ppu.write_port(nes, address & 7, value)
+        ports.write(nes, address & 7, value)
     elif address == 0x4014:
         nes.lines.oam_dma, nes.lines.oam_dma_page = 1, value
     elif address == 0x4016:
         pads.write_strobe(nes, value)
     elif address < 0x4018:
         apu.write_register(nes, address & 0x1F, value)
-    elif address >= 0x8000:
+    elif nes.flags[address] & flags.ROM:
+        clock.catch_up(nes, clock.ACCESS_DOT)
+        changes.expect(nes)
         boards.write(nes, address, value)
+        changes.note(nes, nes.ppu.v, changes.NO_COLOUR, 0)
 
 
 @jit
@@ -51,11 +74,13 @@ def peek(nes: Nes, address: int) -> int:
     address = unmirror(nes, address & 0xFFFF)
     if not nes.flags[address] & flags.PORT:
         return int64(nes.memory[address])
-    saved, polls = nes.chips_before_peek, nes.job.sprite_zero_polls
+    saved, nes.job.peeking = nes.chips_before_peek, 1
+    lingers_at = nes.job.frame_irq_lingers_at
     copy_bytes(saved, 0, nes, 0, len(saved))
     nes.pads.ports[address & 1].last_read_at = nes.regs.cycles
     nes.regs.data_bus = address >> 8  # as an absolute read leaves it
     value = read_port(nes, address)
     copy_bytes(nes, 0, saved, 0, len(saved))
-    nes.job.sprite_zero_polls = polls
+    nes.job.peeking, nes.job.frame_irq_lingers_at = 0, lingers_at
+    sprites.forget_overflow(nes)
     return value

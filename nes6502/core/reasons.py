@@ -5,6 +5,4 @@ JAMMED = 1
 HIT = 2  # a trap sprang
 CONDITION = 3
 RETURNED = 4  # a call is over
-# After these two the console does its part, and runs on.
-LOG_FULL = 5
-UNMODELLED = 6
+LOG_FULL = 5  # the console empties it, and runs on

@@ -4,12 +4,18 @@ import ctypes
 from typing import Any
 
 from nes6502.core import sizes
+from nes6502.core.boards.axrom import Axrom
+from nes6502.core.boards.bnrom import Bnrom
+from nes6502.core.boards.camerica import Camerica
 from nes6502.core.boards.cartridge import Board, Mapping
 from nes6502.core.boards.cnrom import Cnrom
+from nes6502.core.boards.color_dreams import ColorDreams
+from nes6502.core.boards.gxrom import Gxrom
 from nes6502.core.boards.mmc1 import Mmc1
 from nes6502.core.boards.mmc3 import Mmc3
+from nes6502.core.boards.unrom512 import Unrom512
 from nes6502.core.boards.uxrom import Uxrom
-from nes6502.core.chips import Apu, Dmc, Lines, Pads, Ppu, Registers, Schedule
+from nes6502.core.chips import Apu, Change, Dmc, Lines, Pads, Ppu, Registers, Schedule
 from nes6502.core.job import Job, LoggedCycle, LoggedStep
 from nes6502.core.structs import array, byte_array, struct
 
@@ -23,6 +29,12 @@ class Cartridge:
     uxrom: Uxrom
     cnrom: Cnrom
     mmc3: Mmc3
+    axrom: Axrom
+    color_dreams: ColorDreams
+    unrom512: Unrom512
+    bnrom: Bnrom
+    gxrom: Gxrom
+    camerica: Camerica
 
 
 _CHIPS: tuple[Any, ...] = (Registers, Lines, Schedule, Ppu, Apu, Dmc, Pads, Cartridge)
@@ -30,7 +42,9 @@ _CHIPS: tuple[Any, ...] = (Registers, Lines, Schedule, Ppu, Apu, Dmc, Pads, Cart
 
 @struct
 class Nes:
-    """A saved state is everything up to the end of RAM in `memory`, then the cartridge's RAM."""
+    """A saved state is everything up to the end of RAM in `memory`, the cartridge's RAM, and
+    the changes that count.
+    """
 
     regs: Registers
     lines: Lines
@@ -56,5 +70,6 @@ class Nes:
     samples: Any = array(int, sizes.LOG_SIZE)
     bus_log: Any = array(LoggedCycle, sizes.LOG_SIZE)
     step_log: Any = array(LoggedStep, sizes.LOG_SIZE)
+    changes: Any = array(Change, sizes.CHANGES_SIZE)
     chr: Any = byte_array(sizes.CHR_SIZE)
     prg: Any = byte_array(sizes.PRG_SIZE)

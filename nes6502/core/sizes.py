@@ -10,3 +10,4 @@ HITS_SIZE = 0x400  # enough for a write that starts OAM DMA, with DMC fetches cu
 PROGRAM_SIZE = 0x8000  # words of compiled expressions
 MOST_SAMPLED = 0x40  # expressions at a time
 STACK_SIZE = 0x100
+CHANGES_SIZE = 0x4000  # more than the writes that fit in a frame

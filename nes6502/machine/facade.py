@@ -40,6 +40,7 @@ class Machine:
     def __init__(self, game: Game) -> None:
         self._game = game
         self._console = Console(game.rom, game.decimal)
+        self._console.fill_battery_ram(game.battery_ram)
         self.symbols = dict(game.symbols)
         self.mem = Memory(self._console, Scope(self.symbols, game.banked, game.rom))
         self.regs = Registers(self._console)
@@ -59,6 +60,16 @@ class Machine:
     def frame(self) -> int:
         """Vertical blanks since power-on."""
         return self._console.frame
+
+    @property
+    def scanline(self) -> int:
+        """The line that the beam is on, from 0 to 261. Vertical blank starts on 241."""
+        return self._console.beam[0]
+
+    @property
+    def dot(self) -> int:
+        """The beam's place on its line, from 0 to 340."""
+        return self._console.beam[1]
 
     def reset(self) -> None:
         """Presses the reset button. RAM keeps what it holds."""
@@ -151,7 +162,7 @@ class Machine:
         self._console.restore(state)
 
     def screen(self) -> NDArray[np.uint8]:
-        """The picture that video memory holds now, as a (240, 256, 3) RGB array."""
+        """The picture, with the changes made while it was drawn, as a (240, 256, 3) RGB array."""
         return display.draw(self._console.video())
 
     def _run(

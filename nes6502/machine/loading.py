@@ -54,4 +54,6 @@ def track_unwritten(machine: Machine) -> None:
     """Marks as never written all the RAM of a new machine that loading did not fill."""
     game = game_of(machine)
     first, loaded = (0x7000, game.rom.trainer) if game.rom else (game.origin, game.image)
+    if game.battery_ram:
+        first, loaded = 0x6000, game.battery_ram[:0x2000]
     console_of(machine).memory.mark_all_unwritten(range(first, first + len(loaded)))

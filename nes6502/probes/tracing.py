@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from nes6502.console import Log, kinds
+from nes6502.console import DOTS_PER_LINE, Log, kinds
 from nes6502.program.names import Names
 from romkit.opcodes import OPCODES
 from romkit.symbol_files.banks import SLOT_SIZE
@@ -26,8 +26,10 @@ class Tracer:
         return f"{pc:04X}  {code.hex(' ').upper():8}  {text:30}"
 
     def lines(self, steps: Log) -> Iterator[str]:
-        for cycle, _, pc, a, x, y, s, p, kind, code, banks in steps.tolist():
+        for cycle, _, beam, pc, a, x, y, s, p, kind, code, banks in steps.tolist():
+            scanline, dot = divmod(beam, DOTS_PER_LINE)
             yield (
                 f"{self._instruction(pc, kind, code.tobytes(), banks.tobytes())}"
-                f" A:{a:02X} X:{x:02X} Y:{y:02X} P:{p:02X} SP:{s:02X} CYC:{cycle}"
+                f" A:{a:02X} X:{x:02X} Y:{y:02X} P:{p:02X} SP:{s:02X}"
+                f" PPU:{scanline:3},{dot:3} CYC:{cycle}"
             )

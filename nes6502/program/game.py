@@ -46,6 +46,7 @@ class Game:
     imported: Symbols = field(default_factory=Symbols)  # from symbol files
     inputs: Mapping[Path, FileKind] = field(default_factory=dict)  # every file that was read
     is_built_in: bool = False
+    battery_ram: bytes = b""  # what it holds at power-on, in place of zeros
 
     @property
     def title(self) -> str:
@@ -227,8 +228,10 @@ def described(game: Game, description: Description) -> Game:
             if text is not None:
                 compile_expression(str(text), scope)
         if reels := description.reels:
-            key = "reels.icons"
-            icons = [_with_number(icon, scope) for icon in reels.icons]
+            icons = []
+            for index, icon in enumerate(reels.icons):
+                key = f"reels.icons[{index}].value"
+                icons.append(_with_number(icon, scope))
             description = structs.replace(description, reels=structs.replace(reels, icons=icons))
     except Error as error:
         raise Error(f"{key}: {error}") from None

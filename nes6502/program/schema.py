@@ -115,10 +115,12 @@ def _fault(kind: Any, raw: Any, where: str, is_toml: bool) -> str | None:
             else f"the field {missing[0]} is missing"
         )
     if own_check:
-        return f"{prefix}{own_check}"
+        return f"{where}{own_check}" if str(own_check).startswith("[") else f"{prefix}{own_check}"
     options = list(_options(kind))
     if isinstance(raw, dict) and _is_struct(first := options[0][0]) and _tag(first):
         key, tags = first.__struct_config__.tag_field, tuple(_tag(each) for each, _ in options)
+        if key not in raw:
+            return f"the field {prefix}{key} is missing"
         return _fault(Literal[tags], raw.get(key), prefix + key, is_toml)
     wanted = (_wanted(*each, raw, is_toml) for each in options if each[0] is not types.NoneType)
     return f"{where or 'it'} must be {' or '.join(wanted)}, not {reprlib.repr(raw)}"
@@ -129,12 +131,16 @@ def _wanted(kind: Any, meta: Meta, raw: Any, is_toml: bool) -> str:
         return f"one of {', '.join(get_args(kind))}"
     if _shape(kind) is dict:
         return "a table" if is_toml else "an object"
-    noun = _NOUNS.get(_shape(kind)) or str(kind.__doc__).strip(".").lower()
+    noun = _NOUNS.get(_shape(kind)) or _as_noun(kind.__doc__)
     if meta.min_length is not None:
         return f"{noun} of {meta.min_length}"
     if meta.ge is None or (is_toml and type(raw) not in (int, _shape(kind))):
         return noun
     return f"{'' if is_toml else f'{noun} '}from {meta.ge:,} to {meta.le:,}"
+
+
+def _as_noun(docstring: str) -> str:
+    return docstring[0].lower() + docstring[1:].rstrip(".")
 
 
 def _options(kind: Any) -> Iterator[tuple[Any, Meta]]:

@@ -20,12 +20,13 @@ class Playback:
             machine.restore(recording.start)
         else:
             self._console.fill_ram(recording.power_on_ram)
+            self._console.fill_battery_ram(recording.battery_ram)
 
     @staticmethod
     def when_ready(game: Game) -> "Playback":
         """Stands where `load` would. Its recording leads there from power-on."""
         machine = start(game)
-        recording = Recording(last_frame=machine.frame)
+        recording = Recording(last_frame=machine.frame, battery_ram=game.battery_ram)
         for frame, buttons in sorted(parse_presses(game.description.ready_presses).items()):
             if frame < machine.frame:
                 recording.hold(frame, 1, (buttons, 0))

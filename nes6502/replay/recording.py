@@ -55,6 +55,7 @@ class Recording:
     events: list[Event] = field(default_factory=list)
     last_frame: int = 0  # the frame count at its end
     power_on_ram: bytes = b""  # in place of zeros
+    battery_ram: bytes = b""  # likewise
 
     def _changes_by(self, frame: int) -> int:
         return bisect_right(self.pads, (frame, NEVER))

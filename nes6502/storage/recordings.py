@@ -62,6 +62,7 @@ class _RecordingFields(Struct):
     pads: list[PadFields]
     events: list[_EventFields]
     power_on_ram: HexRows
+    battery_ram: HexRows
     start: dict[str, Any] | None
 
 
@@ -95,6 +96,7 @@ def recording_text(path: FilePath, game: Game, recording: Recording) -> str:
             for frame, offset, action in recording.events
         ],
         "power_on_ram": hex_rows(recording.power_on_ram),
+        "battery_ram": hex_rows(recording.battery_ram),
         "start": None if from_power_on else {"version": STATE.version, **console.fields()},
     }
     return document_text(path, RECORDING, game, console.identity, body)
@@ -104,6 +106,7 @@ def recording_in(document: Fields, game: Game) -> Recording:
     """Input from power-on also plays on another ROM, with a word."""
     fields, console = document.read(_RecordingFields), console_of(Machine(game))
     recording = Recording(last_frame=fields.last_frame, power_on_ram=bytes(fields.power_on_ram))
+    recording.battery_ram = bytes(fields.battery_ram)
     complaint = other_rom(document, game, console.identity)
     if fields.start is not None:
         if complaint:

@@ -22,6 +22,7 @@ class Started(NamedTuple):
 
     playback: Playback
     replaying: bool
+    sav: Path | None = None  # the file of its battery RAM, which need not exist yet
 
 
 def start_game(game: Game) -> Started:

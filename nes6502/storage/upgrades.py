@@ -72,12 +72,18 @@ class _Memory1(Struct):
 class _Mapper1(Struct):
     registers: Annotated[list[Byte], Meta(min_length=8, max_length=8)]
     select: Byte
-    shift_register: Byte
+    shift_register: Annotated[int, Meta(ge=0, le=0x1F)]
     last_write_cycle: Count
+
+
+class _Apu1(Struct):
+    dmc: dict[str, Any]
 
 
 class _State1(Struct):
     cpu: _Cpu1
+    ppu: dict[str, Any]
+    apu: _Apu1
     memory: _Memory1
     mapper: _Mapper1
 
@@ -98,7 +104,17 @@ def _state_1_to_2(state: Fields) -> None:
     if not state.where:  # a recording's start has no game of its own
         _add_program(state)
     old = state.read(_State1)
-    state.raw.update(frozen=[], buttons=[])
+    state.raw.update(frozen=[], buttons=[], picture_changes=[])
+    # Version 1 had no raster, so the frame under way is rendered again from its start.
+    state.raw["ppu"].update(
+        sprite_zero_hit=False,
+        sprite_overflow=False,
+        rendered_to_dot=-341,
+        address_at_frame_start=0,
+        offset_evaluation_line=240,
+        offset_evaluation_start=0,
+    )
+    state.raw["apu"]["dmc"]["stop_cycle"] = None
     # Version 1 left its marks on return addresses that had been pulled.
     marks, free = old.memory.stack_pushed_by, old.cpu.s + 1
     state.raw["memory"]["stack_pushed_by"] = hex_rows(bytes(len(marks[:free])) + marks[free:])
@@ -116,7 +132,14 @@ def _state_1_to_2(state: Fields) -> None:
         },
         uxrom={"prg_bank": registers[0]},
         cnrom={"chr_bank": registers[0]},
-        mmc3={"bank_select": old.mapper.select, "banks": registers},
+        mmc3={
+            "bank_select": old.mapper.select,
+            "banks": registers,
+            "irq_latch": 0,
+            "irq_counter": 0,
+            "irq_enabled": False,
+            "irq": False,
+        },
     )
 
 
@@ -125,6 +148,7 @@ def _recording_1_to_2(recording: Fields) -> None:
     old = recording.read(_Recording1)
     recording.raw.update(
         power_on_ram=[],
+        battery_ram=[],
         start=None if old.start is None else old.start | {"version": 1},
         events=[event | {"rom_offset": None, "hides_vblank": False} for event in old.events],
     )

@@ -25,7 +25,6 @@ def explain_failure(workbench: Workbench, stuck: bool) -> str:
     game = game_of(workbench)
     machine = Machine(game)  # not a fork, whose replay would count for coverage
     console_of(machine).memory.freeze_like(console_of(workbench).memory)
-    console_of(machine).mute_warnings()
     logs = [_replay(machine, stretch) for stretch in workbench._stretches]
     if not (stuck and logs):
         machine.restore(workbench.save())

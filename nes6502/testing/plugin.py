@@ -30,6 +30,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption(
         "--nes-update", action="store_true", help="rewrite the pictures that screens must match"
     )
+    group.addoption(
+        "--nes-sav", metavar="FILE", help="power on with this file in battery RAM; it is only read"
+    )
     parser.addini("nes_game", "the game of the nes fixture: a name or a file", default="doki")
 
 

@@ -16,6 +16,7 @@ from nes6502.machine import Machine, console_of
 from nes6502.machine.loading import run_until_ready, track_unwritten
 from nes6502.program.description import built_in_games
 from nes6502.program.game import Game, open_game
+from nes6502.storage import battery
 from nes6502.testing.coverage import Coverage, Meter
 from nes6502.testing.workbench import RunningTest, Workbench
 from romkit.errors import Error
@@ -67,6 +68,9 @@ class Suite:
 
     def _boot(self, source: str | Path) -> _Booted:
         game = open_game(source)
+        if (sav := self._config.getoption("nes_sav")) and battery.has_battery(game):
+            game = battery.with_save(game, path := self._config.invocation_params.dir / sav)
+            self._inputs[path] = FileKind.BATTERY
         self._inputs.update(game.inputs)
         machine = Machine(game)
         track_unwritten(machine)

@@ -8,7 +8,8 @@ from romkit.ines import KIB, PRG_BANK, Rom
 ROM_START = 0x8000
 SLOT_SIZE = 8 * KIB  # the least that a mapper switches
 _WINDOW = 32 * KIB
-_UXROM, _MMC3 = 2, 4
+_MMC3 = 4
+_LAST_HALF_FIXED = (2, 30, 71)
 _MMC1, _MMC1_HALF = 1, 256 * KIB
 _SWITCHED_WHOLE = (7, 11, 34, 66, 79, 111)  # mappers that have no fixed bank
 _UNSWITCHED = (0, 3)
@@ -19,7 +20,9 @@ def fixed_from(rom: Rom) -> int:
     """The address from which the CPU always finds the same PRG ROM."""
     if rom.mapper in _UNSWITCHED:
         return ROM_START
-    return {_UXROM: 0xC000, _MMC3: 0xE000}.get(rom.mapper, 0x10000)
+    if rom.mapper in _LAST_HALF_FIXED:
+        return 0xC000
+    return 0xE000 if rom.mapper == _MMC3 else 0x10000
 
 
 def has_small_banks(rom: Rom) -> bool:

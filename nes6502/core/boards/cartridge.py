@@ -19,6 +19,8 @@ class Board:
     flat: int  # no cartridge and no devices: 64 KiB of RAM
     decimal: int  # the CPU has the decimal mode that the NES's lacks
     mapper: int
+    submapper: int
+    bus_conflicts: int
     prg_size: int
     chr_size: int
     chr_is_ram: int

@@ -1,16 +1,16 @@
-"""Mapper 4, MMC3: two PRG banks of 8 KiB and six CHR banks, set through one pair of ports."""
+"""Mapper 4, MMC3: two PRG banks of 8 KiB, six CHR banks, and an IRQ that counts rises of A12."""
 
 from typing import TYPE_CHECKING, Any
 
 from nes6502.core.boards.cartridge import FOUR_SCREEN, VERTICAL, map_chr, map_prg
-from nes6502.core.jit import inline
-from nes6502.core.job import SCANLINE_IRQ
+from nes6502.core.jit import inline, jit
 from nes6502.core.sizes import PRG_BANK
 from nes6502.core.structs import array, struct
 
 if TYPE_CHECKING:
     from nes6502.core.record import Nes
 
+MAPPER = 4
 # Bits of the bank select register.
 _SWAP_PRG, _INVERT_CHR = 0x40, 0x80
 
@@ -19,6 +19,10 @@ _SWAP_PRG, _INVERT_CHR = 0x40, 0x80
 class Mmc3:
     bank_select: int  # $8000
     banks: Any = array(int, 8)  # R0 to R5 for CHR, R6 and R7 for PRG
+    irq_latch: int  # $C000
+    irq_counter: int
+    irq_enabled: int
+    irq: int
 
 
 def power_on(nes: "Nes") -> None:
@@ -34,9 +38,30 @@ def write(nes: "Nes", address: int, value: int) -> bool:
         mmc3.banks[mmc3.bank_select & 7] = value
     elif port == 0xA000 and mapping.mirroring != FOUR_SCREEN:
         mapping.mirroring = VERTICAL + (value & 1)
-    elif port == 0xE001:
-        nes.job.unmodelled |= SCANLINE_IRQ
+    elif port == 0xC000:
+        mmc3.irq_latch = value
+    elif port == 0xC001:
+        mmc3.irq_counter = 0  # so the next clock reloads it
+    elif port >= 0xE000:
+        mmc3.irq_enabled = port & 1
+        mmc3.irq &= port
+    if port >= 0xC000:
+        nes.lines.next_event_at = 0
     return port < 0xA000
+
+
+@jit
+def clock_counter(nes: "Nes", times: int) -> None:
+    mmc3 = nes.cart.mmc3
+    for _ in range(times):
+        mmc3.irq_counter = mmc3.irq_counter - 1 if mmc3.irq_counter else mmc3.irq_latch
+        if mmc3.irq_counter == 0:
+            mmc3.irq |= mmc3.irq_enabled
+
+
+@inline
+def clocks_until_zero(nes: "Nes") -> int:
+    return nes.cart.mmc3.irq_counter or nes.cart.mmc3.irq_latch + 1
 
 
 @inline

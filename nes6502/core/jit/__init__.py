@@ -13,8 +13,8 @@ means checking each:
   `make_array`, `call_conv`, `declare_function`, `add_linking_libs` and
   `call_internal_no_propagate`, to write LLVM code that calls jitted functions.
 
-With `NUMBA_DISABLE_JIT=1` the core is ordinary Python, which pdb can step. Every cycle then goes
-over the bus.
+With `NUMBA_DISABLE_JIT=1` the core is ordinary Python, which pdb can step. Every instruction then
+runs on the bus.
 """
 
 from nes6502.core.jit.decorators import (

@@ -28,6 +28,12 @@ def fingerprint(plan: Plan) -> str:
         "experiment": as_table(replace(plan.definition, trials=1, title="", game="")),
         "conditions": [_inputs(each) for each in plan.conditions],
     }
+    if saves := [
+        ram
+        for ram in (game.battery_ram, *(each.recording.battery_ram for each in plan.conditions))
+        if ram
+    ]:
+        parts["battery_ram"] = saves
     return hashlib.sha256(json.dumps(parts, default=bytes.hex).encode()).hexdigest()
 
 

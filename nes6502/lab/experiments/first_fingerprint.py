@@ -72,6 +72,8 @@ class _Verbatim(str):
 def first_fingerprint(plan: Plan) -> str | None:
     """None for an experiment that the first release could not have run."""
     game, conditions = plan.game, plan.conditions
+    if game.battery_ram or any(each.recording.battery_ram for each in conditions):
+        return None
     try:
         description = _spell(game.description)
         definition = _spell(plan.definition, trials=1, title="", game="")

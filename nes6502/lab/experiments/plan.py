@@ -21,6 +21,7 @@ from nes6502.program.game import Game, open_game
 from nes6502.program.schema import read_toml, validate
 from nes6502.replay.pokes import poke_at
 from nes6502.replay.recording import Poke, Recording
+from nes6502.storage.battery import with_save
 from nes6502.storage.documents import read_as_stored
 from nes6502.storage.opening import open_stored
 from nes6502.storage.upgrades import RECORDING
@@ -89,7 +90,9 @@ def _at(where: object) -> Iterator[None]:
         raise Error(f"{where}: {error}") from None
 
 
-def read_plan(source: str | PathLike[str], **overrides: int | None) -> Plan:
+def read_plan(
+    source: str | PathLike[str], sav: Path | None = None, **overrides: int | None
+) -> Plan:
     """For an experiment's file, or a built-in game's name."""
     path = _find(source)
     table = read_toml(path, FORMAT) | {
@@ -100,7 +103,7 @@ def read_plan(source: str | PathLike[str], **overrides: int | None) -> Plan:
     definition = validate(Definition, table, path)
     with _at(path):
         with _at("game"):
-            game = open_game(locate_game(definition.game, path.parent))
+            game = with_save(open_game(locate_game(definition.game, path.parent)), sav)
         players = []
         for index, each in enumerate(definition.conditions):
             with _at(f"conditions[{index}]: player"):

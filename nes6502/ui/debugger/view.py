@@ -239,7 +239,8 @@ class DebuggerView:
             widgets.text(status, widgets.RED if session.status_is_error else None)
             if status:
                 widgets.tooltip(session.status)
-        clock = f"cycle {debugger.cycles:,}"
+        machine = debugger.machine
+        clock = f"scanline {machine.scanline}, dot {machine.dot}, cycle {debugger.cycles:,}"
         left = imgui.get_window_width() - imgui.calc_text_size(clock).x - 12 * session.scale
         imgui.same_line(max(left, imgui.get_item_rect_max().x + 12 * session.scale))
         widgets.text(clock, widgets.FAINT)

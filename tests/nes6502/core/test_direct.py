@@ -8,11 +8,10 @@ import pytest
 from programs import cartridge, on_console
 
 import nes6502
+from nes6502.core.boards import BY_MAPPER
 from nes6502.machine import Machine, console_of
 from nes6502.program.game import Game
 from romkit.opcodes import OPCODES
-
-pytestmark = pytest.mark.filterwarnings("ignore::nes6502.NotModelledWarning")
 
 RUNNABLE = [each for each in OPCODES if each.mnemonic != "jam"]
 NO_JAMS = bytes(0xEA if each.mnemonic == "jam" else each.code for each in OPCODES)
@@ -44,7 +43,9 @@ def random_flat(random):
 
 
 def random_console(random):
-    rom, _ = cartridge("", mapper=random.randrange(5), prg_ram_size=random.choice([0, 0x2000]))
+    rom, _ = cartridge(
+        "", mapper=random.choice([4, *BY_MAPPER]), prg_ram_size=random.choice([0, 0x2000])
+    )
     machine = Machine(Game("random", rom=replace(rom, prg=some_code(random, 0x10000))))
     machine.mem[0] = some_code(random, 0x800)
     return machine
@@ -54,7 +55,7 @@ def stir(machine, random):
     """Moves on from wherever the program has got stuck, and sets interrupts going."""
     machine.regs.pc = random.choice([random.choice(EDGES), random.getrandbits(16) | 0x8000])
     machine.regs.p, machine.regs.s = random.randbytes(2)
-    for port in (0x2000, 0x4010, 0x4013, 0x4015, 0x4017):
+    for port in (0x2000, 0x2001, 0x4010, 0x4013, 0x4015, 0x4017):
         machine.mem[port] = random.getrandbits(8)
     with contextlib.suppress(nes6502.Error):  # the schedule fills if the program keeps jamming
         first = machine.cycles + random.randrange(300)

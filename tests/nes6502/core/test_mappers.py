@@ -1,6 +1,5 @@
 """Mappers 1 to 4, the cartridges that are refused, and warnings of what is not modelled."""
 
-import warnings
 from dataclasses import replace
 from random import Random
 
@@ -257,41 +256,3 @@ def test_what_cannot_run_is_refused_by_name(change, name, tmp_path):
     path.write_bytes(replace(cartridge("")[0], **change).to_bytes() if change else disk)
     with pytest.raises(nes6502.Error, match=name):
         nes6502.load(path)
-
-
-def warnings_from(source, **options):
-    machine = on_console(f"lda #$1E\nsta $2001\n{source}\n- jmp -", **options)
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
-        for _ in range(12):
-            machine.run_frames(10)
-    assert all(each.category is nes6502.NotModelledWarning for each in caught)
-    return [str(each.message) for each in caught]
-
-
-SPRITE_ZERO_WAITS = [
-    "- lda $2002\nand #$40\nbne -\n- lda $2002\nand #$40\nbeq -",
-    "- bit $2002\nbvs -\n- bit $2002\nbvc -",
-    "lda #$40\n- bit $2002\nbeq -",
-    "- lda $2002\nasl a\nbpl -",
-    "- lda $2002\nasl a\nasl a\nbcc -",
-]
-
-
-@pytest.mark.parametrize("wait", SPRITE_ZERO_WAITS)
-def test_a_wait_for_sprite_zero_gets_one_warning(wait):
-    (message,) = warnings_from(wait)
-    assert "sprite-zero hit" in message
-
-
-def test_the_scanline_irq_gets_one_warning():
-    (message,) = warnings_from("- sta $C000\nsta $C001\nsta $E001\njmp -", mapper=4)
-    assert "mapper 4's scanline IRQ" in message
-    assert warnings_from("sta $E000", mapper=4) == warnings_from("sta $E001", mapper=2) == []
-
-
-@pytest.mark.parametrize(
-    "poll", ["bit $2002\nbpl -", "lda $2002\nbpl -", "lda $2002\nand #$80\nbeq -"]
-)
-def test_polling_for_vertical_blank_gets_no_warning(poll):
-    assert warnings_from(f"- {poll}\njmp -") == []

@@ -1,12 +1,8 @@
 """The vertical-blank clock to the dot, and what the video ports give back."""
 
-import warnings
-
 import pytest
 from cycles import execute, handler_entered, pushed, read, wait_until, write
 from programs import on_console, write_video
-
-import nes6502
 
 FRAME = 341 * 262
 SET, CLEAR, SKIP = 341 * 241 + 1, 341 * 261 + 1, 341 * 261 + 338
@@ -213,22 +209,3 @@ def test_dummy_writes_reach_sprite_memory():
     for address, value in enumerate((5, 6)):
         write(machine, 0x2003, address)
         assert read(machine, 0x2004) == value
-
-
-@pytest.mark.parametrize(
-    ("wait", "count"),
-    [
-        ("lda $2002\nand #$40\nbeq -", 1),
-        ("bit $2002\nbvc -", 1),
-        ("bit $2002\nbvs +\njmp -\n+", 1),
-        ("lda $2002\nrol a\nrol a\nbcc -", 1),
-        ("lda $2002\nasl a\nbcc -", 0),
-    ],
-)
-@pytest.mark.parametrize("nmi", ["rti", "pha\nlda $2002\npla\nrti"])
-def test_only_a_wait_for_sprite_zero_is_warned_of(wait, count, nmi):
-    machine = on_console(f"lda #$1E\nsta $2001\nlda #$80\nsta $2000\n- {wait}\njmp -", nmi=nmi)
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
-        machine.run_frames(120)
-    assert [each.category for each in caught] == [nes6502.NotModelledWarning] * count

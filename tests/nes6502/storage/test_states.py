@@ -59,7 +59,7 @@ def listed(table):
 
 def test_the_file_covers_every_field_that_the_core_saves():
     status = ("regs.nz", "regs.carry", "regs.overflow", "regs.modes")
-    derived = ("cart.mapping.prg_banks", "cart.mapping.chr_banks")
+    derived = ("cart.mapping.prg_banks", "cart.mapping.chr_banks", "ppu.change_count")
     memories = {"pushed_by", "palette", "oam", "vram"}
     record, in_files = (
         np.dtype(Nes),
@@ -71,8 +71,7 @@ def test_the_file_covers_every_field_that_the_core_saves():
     assert [field for field in fields if not field.startswith(covered)] == []
 
 
-@pytest.mark.filterwarnings("ignore::nes6502.errors.NotModelledWarning")
-@pytest.mark.parametrize("mapper", range(5))
+@pytest.mark.parametrize("mapper", BY_MAPPER)
 def test_a_state_comes_back_equal_at_any_instruction(path, mapper):
     board = {"prg_kib": 128 if mapper in (1, 2, 4) else 32, "chr_kib": 32 * (mapper >= 3)}
     machine, chance = on_console(STIR, mapper=mapper, **board), random.Random(mapper)

@@ -1,11 +1,11 @@
 """The picture, as large as fits."""
 
-import numpy as np
 from imgui_bundle import imgui
 
-from nes6502.machine import console_of
 from nes6502.ui.debugger.session import Session
-from nes6502.video.display import HEIGHT, WIDTH, draw
+from nes6502.video.display import HEIGHT, WIDTH
+
+_PRE_RENDER_LINE = 261
 
 
 class ScreenPanel:
@@ -13,15 +13,18 @@ class ScreenPanel:
 
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._shown: list[bytes] = []
+        self._shown = b""
 
     def refresh(self) -> None:
-        """Draws the picture again if video memory has changed."""
-        video = console_of(self._session.debugger.machine).video()
-        content = [np.asarray(part).tobytes() for part in vars(video).values()]
-        if content != self._shown:
+        """What the beam has yet to reach is dim."""
+        machine = self._session.debugger.machine
+        pixels = machine.screen()
+        if not HEIGHT <= machine.scanline < _PRE_RENDER_LINE:
+            line, dot = machine.scanline, min(machine.dot, WIDTH)
+            pixels.reshape(-1, 3)[WIDTH * line + dot if line < HEIGHT else 0 :] //= 4
+        if (content := pixels.tobytes()) != self._shown:
             self._shown = content
-            self._session.texture("screen", draw(video))
+            self._session.texture("screen", pixels)
 
     def draw(self) -> None:
         session = self._session

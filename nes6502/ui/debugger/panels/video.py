@@ -4,7 +4,7 @@ import math
 
 from imgui_bundle import imgui
 
-from nes6502.console.chips import Video
+from nes6502.console.video import Video
 from nes6502.machine import console_of, game_of
 from nes6502.ui.debugger import widgets
 from nes6502.ui.debugger.panels.looking import (

@@ -1,0 +1,144 @@
+"""Copies of what the PPU holds, their pixels, and reaching its ports from outside a run."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, NamedTuple, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nes6502.console.link import as_array
+from nes6502.core.boards.cartridge import FOUR_SCREEN
+from nes6502.core.chips import Change
+from nes6502.core.jit import plain
+from nes6502.core.ppu import beam, bits, picture
+from nes6502.core.ppu.changes import NO_COLOUR
+from nes6502.core.ppu.memory import NAMETABLES
+from nes6502.core.record import Nes
+from nes6502.core.sizes import CHR_BANK
+from nes6502.core.timing import DOTS_PER_CYCLE
+
+CHANGE = np.dtype(cast(Any, Change))
+
+
+class Raster(NamedTuple):
+    """What changed while a frame was drawn, and the memories that its banks and mirroring pick."""
+
+    changes: NDArray[np.void]
+    chr: NDArray[np.uint8]
+    vram: NDArray[np.uint8]
+
+
+@dataclass(frozen=True)
+class Video:
+    patterns: NDArray[np.uint8]  # 8,192 bytes, with banks resolved
+    nametables: NDArray[np.uint8]  # (4, 1024), with mirroring resolved
+    palette: NDArray[np.uint8]  # 32 bytes, of which $10, $14, $18 and $1C mean nothing
+    sprites: NDArray[np.uint8]  # the 256 bytes of OAM
+    control: int  # $2000
+    mask: int  # $2001
+    scroll: int  # `t`: fine Y, nametable, coarse Y and coarse X
+    fine_x: int
+    address: int = 0  # `v`, as the frame began
+    raster: Raster | None = None
+
+
+def place_of_beam(nes: Nes) -> int:
+    return plain(beam.place_of)(nes.ppu, nes.regs.cycles * DOTS_PER_CYCLE)
+
+
+def changes_of(nes: Nes) -> NDArray[np.void]:
+    """The record's own entries, not a copy."""
+    return np.frombuffer(nes.changes, CHANGE, nes.ppu.change_count)
+
+
+def video_of(nes: Nes) -> Video:
+    ppu, mapping = nes.ppu, nes.cart.mapping
+    chr, vram = as_array(nes.chr, np.uint8), as_array(nes.vram, np.uint8)
+    # Looking must not bring the chip up to date, and it may not know that a new frame has begun.
+    is_new_frame = ppu.phase == beam.VBLANK and place_of_beam(nes) >= beam.VBLANK_END
+    raster = None
+    if ppu.change_count and not is_new_frame:
+        raster = Raster(changes_of(nes).copy(), chr[: nes.board.chr_size].copy(), vram.copy())
+    return Video(
+        patterns=chr.reshape(-1, CHR_BANK)[
+            as_array(mapping.chr_banks, np.int64) // CHR_BANK
+        ].ravel(),
+        nametables=vram.reshape(4, -1)[NAMETABLES[mapping.mirroring]],
+        palette=as_array(nes.palette, np.uint8).copy(),
+        sprites=as_array(nes.oam, np.uint8).copy(),
+        control=ppu.control,
+        mask=ppu.mask,
+        scroll=ppu.t,
+        fine_x=ppu.fine_x,
+        address=ppu.v if is_new_frame else ppu.first_v,
+        raster=raster,
+    )
+
+
+def pixels_of(video: Video, colours: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """The picture as RGB, given the 64 colours under each of the eight emphases."""
+    changes, chr, vram = video.raster or _unchanging(video)
+    line_buffers = np.zeros((2, picture.LINE_SIZE), np.uint8)
+    memories = (np.array(each).ravel() for each in (video.sprites, video.palette))
+    scene = picture.Scene(changes, chr, vram, *memories, colours, *line_buffers)  # type: ignore[call-arg]
+    pixels = np.empty((beam.HEIGHT, beam.WIDTH, 3), np.uint8)
+    picture.draw(scene, pixels)
+    return pixels
+
+
+def _unchanging(video: Video) -> Raster:
+    registers = video.address, video.scroll, video.fine_x, video.control, video.mask
+    entry = beam.FRAME_START, *registers, FOUR_SCREEN, range(8), NO_COLOUR, 0, 0
+    return Raster(np.array([entry], CHANGE), video.patterns.ravel(), video.nametables.ravel())
+
+
+@contextmanager
+def as_in_vertical_blank(nes: Nes) -> Iterator[None]:
+    """For pokes and calls, once the PPU has caught up. What they change shows in the picture."""
+    job, was_in_vblank = nes.job, nes.job.as_in_vblank
+    before = _settings(nes) if nes.ppu.change_count else None
+    job.as_in_vblank, job.scrolled = 1, 0
+    try:
+        yield
+    finally:
+        job.as_in_vblank = was_in_vblank
+        if before and nes.ppu.change_count:
+            _rewrite_changes(nes, before)
+
+
+def _settings(nes: Nes) -> dict[str, Any]:
+    ppu, mapping = nes.ppu, nes.cart.mapping
+    return {
+        "control": ppu.control & bits.PATTERN_CHOICES,
+        "mask": ppu.mask,
+        "mirroring": mapping.mirroring,
+        "chr_banks": as_array(mapping.chr_banks, np.int64) // CHR_BANK,
+        "palette": bytes(nes.palette),
+    }
+
+
+def _rewrite_changes(nes: Nes, before: dict[str, Any]) -> None:
+    """New banks, masks and colours hold for the whole picture, and a scroll down to its split."""
+    changes, after = changes_of(nes), _settings(nes)
+    for name in ("control", "mask"):
+        flipped = before[name] ^ after[name]
+        changes[name] = (changes[name] & (0xFF ^ flipped)) | (after[name] & flipped)
+    for name in ("mirroring", "chr_banks"):
+        changes[name] = np.where(before[name] == after[name], changes[name], after[name])
+    for index, (old, new) in enumerate(zip(before["palette"], after["palette"], strict=True)):
+        if old != new:
+            changes["palette_index"][changes["palette_index"] == index] = NO_COLOUR
+    if nes.job.scrolled:
+        _scroll_the_top(changes, nes.ppu.t, nes.ppu.fine_x)
+
+
+def _scroll_the_top(changes: NDArray[np.void], t: int, fine_x: int) -> None:
+    old_t, old_fine_x = changes[0]["t"].item(), changes[0]["fine_x"].item()
+    for change in changes:
+        if (change["t"], change["fine_x"]) != (old_t, old_fine_x):
+            break
+        change["t"], change["fine_x"] = t, fine_x
+        if change["mask"] & bits.RENDERING:
+            change["v"] = picture.address_at(t, min(int(change["place"]), beam.PICTURE_END - 1))

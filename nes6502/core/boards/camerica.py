@@ -1,0 +1,40 @@
+"""Mapper 71, Camerica: like UxROM, with its register at $C000. One board also picks a nametable."""
+
+from typing import TYPE_CHECKING
+
+from nes6502.core.boards.cartridge import LOWER_SCREEN, map_chr, map_prg
+from nes6502.core.jit import inline
+from nes6502.core.structs import struct
+
+if TYPE_CHECKING:
+    from nes6502.core.record import Nes
+
+_ONE_SCREEN_SUBMAPPER = 1
+
+
+@struct
+class Camerica:
+    prg_bank: int
+
+
+@inline
+def write(nes: "Nes", address: int, value: int) -> bool:
+    # Games for the plain board write to $8000 and mean nothing by it, but never to $9000.
+    first = 0x8000 if nes.board.submapper == _ONE_SCREEN_SUBMAPPER else 0x9000
+    if first <= address < 0xA000:
+        nes.cart.mapping.mirroring = LOWER_SCREEN + ((value >> 4) & 1)
+    elif address >= 0xC000:
+        nes.cart.camerica.prg_bank = value & 0x0F
+    return address >= 0xC000
+
+
+@inline
+def map_banks(nes: "Nes") -> None:
+    map_prg(nes, 0x8000, 16, nes.cart.camerica.prg_bank)
+    map_prg(nes, 0xC000, 16, -1)
+    map_chr(nes, 0x0000, 8, 0)
+
+
+def switch_in(nes: "Nes", slot: int, bank: int) -> None:
+    if slot < 2:
+        nes.cart.camerica.prg_bank = bank >> 1

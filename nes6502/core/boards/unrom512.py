@@ -1,0 +1,44 @@
+"""Mapper 30, UNROM 512: like UxROM, with four banks of CHR RAM and a choice of nametable."""
+
+from typing import TYPE_CHECKING
+
+from nes6502.core.boards.cartridge import HORIZONTAL, LOWER_SCREEN, UPPER_SCREEN, map_chr, map_prg
+from nes6502.core.jit import inline
+from nes6502.core.structs import struct
+
+if TYPE_CHECKING:
+    from nes6502.core.record import Nes
+
+_MIRRORING_SUBMAPPER = 3
+
+
+@struct
+class Unrom512:
+    prg_bank: int
+    chr_bank: int
+
+
+@inline
+def write(nes: "Nes", address: int, value: int) -> bool:
+    # A board without bus conflicts keeps $8000-$BFFF for commands to its flash chip.
+    if address < 0xC000 and not nes.board.bus_conflicts:
+        return False
+    board, mapping = nes.cart.unrom512, nes.cart.mapping
+    board.prg_bank, board.chr_bank = value & 0x1F, (value >> 5) & 3
+    if nes.board.submapper == _MIRRORING_SUBMAPPER:
+        mapping.mirroring = HORIZONTAL - (value >> 7)
+    elif mapping.mirroring <= UPPER_SCREEN:
+        mapping.mirroring = LOWER_SCREEN + (value >> 7)
+    return True
+
+
+@inline
+def map_banks(nes: "Nes") -> None:
+    map_prg(nes, 0x8000, 16, nes.cart.unrom512.prg_bank)
+    map_prg(nes, 0xC000, 16, -1)
+    map_chr(nes, 0x0000, 8, nes.cart.unrom512.chr_bank)
+
+
+def switch_in(nes: "Nes", slot: int, bank: int) -> None:
+    if slot < 2:
+        nes.cart.unrom512.prg_bank = bank >> 1

@@ -1,0 +1,32 @@
+"""Where the beam is, which follows from the cycle."""
+
+from nes6502.core.chips import Ppu
+from nes6502.core.jit import inline
+from nes6502.core.ppu.bits import RENDERING
+from nes6502.core.timing import DOTS_PER_LINE
+
+WIDTH, HEIGHT = 256, 240
+
+# A frame has three phases. The last ends on the dot that decides whether this frame is short.
+DRAWING, VBLANK, PRE_RENDER = range(3)
+FRAME_START = -DOTS_PER_LINE
+VBLANK_END = FRAME_START + 1
+PRE_RENDER_END = FRAME_START + 338
+PICTURE_END = HEIGHT * DOTS_PER_LINE
+VBLANK_START = PICTURE_END + DOTS_PER_LINE + 1
+
+
+@inline
+def place_of(ppu: Ppu, dot: int) -> int:
+    """For a dot since power-on. In vertical blank, places lie before the coming frame's."""
+    to_phase_end = ppu.phase_end_dot - dot
+    if ppu.phase == DRAWING:
+        return VBLANK_START - to_phase_end
+    place = (VBLANK_END if ppu.phase == VBLANK else PRE_RENDER_END) - to_phase_end
+    is_short = ppu.odd_frame != 0 and (ppu.mask & RENDERING) != 0
+    return place + (is_short and place >= PRE_RENDER_END)
+
+
+@inline
+def next_place_at(dot_of_line: int, after: int) -> int:
+    return after + 1 + (dot_of_line - after - 1) % DOTS_PER_LINE

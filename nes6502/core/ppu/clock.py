@@ -1,0 +1,91 @@
+"""Brings the PPU up to the present, and finds when it may next interrupt the CPU."""
+
+from nes6502.core.boards import mmc3
+from nes6502.core.jit import inline, jit
+from nes6502.core.ppu import a12, beam, scroll, sprites
+from nes6502.core.ppu.beam import DRAWING, PRE_RENDER, VBLANK
+from nes6502.core.ppu.bits import RENDERING
+from nes6502.core.record import Nes
+from nes6502.core.timing import DOTS_PER_CYCLE, DOTS_PER_FRAME, NEVER
+
+# Of a CPU cycle's three dots, a port sees the first two, and the NMI line is sampled after all.
+ACCESS_DOT, LAST_DOT = 1, 2
+
+_VBLANK_DOTS = DOTS_PER_FRAME + beam.VBLANK_END - beam.VBLANK_START
+_PRE_RENDER_DOTS = beam.PRE_RENDER_END - beam.VBLANK_END
+_DRAWING_DOTS = beam.VBLANK_START - beam.PRE_RENDER_END
+
+
+@jit
+def render_to(nes: Nes, place: int) -> None:
+    """Does all that rendering does besides making pixels, up to and with the dot at `place`."""
+    ppu = nes.ppu
+    start, end = ppu.rendered_to, min(place, beam.PICTURE_END - 1)
+    ppu.rendered_to = max(start, place)
+    if end <= start or not ppu.mask & RENDERING:
+        return
+    if ppu.oam_address and not nes.job.as_in_vblank:
+        sprites.use_oam_address(nes, start, end)
+    if not ppu.sprite_overflow:
+        ppu.sprite_overflow = sprites.overflows(nes, start, end)
+    if not ppu.sprite_zero_hit:
+        ppu.sprite_zero_hit = sprites.sprite_zero_hits(nes, start, end)
+    if nes.board.mapper == mmc3.MAPPER:
+        mmc3.clock_counter(nes, a12.count_rises(nes, start, end, NEVER)[0])
+    if not nes.job.as_in_vblank:
+        ppu.v = scroll.moved(ppu.v, ppu.t, start, end)
+
+
+@inline
+def _start_frame(nes: Nes) -> None:
+    ppu = nes.ppu
+    ppu.vblank = nes.lines.nmi = ppu.sprite_zero_hit = ppu.sprite_overflow = 0
+    ppu.rendered_to, ppu.change_count, ppu.first_v = beam.FRAME_START, 0, ppu.v
+    ppu.offset_line, ppu.offset_start = sprites.NO_LINE, 0
+    sprites.forget_overflow(nes)
+
+
+@jit
+def catch_up(nes: Nes, dot_of_cycle: int) -> None:
+    ppu, now = nes.ppu, nes.regs.cycles * DOTS_PER_CYCLE + dot_of_cycle
+    while now >= ppu.phase_end_dot:
+        if ppu.phase == DRAWING:
+            render_to(nes, beam.VBLANK_START)
+            ppu.phase = VBLANK
+            ppu.phase_end_dot += _VBLANK_DOTS
+            ppu.vblank, ppu.suppress_vblank = not ppu.suppress_vblank, 0
+            ppu.vblanks += 1
+        elif ppu.phase == VBLANK:
+            _start_frame(nes)
+            ppu.phase = PRE_RENDER
+            ppu.phase_end_dot += _PRE_RENDER_DOTS
+        else:
+            is_short = ppu.odd_frame != 0 and (ppu.mask & RENDERING) != 0
+            ppu.phase = DRAWING
+            ppu.phase_end_dot += _DRAWING_DOTS - is_short
+            ppu.odd_frame ^= 1
+    if ppu.phase != VBLANK:
+        render_to(nes, beam.place_of(ppu, now))
+
+
+@inline
+def is_rendering(nes: Nes) -> bool:
+    """Whether the chip, once caught up, is using its memory and addresses itself."""
+    ppu = nes.ppu
+    is_on_a_line = ppu.rendered_to < beam.PICTURE_END and ppu.phase != VBLANK
+    return is_on_a_line and (ppu.mask & RENDERING) != 0 and not nes.job.as_in_vblank
+
+
+@inline
+def next_event_at(nes: Nes) -> int:
+    """The earliest cycle on which vertical blank can start, or a mapper's line counter run out."""
+    ppu, place = nes.ppu, beam.VBLANK_START
+    if nes.cart.mmc3.irq_enabled and not nes.cart.mmc3.irq and ppu.mask & RENDERING:
+        start = beam.FRAME_START if ppu.phase == VBLANK else ppu.rendered_to
+        clocks = mmc3.clocks_until_zero(nes)
+        count, rise = a12.count_rises(nes, start, beam.PICTURE_END, clocks)
+        place = rise if count == clocks else place
+    if ppu.phase == DRAWING:
+        return (ppu.phase_end_dot + place - beam.VBLANK_START) // DOTS_PER_CYCLE
+    phase_end = beam.VBLANK_END if ppu.phase == VBLANK else beam.PRE_RENDER_END
+    return (ppu.phase_end_dot + place - phase_end - 1) // DOTS_PER_CYCLE  # the frame may be short

@@ -1,0 +1,47 @@
+"""Where the PPU's addresses lead, and the addresses that rendering fetches from."""
+
+import numpy as np
+
+from nes6502.core import sizes
+from nes6502.core.jit import inline
+from nes6502.core.ppu.bits import BACKGROUND_TABLE, FLIP_Y, SPRITE_TABLE, TALL_SPRITES
+from nes6502.core.record import Nes
+
+# For each kind of mirroring, the KiB of VRAM behind each of the four nametables.
+NAMETABLES = np.array([[0, 0, 0, 0], [1, 1, 1, 1], [0, 1, 0, 1], [0, 0, 1, 1], [0, 1, 2, 3]])
+
+
+@inline
+def palette_index(address: int) -> int:
+    """Each sprite palette's first colour is the background palette's."""
+    return address & (0x1F if address & 3 else 0x0F)
+
+
+@inline
+def vram_index(mirroring: int, address: int) -> int:
+    return int(NAMETABLES[mirroring % 5, (address >> 10) & 3] << 10) | (address & 0x3FF)
+
+
+@inline
+def chr_index(nes: Nes, address: int) -> int:
+    bank: int = nes.cart.mapping.chr_banks[(address >> 10) & 7]
+    return (bank + (address & 0x3FF)) & (sizes.CHR_SIZE - 1)
+
+
+@inline
+def background_row_address(control: int, tile: int, v: int) -> int:
+    return ((control & BACKGROUND_TABLE) << 8) | (tile << 4) | ((v >> 12) & 7)
+
+
+@inline
+def sprite_height(control: int) -> int:
+    return 16 if control & TALL_SPRITES else 8
+
+
+@inline
+def sprite_row_address(control: int, tile: int, attributes: int, row: int) -> int:
+    if attributes & FLIP_Y:
+        row ^= 15
+    if control & TALL_SPRITES:
+        return ((tile & 1) << 12) | ((tile & 0xFE) << 4) | ((row & 8) << 1) | (row & 7)
+    return ((control & SPRITE_TABLE) << 9) | (tile << 4) | (row & 7)

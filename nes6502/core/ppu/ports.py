@@ -1,0 +1,175 @@
+"""The ports at $2000-$2007."""
+
+from nes6502.core.boards import mmc3
+from nes6502.core.jit import inline, int64, jit
+from nes6502.core.ppu import beam, bits, changes, clock, memory, scroll, sprites
+from nes6502.core.ppu.changes import NO_COLOUR
+from nes6502.core.record import Nes
+from nes6502.core.timing import CYCLES_PER_SECOND, DOTS_PER_CYCLE
+
+_PPUCTRL, _PPUMASK, _PPUSTATUS, _OAMADDR, _OAMDATA, _PPUSCROLL, _PPUADDR, _PPUDATA = range(8)
+_IO_BUS_FADES_AFTER = int(0.6 * CYCLES_PER_SECOND)
+_WRITE_DELAY = 2  # dots until rendering sees a new mask or a new `v`
+
+
+@jit
+def _drive_io_bus(nes: Nes, value: int, driven: int) -> int:
+    """Puts some bits on the chip's data lines. The others hold their charge for a while."""
+    ppu, now = nes.ppu, nes.regs.cycles
+    held = 0xC0 * (now - ppu.bits_6_7_driven_at < _IO_BUS_FADES_AFTER)
+    held |= 0x20 * (now - ppu.bit_5_driven_at < _IO_BUS_FADES_AFTER)
+    held |= 0x1F * (now - ppu.bits_0_4_driven_at < _IO_BUS_FADES_AFTER)
+    ppu.io_bus = (value & driven) | (ppu.io_bus & held & ~driven)
+    if driven & 0xC0:
+        ppu.bits_6_7_driven_at = now
+    if driven & 0x20:
+        ppu.bit_5_driven_at = now
+    if driven & 0x1F:
+        ppu.bits_0_4_driven_at = now
+    return ppu.io_bus
+
+
+@jit
+def _set_v(nes: Nes, v: int) -> None:
+    """When the chip is not rendering, its address lines show `v`, and a mapper sees them."""
+    rises = v & ~nes.ppu.v & bits.A12
+    nes.ppu.v = v & 0x7FFF
+    if rises and nes.board.mapper == mmc3.MAPPER and not clock.is_rendering(nes):
+        mmc3.clock_counter(nes, 1)
+        nes.lines.next_event_at = 0
+
+
+@jit
+def _step_v(nes: Nes) -> None:
+    ppu = nes.ppu
+    if clock.is_rendering(nes):
+        ppu.v = scroll.lines_down(scroll.tiles_right(ppu.v, 1), 1)
+    else:
+        _set_v(nes, ppu.v + (32 if ppu.control & bits.STEP_DOWN else 1))
+
+
+@inline
+def _read_status(nes: Nes) -> int:
+    ppu = nes.ppu
+    value = (ppu.vblank << 7) | (ppu.sprite_zero_hit << 6) | (ppu.sprite_overflow << 5)
+    ppu.vblank = ppu.w = nes.lines.nmi = 0
+    if ppu.phase_end_dot == nes.regs.cycles * DOTS_PER_CYCLE + clock.ACCESS_DOT + 1:
+        if ppu.phase == beam.DRAWING:
+            ppu.suppress_vblank = 1
+        elif ppu.phase == beam.VBLANK:
+            value &= 0x80  # only that flag is latched as the read begins; the others clear in time
+    return value
+
+
+@inline
+def _read_data(nes: Nes) -> int:
+    ppu = nes.ppu
+    old_v, value, driven = ppu.v, ppu.read_buffer, 0xFF
+    address = old_v & 0x3FFF
+    if address >= bits.PALETTE and not clock.is_rendering(nes):
+        # The palette answers at once, and the buffer gets the nametable beneath it.
+        colour = int64(nes.palette[memory.palette_index(address)])
+        value, driven = colour & (0x30 if ppu.mask & bits.GREYSCALE else 0x3F), 0x3F
+    if address >= 0x2000:
+        ppu.read_buffer = nes.vram[memory.vram_index(nes.cart.mapping.mirroring, address)]
+    else:
+        ppu.read_buffer = nes.chr[memory.chr_index(nes, address)]
+    changes.expect(nes)
+    _step_v(nes)
+    changes.note(nes, old_v, NO_COLOUR, 0)
+    return _drive_io_bus(nes, value, driven)
+
+
+@jit
+def read(nes: Nes, port: int) -> int:
+    clock.catch_up(nes, clock.ACCESS_DOT)
+    if port == _PPUSTATUS:
+        return _drive_io_bus(nes, _read_status(nes), 0xE0)
+    if port == _OAMDATA and clock.is_rendering(nes):
+        return _drive_io_bus(nes, sprites.read_while_rendering(nes, nes.ppu.rendered_to), 0xFF)
+    if port == _OAMDATA:
+        return _drive_io_bus(nes, sprites.oam_byte(nes, nes.ppu.oam_address), 0xFF)
+    return _read_data(nes) if port == _PPUDATA else _drive_io_bus(nes, 0, 0)
+
+
+@inline
+def _write_oam(nes: Nes, value: int) -> None:
+    ppu = nes.ppu
+    if clock.is_rendering(nes):
+        ppu.oam_address = (ppu.oam_address + 4) & 0xFC  # and nothing is stored
+    else:
+        nes.oam[ppu.oam_address & 0xFF] = value
+        ppu.oam_address = (ppu.oam_address + 1) & 0xFF
+
+
+@inline
+def _write_data(nes: Nes, value: int) -> tuple[int, int]:
+    """Gives the palette entry that it wrote to, if any, and what that held."""
+    address, index, old_colour = nes.ppu.v & 0x3FFF, NO_COLOUR, 0
+    if clock.is_rendering(nes):
+        pass  # the address lines are not the program's
+    elif address >= bits.PALETTE:
+        index = memory.palette_index(address)
+        old_colour, nes.palette[index] = int64(nes.palette[index]), value & 0x3F
+    elif address >= 0x2000:
+        nes.vram[memory.vram_index(nes.cart.mapping.mirroring, address)] = value
+    elif nes.board.chr_is_ram:
+        nes.chr[memory.chr_index(nes, address)] = value
+    _step_v(nes)
+    return index, old_colour
+
+
+@inline
+def _write_twice(nes: Nes, port: int, value: int) -> None:
+    ppu = nes.ppu
+    if port == _PPUSCROLL and ppu.w:
+        ppu.t = (ppu.t & 0x0C1F) | ((value & 7) << 12) | ((value & 0xF8) << 2)
+    elif port == _PPUSCROLL:
+        ppu.t, ppu.fine_x = (ppu.t & 0x7FE0) | (value >> 3), value & 7
+    elif ppu.w:
+        ppu.t = (ppu.t & 0x7F00) | value
+        _set_v(nes, ppu.t)
+    else:
+        ppu.t = (ppu.t & 0x00FF) | ((value & 0x3F) << 8)
+    ppu.w ^= 1
+
+
+@jit
+def write(nes: Nes, port: int, value: int) -> None:
+    ppu = nes.ppu
+    _drive_io_bus(nes, value, 0xFF)
+    clock.catch_up(nes, clock.ACCESS_DOT)
+    if (port == _PPUMASK or (port == _PPUADDR and ppu.w)) and ppu.phase != beam.VBLANK:
+        now = nes.regs.cycles * DOTS_PER_CYCLE + clock.ACCESS_DOT
+        clock.render_to(nes, beam.place_of(ppu, now) + _WRITE_DELAY)
+    changes.expect(nes)
+    old_v, palette_index, old_colour = ppu.v, NO_COLOUR, 0
+    if port == _PPUCTRL:
+        if (ppu.control ^ value) & bits.NMI_ENABLED:
+            nes.lines.next_event_at = 0  # the NMI line may have moved
+        ppu.control, ppu.t = value, (ppu.t & 0x73FF) | ((value & 3) << 10)
+    elif port == _PPUMASK:
+        ppu.mask = value
+    elif port == _OAMADDR:
+        ppu.oam_address = value
+    elif port == _OAMDATA:
+        _write_oam(nes, value)
+    elif port == _PPUDATA:
+        palette_index, old_colour = _write_data(nes, value)
+    elif port != _PPUSTATUS:
+        _write_twice(nes, port, value)
+    changes.note(nes, old_v, palette_index, old_colour)
+    nes.job.scrolled |= port == _PPUSCROLL or port == _PPUCTRL
+    if port <= _OAMDATA:
+        sprites.forget_overflow(nes)
+    if nes.cart.mmc3.irq_enabled and port != _PPUSCROLL:
+        nes.lines.next_event_at = 0  # the rises of A12 may have moved
+
+
+@inline
+def reset(nes: Nes) -> None:
+    ppu = nes.ppu
+    clock.catch_up(nes, 0)
+    changes.expect(nes)
+    ppu.control = ppu.mask = ppu.t = ppu.fine_x = ppu.w = ppu.read_buffer = 0
+    changes.note(nes, ppu.v, NO_COLOUR, 0)

@@ -1,0 +1,172 @@
+"""Sprite evaluation as the CPU can see it: overflow, reads of $2004, and the sprite-zero hit."""
+
+import numpy as np
+
+from nes6502.core.chips import Ppu
+from nes6502.core.jit import inline, int64, jit
+from nes6502.core.ppu import bits, memory, scroll
+from nes6502.core.ppu.beam import HEIGHT, PICTURE_END, WIDTH, next_place_at
+from nes6502.core.record import Nes
+from nes6502.core.timing import DOTS_PER_LINE
+
+SPRITES_A_LINE = 8
+FIRST_FETCH_DOT, _LAST_FETCH_DOT = 257, 320
+_FIRST_EVALUATION_DOT = 65
+NO_LINE = HEIGHT
+_UNKNOWN = -2 * DOTS_PER_LINE  # before every place
+_SECONDARY_SIZE = 4 * SPRITES_A_LINE
+_MIRRORED = np.array([int(f"{byte:08b}"[::-1], 2) for byte in range(0x100)])
+
+
+@inline
+def forget_overflow(nes: Nes) -> None:
+    nes.job.next_overflow = _UNKNOWN
+
+
+@inline
+def oam_byte(nes: Nes, address: int) -> int:
+    """A sprite's attributes have no bits 2 to 4."""
+    return int64(nes.oam[address & 0xFF]) & (0xE3 if (address & 3) == 2 else 0xFF)
+
+
+@inline
+def _first_address(ppu: Ppu, line: int) -> int:
+    return ppu.offset_start if line == ppu.offset_line else 0
+
+
+@inline
+def use_oam_address(nes: Nes, start: int, end: int) -> None:
+    """Evaluation starts wherever $2003 points, and each line's sprite fetches clear that."""
+    ppu, evaluation = nes.ppu, next_place_at(_FIRST_EVALUATION_DOT, start)
+    is_fetching = FIRST_FETCH_DOT <= (start + 1) % DOTS_PER_LINE <= _LAST_FETCH_DOT
+    cleared = start + 1 if is_fetching else next_place_at(FIRST_FETCH_DOT, start)
+    if 0 <= evaluation <= min(end, cleared):
+        ppu.offset_line, ppu.offset_start = evaluation // DOTS_PER_LINE, ppu.oam_address
+        forget_overflow(nes)
+    if cleared <= end:
+        ppu.oam_address = 0
+
+
+@jit
+def evaluate(nes: Nes, line: int, last_dot: int) -> tuple[int, int]:
+    """Fills `job.secondary_oam` with the next line's sprites, as it stands on a dot of this one.
+
+    Gives the last byte read from OAM, and the dot on which overflow was found or else 0.
+    """
+    secondary, height = nes.job.secondary_oam, memory.sprite_height(nes.ppu.control)
+    for index in range(_SECONDARY_SIZE):
+        secondary[index] = 0xFF
+    address, filled, value, overflow_dot = _first_address(nes.ppu, line), 0, 0xFF, 0
+    for dot in range(_FIRST_EVALUATION_DOT, last_dot + 1 if line >= 0 else 0, 2):
+        value = oam_byte(nes, address)
+        is_in_range = 0 <= line - value < height
+        if address > 0xFF or overflow_dot:
+            address = (address + 4) & ~3
+        elif filled < _SECONDARY_SIZE:
+            secondary[filled] = value
+            is_copied = is_in_range or (filled & 3) != 0
+            filled += is_copied
+            address = address + 1 if is_copied else (address + 4) & ~3
+        elif is_in_range:
+            overflow_dot = dot + 1
+        else:
+            # The chip's mistake: with eight found, it steps to the next byte as well as sprite.
+            address = ((address + 4) & ~3) | ((address + 1) & 3)
+    return value, overflow_dot
+
+
+@inline
+def read_while_rendering(nes: Nes, place: int) -> int:
+    """$2004 shows whatever byte the chip is handling."""
+    line, dot = divmod(place, DOTS_PER_LINE)
+    if 0 < dot < _FIRST_EVALUATION_DOT:
+        return 0xFF
+    value, _ = evaluate(nes, line - (dot == 0), min(dot or WIDTH, WIDTH))
+    if _FIRST_EVALUATION_DOT <= dot < FIRST_FETCH_DOT:
+        return value
+    step = dot - FIRST_FETCH_DOT if FIRST_FETCH_DOT <= dot <= _LAST_FETCH_DOT else 0
+    return int64(nes.job.secondary_oam[(4 * (step >> 3) + min(step & 7, 3)) & 31])
+
+
+@jit
+def _next_overflow(nes: Nes, after: int) -> int:
+    ppu, starting = nes.ppu, nes.job.sprites_starting
+    shown = 0
+    for sprite in range(64):
+        shown += nes.oam[4 * sprite] < HEIGHT
+    if shown < SPRITES_A_LINE and ppu.offset_line == NO_LINE:
+        return PICTURE_END
+    for line in range(0x100):
+        starting[line] = 0
+    for sprite in range(64):
+        starting[nes.oam[4 * sprite]] += 1
+    in_range, height = 0, memory.sprite_height(ppu.control)
+    for line in range(HEIGHT):
+        in_range += int64(starting[line]) - (
+            int64(starting[line - height]) if line >= height else 0
+        )
+        if in_range >= SPRITES_A_LINE or line == ppu.offset_line:
+            _, dot = evaluate(nes, line, WIDTH)
+            if dot and line * DOTS_PER_LINE + dot > after:
+                return line * DOTS_PER_LINE + dot
+    return PICTURE_END
+
+
+@inline
+def overflows(nes: Nes, start: int, end: int) -> bool:
+    if nes.job.next_overflow <= start:
+        nes.job.next_overflow = _next_overflow(nes, start)
+    return nes.job.next_overflow <= end
+
+
+@inline
+def _opaque(nes: Nes, row_address: int) -> int:
+    index = memory.chr_index(nes, row_address) & ~8
+    return int64(nes.chr[index]) | int64(nes.chr[index | 8])
+
+
+@inline
+def _opaque_background(nes: Nes, v: int) -> int:
+    tile = int64(nes.vram[memory.vram_index(nes.cart.mapping.mirroring, v)])
+    return _opaque(nes, memory.background_row_address(nes.ppu.control, tile, v))
+
+
+@jit
+def _hits_on_line(nes: Nes, line: int, start: int, end: int) -> bool:
+    ppu, line_start = nes.ppu, line * DOTS_PER_LINE
+    address = _first_address(ppu, line - 1)
+    row, left = line - 1 - oam_byte(nes, address), oam_byte(nes, address + 3)
+    is_clipped = ~ppu.mask & (bits.BACKGROUND_LEFT | bits.SPRITES_LEFT)
+    # Pixel x comes out on dot x + 1. The last column never hits.
+    first = max(left, start - line_start, 8 if is_clipped else 0)
+    last = min(left + 7, end - line_start - 1, WIDTH - 2)
+    if first > last or line >= HEIGHT or not 0 <= row < memory.sprite_height(ppu.control):
+        return False
+    tile, attributes = oam_byte(nes, address + 1), oam_byte(nes, address + 2)
+    sprite = _opaque(nes, memory.sprite_row_address(ppu.control, tile, attributes, row))
+    if attributes & bits.FLIP_X:
+        sprite = _MIRRORED[sprite]
+    if not sprite:
+        return False
+    # A call's `v` is its own, so the picture is taken to have started from `t`.
+    v, since = (ppu.t, _UNKNOWN) if nes.job.as_in_vblank else (ppu.v, start)
+    v = scroll.moved(v, ppu.t, since, line_start + first + 1)
+    column = first + ppu.fine_x
+    v = scroll.tiles_right(v, (column >> 3) - 2 - ((first + 1) >> 3))  # fetches run two tiles ahead
+    background = (_opaque_background(nes, v) << 8) | _opaque_background(
+        nes, scroll.tiles_right(v, 1)
+    )
+    both = (background >> (8 - (column & 7))) & (sprite << (first - left)) & 0xFF
+    return (both >> (7 - (last - first))) != 0
+
+
+@inline
+def sprite_zero_hits(nes: Nes, start: int, end: int) -> bool:
+    ppu, top = nes.ppu, int64(nes.oam[0]) + 1
+    if (ppu.mask & bits.RENDERING) != bits.RENDERING:
+        return False
+    bottom = min(top + memory.sprite_height(ppu.control) - 1, end // DOTS_PER_LINE)
+    for line in range(max(top, start // DOTS_PER_LINE), bottom + 1):
+        if _hits_on_line(nes, line, start, end):
+            return True
+    return ppu.offset_line != NO_LINE and _hits_on_line(nes, ppu.offset_line + 1, start, end)
