@@ -62,3 +62,15 @@ def test_nestest_matches_its_log(is_direct):
         ran_directly += run_one(machine) if is_direct else not machine.step()
     assert ran_directly > 8700 if is_direct else not ran_directly
     assert machine.mem.read(2, 2) == b"\0\0"
+
+
+def test_accuracy_coin():
+    folder = outside("ACCURACY_COIN", "100thCoin/AccuracyCoin")
+    source = (folder / "AccuracyCoin.asm").read_text(errors="replace")
+    places = dict(re.findall(r"^(result_\w+)\s*=\s*\$(0?4\w\w)", source, re.MULTILINE))
+    listed = re.findall(r'^\s*table "[^"]+",\s*\$FF,\s*(\w+)', source, re.MULTILINE)
+    machine = nes6502.load(folder / "AccuracyCoin.nes")
+    for frames, hold in ((60, ""), (3, "Start"), (9000, "")):  # which runs them all
+        machine.run_frames(frames, hold)
+    results = [machine.mem[int(places[name], 16)] & 3 for name in listed if name in places]
+    assert results.count(1) >= 131

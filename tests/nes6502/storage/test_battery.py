@@ -1,0 +1,114 @@
+"""Battery RAM in `.sav` files."""
+
+import json
+
+import pytest
+from commands import in_this_process
+from programs import cartridge
+
+import nes6502
+from nes6502.storage import battery
+from nes6502.ui import NoDisplayError
+
+SAVE = bytes([41]) + bytes(0x1FFF)
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    """Has a game that counts its starts at $6000."""
+    monkeypatch.chdir(tmp_path)
+    for name, has_battery in (("game", True), ("plain", False)):
+        rom, _ = cartridge("inc $6000\n- jmp -", battery=has_battery)
+        (tmp_path / f"{name}.nes").write_bytes(rom.to_bytes())
+    return tmp_path
+
+
+@pytest.fixture
+def window(monkeypatch):
+    """Stands in for the window: it plays two frames and closes."""
+
+    def play(machine, player=None, recorder=None, keeper=None):
+        for _ in range(2):
+            (player or recorder).run_frame(machine, 0)
+        if keeper:
+            keeper.write()
+
+    monkeypatch.setattr("nes6502.ui.play.play", play)
+
+
+def starts(capsys, *arguments):
+    status, out, err = in_this_process(capsys, "run", *arguments, "--show", "$6000", "--json")
+    assert status == 0, err
+    return json.loads(out)["shown"]["$6000"]
+
+
+def test_play_keeps_the_save_beside_the_rom(folder, window, capsys):
+    for count in (1, 2):
+        in_this_process(capsys, "play", "game.nes")
+        assert (folder / "game.sav").read_bytes() == bytes([count]) + bytes(0x1FFF)
+    in_this_process(capsys, "play", "plain.nes")
+    assert not (folder / "plain.sav").exists()
+
+
+def test_nothing_else_writes_it(folder, window, capsys, monkeypatch):
+    (folder / "game.sav").write_bytes(SAVE)
+    assert starts(capsys, "game.nes", "--save-state", "a.state", "--record", "a.recording") == 1
+    assert starts(capsys, "game.nes", "--sav", "game.sav") == 42
+    for option, file in (("--state", "a.state"), ("--replay", "a.recording")):
+        assert in_this_process(capsys, "play", "game.nes", option, file).status == 0
+
+    def no_window(*_):
+        raise NoDisplayError("no display")
+
+    monkeypatch.setattr("nes6502.ui.play.play", no_window)
+    assert in_this_process(capsys, "play", "game.nes").status == 0
+    assert (folder / "game.sav").read_bytes() == SAVE
+
+
+def test_a_recording_carries_the_save_that_it_started_with(folder, window, capsys):
+    (folder / "game.sav").write_bytes(SAVE)
+    in_this_process(capsys, "play", "game.nes", "--record", "a.recording")
+    (folder / "game.sav").unlink()
+    assert starts(capsys, "a.recording") == 42
+
+
+def test_the_rest_of_a_longer_save_is_kept(folder, window, capsys):
+    (folder / "game.sav").write_bytes(SAVE + b"x" * 0x2000)
+    in_this_process(capsys, "play", "game.nes")
+    assert (folder / "game.sav").read_bytes() == b"\x2a" + SAVE[1:] + b"x" * 0x2000
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("run game.nes --sav gone.sav", "gone.sav"),
+        ("play game.nes --sav short.sav", "short.sav has 5 bytes"),
+        ("run plain.nes --sav game.sav", "no battery RAM"),
+        ("play game.nes --sav notes.txt", "has to end in .sav"),
+        ("run game.nes --sav game.sav --save-state game.sav", "game.sav"),
+        ("run game.nes --sav game.sav --state a.state", "does not go with a.state"),
+    ],
+)
+def test_refusals(folder, window, capsys, command, message):
+    (folder / "game.sav").write_bytes(SAVE)
+    (folder / "short.sav").write_bytes(b"short")
+    status, _, err = in_this_process(capsys, *command.split())
+    assert status != 0
+    assert message in err
+    assert (folder / "game.sav").read_bytes() == SAVE
+
+
+def test_a_change_is_written_within_a_second_and_a_failure_is_tried_again(folder, monkeypatch):
+    now, machine, path = [0.0], nes6502.load("game.nes"), folder / "later" / "game.sav"
+    monkeypatch.setattr(battery.time, "monotonic", lambda: now[0])
+    keeper = battery.SaveKeeper(machine, path)
+    machine.run_frames(1)
+    now[0] += 1
+    with pytest.warns(RuntimeWarning, match="not saved"):
+        keeper.keep_up()
+    path.parent.mkdir()
+    keeper.keep_up()
+    assert not path.exists()
+    now[0] += 1
+    keeper.keep_up()
+    assert path.read_bytes()[0] == 1
