@@ -67,7 +67,7 @@ def test_a_hit_follows_a_scroll_made_in_the_same_frame(scroll, hits):
 
 def test_the_flags_clear_a_dot_before_the_vblank_flag_is_seen_to():
     seen = set()
-    for frames in range(3):
+    for frames in range(6):
         machine = stage((79, SOLID, 0, 80), tiles=[TILE_AT_80_80], mask=0)
         machine.run_frames(frames)  # unrendered, to reach each alignment of dots and cycles
         machine.mem[0x2001] = 0x1E
