@@ -63,7 +63,8 @@ class Job:
     strobe_rose_at: int
     frame_irq_lingers_at: int  # $4015 still shows the flag that a read has cleared
     # For the sprites.
-    next_overflow: int  # its place in the frame, if that is still to come
+    next_overflow: int  # its place in the frame, while sprite memory stays as it is
+    no_overflow_after: int  # there is none between this place and that
     secondary_oam: Any = byte_array(0x20)
     sprites_starting: Any = byte_array(0x100)  # how many have each Y
 

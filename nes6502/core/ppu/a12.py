@@ -6,7 +6,7 @@ fetches, so it sees a rise only after a whole fetch from $0000.
 
 from nes6502.core.jit import inline, jit
 from nes6502.core.ppu import bits, sprites
-from nes6502.core.ppu.beam import FRAME_START, HEIGHT, PICTURE_END, WIDTH
+from nes6502.core.ppu.beam import FRAME_START, HEIGHT, PICTURE_END
 from nes6502.core.record import Nes
 from nes6502.core.timing import DOTS_PER_LINE
 
@@ -28,7 +28,7 @@ def _has_tall_sprites_from_0000(nes: Nes) -> bool:
 @inline
 def _tall_sprite_tables(nes: Nes, line: int) -> int:
     """A bit for each of the line's sprite fetches. An empty one is of tile $FF."""
-    sprites.evaluate(nes, line, WIDTH)
+    sprites.evaluate(nes, line, sprites.FIRST_FETCH_DOT)
     tables = 0
     for slot in range(sprites.SPRITES_A_LINE):
         tables |= (nes.job.secondary_oam[4 * slot + 1] & 1) << slot

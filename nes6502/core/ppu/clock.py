@@ -41,8 +41,16 @@ def _start_frame(nes: Nes) -> None:
     ppu = nes.ppu
     ppu.vblank = nes.lines.nmi = ppu.sprite_zero_hit = ppu.sprite_overflow = 0
     ppu.rendered_to, ppu.change_count, ppu.first_v = beam.FRAME_START, 0, ppu.v
-    ppu.offset_line, ppu.offset_start = sprites.NO_LINE, 0
-    sprites.forget_overflow(nes)
+    if ppu.offset_line != sprites.NO_LINE:
+        ppu.offset_line, ppu.offset_start = sprites.NO_LINE, 0
+        sprites.forget_overflow(nes)
+
+
+@inline
+def is_idle(nes: Nes) -> bool:
+    """Whether an access now is in a vertical blank that the chip has caught up with."""
+    now = nes.regs.cycles * DOTS_PER_CYCLE + ACCESS_DOT
+    return nes.ppu.phase == VBLANK and now < nes.ppu.phase_end_dot
 
 
 @jit

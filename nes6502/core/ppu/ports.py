@@ -12,7 +12,7 @@ _IO_BUS_FADES_AFTER = int(0.6 * CYCLES_PER_SECOND)
 _WRITE_DELAY = 2  # dots until rendering sees a new mask or a new `v`
 
 
-@jit
+@inline
 def _drive_io_bus(nes: Nes, value: int, driven: int) -> int:
     """Puts some bits on the chip's data lines. The others hold their charge for a while."""
     ppu, now = nes.ppu, nes.regs.cycles
@@ -29,7 +29,7 @@ def _drive_io_bus(nes: Nes, value: int, driven: int) -> int:
     return ppu.io_bus
 
 
-@jit
+@inline
 def _set_v(nes: Nes, v: int) -> None:
     """When the chip is not rendering, its address lines show `v`, and a mapper sees them."""
     rises = v & ~nes.ppu.v & bits.A12
@@ -39,7 +39,7 @@ def _set_v(nes: Nes, v: int) -> None:
         nes.lines.next_event_at = 0
 
 
-@jit
+@inline
 def _step_v(nes: Nes) -> None:
     ppu = nes.ppu
     if clock.is_rendering(nes):
@@ -100,6 +100,7 @@ def _write_oam(nes: Nes, value: int) -> None:
     else:
         nes.oam[ppu.oam_address & 0xFF] = value
         ppu.oam_address = (ppu.oam_address + 1) & 0xFF
+        sprites.forget_overflow(nes)
 
 
 @inline
@@ -132,38 +133,54 @@ def _write_twice(nes: Nes, port: int, value: int) -> None:
     else:
         ppu.t = (ppu.t & 0x00FF) | ((value & 0x3F) << 8)
     ppu.w ^= 1
+    nes.job.scrolled |= port == _PPUSCROLL
 
 
-@jit
-def write(nes: Nes, port: int, value: int) -> None:
+@inline
+def _write(nes: Nes, port: int, value: int) -> tuple[int, int]:
+    """Gives what `_write_data` does."""
     ppu = nes.ppu
     _drive_io_bus(nes, value, 0xFF)
-    clock.catch_up(nes, clock.ACCESS_DOT)
-    if (port == _PPUMASK or (port == _PPUADDR and ppu.w)) and ppu.phase != beam.VBLANK:
-        now = nes.regs.cycles * DOTS_PER_CYCLE + clock.ACCESS_DOT
-        clock.render_to(nes, beam.place_of(ppu, now) + _WRITE_DELAY)
-    changes.expect(nes)
-    old_v, palette_index, old_colour = ppu.v, NO_COLOUR, 0
+    if nes.cart.mmc3.irq_enabled and port != _PPUSCROLL:
+        nes.lines.next_event_at = 0  # the rises of A12 may move
+    if port == _PPUDATA:
+        return _write_data(nes, value)
     if port == _PPUCTRL:
         if (ppu.control ^ value) & bits.NMI_ENABLED:
             nes.lines.next_event_at = 0  # the NMI line may have moved
-        ppu.control, ppu.t = value, (ppu.t & 0x73FF) | ((value & 3) << 10)
+        if (ppu.control ^ value) & bits.TALL_SPRITES:
+            sprites.forget_overflow(nes)
+        ppu.control, ppu.t, nes.job.scrolled = value, (ppu.t & 0x73FF) | ((value & 3) << 10), 1
     elif port == _PPUMASK:
         ppu.mask = value
     elif port == _OAMADDR:
         ppu.oam_address = value
     elif port == _OAMDATA:
         _write_oam(nes, value)
-    elif port == _PPUDATA:
-        palette_index, old_colour = _write_data(nes, value)
     elif port != _PPUSTATUS:
         _write_twice(nes, port, value)
+    return NO_COLOUR, 0
+
+
+@jit
+def _write_in_mid_frame(nes: Nes, port: int, value: int) -> None:
+    ppu = nes.ppu
+    clock.catch_up(nes, clock.ACCESS_DOT)
+    if (port == _PPUMASK or (port == _PPUADDR and ppu.w)) and ppu.phase != beam.VBLANK:
+        now = nes.regs.cycles * DOTS_PER_CYCLE + clock.ACCESS_DOT
+        clock.render_to(nes, beam.place_of(ppu, now) + _WRITE_DELAY)
+    changes.expect(nes)
+    old_v = ppu.v
+    palette_index, old_colour = _write(nes, port, value)
     changes.note(nes, old_v, palette_index, old_colour)
-    nes.job.scrolled |= port == _PPUSCROLL or port == _PPUCTRL
-    if port <= _OAMDATA:
-        sprites.forget_overflow(nes)
-    if nes.cart.mmc3.irq_enabled and port != _PPUSCROLL:
-        nes.lines.next_event_at = 0  # the rises of A12 may have moved
+
+
+@inline
+def write(nes: Nes, port: int, value: int) -> None:
+    if clock.is_idle(nes):
+        _write(nes, port, value)
+    else:
+        _write_in_mid_frame(nes, port, value)
 
 
 @inline
@@ -171,5 +188,6 @@ def reset(nes: Nes) -> None:
     ppu = nes.ppu
     clock.catch_up(nes, 0)
     changes.expect(nes)
+    sprites.forget_overflow(nes)
     ppu.control = ppu.mask = ppu.t = ppu.fine_x = ppu.w = ppu.read_buffer = 0
     changes.note(nes, ppu.v, NO_COLOUR, 0)

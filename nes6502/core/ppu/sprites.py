@@ -57,10 +57,12 @@ def evaluate(nes: Nes, line: int, last_dot: int) -> tuple[int, int]:
     for index in range(_SECONDARY_SIZE):
         secondary[index] = 0xFF
     address, filled, value, overflow_dot = _first_address(nes.ppu, line), 0, 0xFF, 0
-    for dot in range(_FIRST_EVALUATION_DOT, last_dot + 1 if line >= 0 else 0, 2):
+    for dot in range(_FIRST_EVALUATION_DOT, min(last_dot, WIDTH) + 1 if line >= 0 else 0, 2):
         value = oam_byte(nes, address)
         is_in_range = 0 <= line - value < height
         if address > 0xFF or overflow_dot:
+            if last_dot > WIDTH:
+                break  # nothing more is found
             address = (address + 4) & ~3
         elif filled < _SECONDARY_SIZE:
             secondary[filled] = value
@@ -81,7 +83,7 @@ def read_while_rendering(nes: Nes, place: int) -> int:
     line, dot = divmod(place, DOTS_PER_LINE)
     if 0 < dot < _FIRST_EVALUATION_DOT:
         return 0xFF
-    value, _ = evaluate(nes, line - (dot == 0), min(dot or WIDTH, WIDTH))
+    value, _ = evaluate(nes, line - (dot == 0), dot or FIRST_FETCH_DOT)
     if _FIRST_EVALUATION_DOT <= dot < FIRST_FETCH_DOT:
         return value
     step = dot - FIRST_FETCH_DOT if FIRST_FETCH_DOT <= dot <= _LAST_FETCH_DOT else 0
@@ -106,7 +108,7 @@ def _next_overflow(nes: Nes, after: int) -> int:
             int64(starting[line - height]) if line >= height else 0
         )
         if in_range >= SPRITES_A_LINE or line == ppu.offset_line:
-            _, dot = evaluate(nes, line, WIDTH)
+            _, dot = evaluate(nes, line, FIRST_FETCH_DOT)
             if dot and line * DOTS_PER_LINE + dot > after:
                 return line * DOTS_PER_LINE + dot
     return PICTURE_END
@@ -114,9 +116,10 @@ def _next_overflow(nes: Nes, after: int) -> int:
 
 @inline
 def overflows(nes: Nes, start: int, end: int) -> bool:
-    if nes.job.next_overflow <= start:
-        nes.job.next_overflow = _next_overflow(nes, start)
-    return nes.job.next_overflow <= end
+    job = nes.job
+    if not job.no_overflow_after <= start < job.next_overflow:
+        job.no_overflow_after, job.next_overflow = start, _next_overflow(nes, start)
+    return job.next_overflow <= end
 
 
 @inline

@@ -1,6 +1,5 @@
 """The boards that have one latch. Each bank of the test ROM is filled with its own number."""
 
-
 import pytest
 from cycles import write
 from programs import cartridge, on_console
