@@ -11,7 +11,7 @@ from nes6502.console.link import Link, as_array, bytes_of
 from nes6502.console.logs import ROM_IDS
 from nes6502.core import boards, flags, memory_map
 from nes6502.core.jit import plain
-from nes6502.core.job import CATCH_UP, MAP_BANKS, PEEK, POKE
+from nes6502.core.job import MAP_BANKS, PEEK, POKE
 from nes6502.core.sizes import PRG_BANK, PRG_SIZE
 from romkit.errors import Error
 from romkit.ines import Rom
@@ -24,6 +24,7 @@ _NO_PATCHES: Mapping[int, int] = {}
 class AddressSpace:
     def __init__(self, link: Link, rom: Rom | None) -> None:
         self._nes, self._serve, self._rom = link.nes, link.serve, rom
+        self._link = link
         self._memory, self._prg = bytes_of(link.nes.memory), bytes_of(link.nes.prg)
         self._flags = as_array(link.nes.flags, np.uint8)
         self._banks = bytes_of(link.nes.cart.mapping.prg_banks)
@@ -89,18 +90,8 @@ class AddressSpace:
         cpu, offset = address
         return self.peek(cpu) if offset is None else self._prg[offset % PRG_SIZE]
 
-    @contextmanager
-    def from_outside(self) -> Iterator[None]:
-        """Within the block, the video ports act as in vertical blank."""
-        self._serve(CATCH_UP, 0, 0)
-        with video.as_in_vertical_blank(self._nes):
-            try:
-                yield
-            finally:
-                self._serve(CATCH_UP, 0, 0)
-
     def _poke_port(self, address: int, value: int) -> None:
-        with self.from_outside():
+        with video.AsInVerticalBlank(self._link):
             if address == _OAM_DMA:
                 for source in range(value << 8, (value + 1) << 8):
                     self._serve(POKE, _OAM_DATA, self.peek(source))

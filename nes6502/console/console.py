@@ -70,7 +70,7 @@ class Console(FirstReleaseNames):
     def __init__(self, rom: Rom | None = None, decimal: bool = False) -> None:
         self.rom = rom
         self.identity = cartridge.identify(rom) if rom else "flat-decimal" if decimal else "flat"
-        link = Link()
+        self._link = link = Link()
         self._nes = nes = link.nes
         self._serve, self._regs, self._ppu, self._job = link.serve, nes.regs, nes.ppu, nes.job
         self._pads = tuple(nes.pads.ports)
@@ -84,7 +84,6 @@ class Console(FirstReleaseNames):
         self._chips = link.bytes_through("memory", len(memories["ram"]))
         self._cartridge_ram, self._chr_ram = memories["cartridge_ram"], memories["chr_ram"]
         self._changes = bytes_of(nes.changes)
-        self.state_size = len(self._chips) + len(self._cartridge_ram) + len(self._chr_ram)
         self._power_on(decimal)
 
     def __reduce__(self) -> NoReturn:
@@ -205,7 +204,7 @@ class Console(FirstReleaseNames):
     def calling(self, entry: int, inputs: Mapping[str, int]) -> Iterator[Callable[[], int]]:
         """They are of this routine, and stop with `RETURNED`. See `borrowed_cpu`."""
         call = borrowed_cpu(self._nes, self.cpu, self.memory, entry, inputs)
-        with self.memory.from_outside(), call as status_on_return:
+        with video.AsInVerticalBlank(self._link), call as status_on_return:
             yield status_on_return
 
     def repeating_calls(self, entry: int, times: int) -> AbstractContextManager[None]:
@@ -286,6 +285,11 @@ class Console(FirstReleaseNames):
         return self._serve(ARRIVE, 0, 0) if self._job.guard else reasons.DONE
 
     # Copies of the state.
+
+    @property
+    def state_size(self) -> int:
+        changes: int = self._ppu.change_count * video.CHANGE.itemsize
+        return len(self._chips) + len(self._cartridge_ram) + len(self._chr_ram) + changes
 
     def save(self) -> State:
         return State(

@@ -1,17 +1,16 @@
 """Copies of what the PPU holds, their pixels, and reaching its ports from outside a run."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from nes6502.console.link import as_array
+from nes6502.console.link import Link, as_array
 from nes6502.core.boards.cartridge import FOUR_SCREEN
 from nes6502.core.chips import Change
 from nes6502.core.jit import plain
+from nes6502.core.job import CATCH_UP
 from nes6502.core.ppu import beam, bits, picture
 from nes6502.core.ppu.changes import NO_COLOUR
 from nes6502.core.ppu.memory import NAMETABLES
@@ -60,7 +59,9 @@ def video_of(nes: Nes) -> Video:
     is_new_frame = ppu.phase == beam.VBLANK and place_of_beam(nes) >= beam.VBLANK_END
     raster = None
     if ppu.change_count and not is_new_frame:
-        raster = Raster(changes_of(nes).copy(), chr[: nes.board.chr_size].copy(), vram.copy())
+        raster = Raster(
+            changes_of(nes).copy(), chr[: nes.board.chr_size or CHR_BANK].copy(), vram.copy()
+        )
     return Video(
         patterns=chr.reshape(-1, CHR_BANK)[
             as_array(mapping.chr_banks, np.int64) // CHR_BANK
@@ -94,18 +95,23 @@ def _unchanging(video: Video) -> Raster:
     return Raster(np.array([entry], CHANGE), video.patterns.ravel(), video.nametables.ravel())
 
 
-@contextmanager
-def as_in_vertical_blank(nes: Nes) -> Iterator[None]:
-    """For pokes and calls, once the PPU has caught up. What they change shows in the picture."""
-    job, was_in_vblank = nes.job, nes.job.as_in_vblank
-    before = _settings(nes) if nes.ppu.change_count else None
-    job.as_in_vblank, job.scrolled = 1, 0
-    try:
-        yield
-    finally:
-        job.as_in_vblank = was_in_vblank
-        if before and nes.ppu.change_count:
-            _rewrite_changes(nes, before)
+class AsInVerticalBlank:
+    """A `with` block for pokes and calls. What they change shows in the picture."""
+
+    def __init__(self, link: Link) -> None:
+        self._nes, self._serve, self._job = link.nes, link.serve, link.nes.job
+
+    def __enter__(self) -> None:
+        self._serve(CATCH_UP, 0, 0)
+        self._was_in_vblank = self._job.as_in_vblank
+        self._before = _settings(self._nes) if self._nes.ppu.change_count else None
+        self._job.as_in_vblank, self._job.scrolled = 1, 0
+
+    def __exit__(self, *_: object) -> None:
+        self._serve(CATCH_UP, 0, 0)
+        self._job.as_in_vblank = self._was_in_vblank
+        if self._before and self._nes.ppu.change_count:
+            _rewrite_changes(self._nes, self._before)
 
 
 def _settings(nes: Nes) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from nes6502.core import record, sizes  # noqa: F401 (the record is laid out bef
 sizes.CHR_SIZE *= 2
 
 import nes6502  # noqa: E402
+from nes6502.core.boards import BY_MAPPER  # noqa: E402
 from nes6502.debug import Debugger  # noqa: E402
 from nes6502.machine import Machine, console_of  # noqa: E402
 from nes6502.probes.sampling import Sampling  # noqa: E402
@@ -30,7 +31,7 @@ def random_machine(chance):
     rom = Rom(
         chance.randbytes(chance.choice([0x100, 0x4000, 0x6000, 0x100000])).translate(NO_JAMS),
         chance.randbytes(chance.choice([0, 0x400, 0x6000, 0x40000])),
-        mapper=chance.randrange(5),
+        mapper=chance.choice(list(BY_MAPPER)),
         mirroring=chance.choice(list(Mirroring)),
         prg_ram_size=chance.choice([0, 0x2000]),
         chr_ram_size=chance.choice([0, 0x8000]),
@@ -47,7 +48,8 @@ def scramble(machine, chance):
     for chip in chips:
         for name, _ in chip._fields_:
             is_clock = name.endswith(("_at", "_dot", "cycles", "frame", "vblanks"))
-            if isinstance(getattr(chip, name), int) and not is_clock and chance.random() < 0.3:
+            is_free = not is_clock and name != "change_count"  # a file has the list, not its length
+            if isinstance(getattr(chip, name), int) and is_free and chance.random() < 0.3:
                 setattr(chip, name, chance.randrange(1 << chance.choice([3, 8, 20])))
 
 

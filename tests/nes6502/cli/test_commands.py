@@ -33,6 +33,7 @@ def test_screenshot_and_trace(command):
     assert any(re.match(r"7DC4  A5 F5 +lda Buttons +A:.* CYC:\d+$", line) for line in lines)
     for line in lines:
         assert (int(line[:4], 16), int(line.split("CYC:")[1])) == (machine.regs.pc, machine.cycles)
+        assert f" PPU:{machine.scanline:3},{machine.dot:3} " in line
         machine.step()
     assert np.array_equal(Image.open("a.png"), machine.screen())
 

@@ -92,7 +92,7 @@ def test_an_icon_s_value_can_be_a_symbol(tmp_path):
         ("x", "changes"),
     ):
         path.write_text(text % value)
-        with pytest.raises(nes6502.Error, match=rf"reels\.icons: .*{cause}"):
+        with pytest.raises(nes6502.Error, match=rf"reels\.icons\[0\]\.value: .*{cause}"):
             nes6502.load(path)
 
 

@@ -18,6 +18,7 @@ from nes6502.ui.debugger.panels.looking import character_width
 from nes6502.ui.debugger.panels.memory import MemoryPanel
 from nes6502.ui.debugger.panels.profile import ProfilePanel
 from nes6502.ui.debugger.panels.reels import ReelsPanel
+from nes6502.ui.debugger.panels.screen import ScreenPanel
 from nes6502.ui.debugger.panels.source import SourcePanel
 from nes6502.ui.debugger.panels.video import VideoPanel, scroll_position
 from nes6502.ui.debugger.panels.watches import WatchesPanel, watch, watched
@@ -398,3 +399,13 @@ def test_source_goes_to_a_bank_that_is_out_and_breaks_in_it(bench, tmp_path, nam
     assert "PearTable" in bench.words
     debugger.toggle_breakpoint(bench.session.cursor)
     assert {debugger.run_frames(3).message for _ in range(2)} == {"Reached $8005 (GetPear)"}
+
+
+def test_the_screen_is_dim_beyond_the_beam(bench):
+    debugger = bench.open(ScreenPanel)
+    assert np.array_equal(bench.session.uploads["screen"], debugger.machine.screen())
+    debugger.machine.run_until("scanline == 100")
+    bench.draw()
+    shown, whole = bench.session.uploads["screen"], debugger.machine.screen()
+    assert np.array_equal(shown[:100], whole[:100])
+    assert shown[101:].sum() < whole[101:].sum() / 3
