@@ -7,6 +7,8 @@ means checking each:
   references slows every call, and wrappers that nothing calls slow compiling.
 - `decorators`: `Dispatcher.get_call_template` and `unliteral`, to compile a function once and not
   once for each constant that it is called with.
+- `linking`: `JITCodeLibrary`'s last two steps and the `Compiler`'s arguments, to optimise the core
+  once as a whole.
 - `cache`: `Dispatcher._cache` and the classes of `core.caching`, for one folder that covers the
   whole core, and for files that are checked before they are run.
 - `intrinsics` and `threaded`: `cgutils`, `Dispatcher.get_compile_result`, and a context's

@@ -10,6 +10,7 @@ from numba.core import event
 from numba.core.types.misc import unliteral
 
 from nes6502.core.jit.cache import CoreCache
+from nes6502.core.jit.linking import LinkOnly
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -30,6 +31,7 @@ def _compile(function: Function, is_entry: bool = False, forceinline: bool = Fal
         no_cfunc_wrapper=True,
         no_cpython_wrapper=not is_entry,
         forceinline=forceinline,
+        pipeline_class=None if is_entry else LinkOnly,
     )
     typed_call = dispatcher.get_call_template
     dispatcher.get_call_template = lambda args, kws: typed_call(tuple(map(unliteral, args)), kws)
