@@ -18,7 +18,8 @@ from nes6502.core.record import Nes
 from nes6502.core.sizes import CHR_BANK
 from nes6502.core.timing import DOTS_PER_CYCLE
 
-CHANGE = np.dtype(cast(Any, Change))
+# As a `record`, an entry has attributes in plain Python too.
+CHANGE: Any = np.dtype((np.record, np.dtype(cast(Any, Change))))
 
 
 class Raster(NamedTuple):

@@ -11,6 +11,7 @@ from nes6502.machine import Machine, game_of
 from nes6502.program.game import Game
 from romkit.errors import Error
 from romkit.files import FileKind, explained, read_bytes
+from romkit.ines import UNROM_512
 from romkit.outputs import write_whole
 
 START, SIZE = 0x6000, 0x2000
@@ -19,7 +20,9 @@ _SECONDS_BETWEEN_WRITES = 1.0  # some games work in this RAM all the time
 
 
 def has_battery(game: Game) -> bool:
-    return bool(game.rom and game.rom.battery and game.rom.prg_ram_size)
+    """Mapper 30's bit means flash, and other emulators' saves of that are not RAM."""
+    rom = game.rom
+    return bool(rom and rom.battery and rom.prg_ram_size and rom.mapper != UNROM_512)
 
 
 def usual_path(game: Game) -> Path | None:
@@ -28,8 +31,9 @@ def usual_path(game: Game) -> Path | None:
     if game.is_built_in:
         folder = platformdirs.user_data_path("nes6502", appauthor=False)
         return folder / f"{game.name.replace('/', '-')}.sav"
-    files = (path for path in game.inputs if FileKind.promised_by(path) is FileKind.ROM)
-    return next(files, game.path).with_suffix(".sav")
+    roms = (path for path in game.inputs if FileKind.promised_by(path) is FileKind.ROM)
+    # Source may include the ROM that it patches, whose save is not this game's.
+    return (game.path if game.assembly else next(roms, game.path)).with_suffix(".sav")
 
 
 def with_save(game: Game, path: Path | None, must_exist: bool = True) -> Game:

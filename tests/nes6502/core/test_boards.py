@@ -88,3 +88,20 @@ def test_mapper_30_s_flash_gets_a_warning(tmp_path):
     (path := tmp_path / "a.nes").write_bytes(cartridge("", mapper=30, battery=True)[0].to_bytes())
     with pytest.warns(nes6502.NotModelledWarning, match="flashing"):
         nes6502.load(path)
+
+
+@pytest.mark.parametrize("mapper", [7, 11, 30, 34, 66, 71])
+def test_a_name_in_a_bank_that_is_out_can_be_read_and_called(mapper, tmp_path):
+    end = "$C000" if mapper in (30, 71) else "$10000"
+    banks = "".join(
+        f"base $8000\nGet{bank}: lda Data{bank}\nrts\npad {end}-$100\nData{bank}: db {bank + 5}\n"
+        f"Idle{bank}: jmp Idle{bank}\npad {end}-6\ndw 0, $FF01, 0\n"
+        for bank in range(3)
+    )
+    size = 4 if mapper in (30, 71) else 8
+    last = f"base $10000-{size}*$1000\npad $FF01\n- jmp -\npad $FFFA\ndw 0, $FF01, 0"
+    (path := tmp_path / "a.asm").write_text(f"inesprg {size}\ninesmap {mapper}\n{banks}{last}")
+    machine = nes6502.load(path)
+    machine.run_frames(1)
+    before = showing(machine)
+    assert (machine.mem["Data2"], machine.call("Get1").a, showing(machine)) == (7, 6, before)

@@ -1,12 +1,14 @@
 """Battery RAM in `.sav` files."""
 
 import json
+from dataclasses import replace
 
 import pytest
 from commands import in_this_process
 from programs import cartridge
 
 import nes6502
+from nes6502.program.game import open_game
 from nes6502.storage import battery
 from nes6502.ui import NoDisplayError
 
@@ -112,3 +114,14 @@ def test_a_change_is_written_within_a_second_and_a_failure_is_tried_again(folder
     now[0] += 1
     keeper.keep_up()
     assert path.read_bytes()[0] == 1
+
+
+def test_where_a_save_goes(folder, monkeypatch):
+    monkeypatch.setattr("platformdirs.user_data_path", lambda *_, **__: folder / "data")
+    (folder / "hack.asm").write_text('incbin "game.nes"')
+    (folder / "named.toml").write_text('rom = "game.nes"')
+    hack, named = (open_game(name) for name in ("hack.asm", "named.toml"))
+    assert battery.usual_path(hack).name == "hack.sav"
+    assert battery.usual_path(named).name == "game.sav"
+    assert battery.usual_path(replace(named, is_built_in=True)) == folder / "data" / "named.sav"
+    assert battery.usual_path(replace(named, rom=replace(named.rom, mapper=30))) is None
