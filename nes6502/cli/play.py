@@ -55,8 +55,7 @@ def play(
         from nes6502.ui.player import Recorder
 
         claim_recording(outputs, record)
-        if sav and FileKind.promised_by(sav) is not FileKind.BATTERY:
-            raise Error(f"play writes to its save, so the name {sav} has to end in .sav")
+        _check_save(start.sav, record)
         recorder = Recorder(playback)
         with recorded(playback, outputs, record):
             if train or auto:
@@ -71,6 +70,16 @@ def play(
             except NoDisplayError as error:
                 say_no_window(error)
                 _play_in_terminal(recorder, replaying)
+
+
+def _check_save(chosen: Path | None, record: Path | None) -> None:
+    """The usual file is not tried, since a ROM in a read-only folder still plays."""
+    if record and FileKind.promised_by(record) is FileKind.BATTERY:
+        raise Error(f"cannot write a recording to {record}: that name is for a battery save")
+    if chosen and FileKind.promised_by(chosen) is not FileKind.BATTERY:
+        raise Error(f"play writes to its save, so the name {chosen} has to end in .sav")
+    with Outputs() as trial:
+        trial.claim(chosen, FileKind.BATTERY)
 
 
 def _play_in_terminal(recorder: "Recorder", replaying: bool) -> None:

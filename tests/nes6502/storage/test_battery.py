@@ -88,6 +88,8 @@ def test_the_rest_of_a_longer_save_is_kept(folder, window, capsys):
         ("run plain.nes --sav game.sav", "no battery RAM"),
         ("play game.nes --sav notes.txt", "has to end in .sav"),
         ("run game.nes --sav game.sav --save-state game.sav", "game.sav"),
+        ("play game.nes --sav new.sav --record new.sav", "is for a battery save"),
+        ("play game.nes --sav gone/new.sav", "cannot write"),
         ("run game.nes --sav game.sav --state a.state", "does not go with a.state"),
     ],
 )
