@@ -72,7 +72,9 @@ def with_length(index, channel=0, control=0):
     [(0x40, 3, 29832), (0xC0, 3, 14916), (0x40, 5, 29832 + 29830), (0xC0, 5, 14916 + 37282)],
 )
 def test_when_a_length_runs_out(mode, index, cycles, late):
-    assert status_around(restarted(mode, late, with_length(index)), START + cycles) == (1, 0)
+    flag = 0x40 * (mode == 0x40)  # these are the two cycles on which even an inhibited IRQ shows
+    statuses = status_around(restarted(mode, late, with_length(index)), START + cycles)
+    assert statuses == (flag | 1, flag)
 
 
 def test_the_length_table():
