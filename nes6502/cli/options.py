@@ -20,7 +20,10 @@ poke_option = click.option(
     help="Poke bytes first, such as SlotIcon=6,2,5. Can be repeated.",
 )
 sav_option = click.option(
-    "--sav", type=FILE, metavar="FILE", help="Power on with this file in battery RAM."
+    "--sav",
+    type=FILE,
+    metavar="FILE",
+    help="Power on with this file in battery RAM. Only play writes to it.",
 )
 record_option = click.option(
     "--record", type=FILE, metavar="FILE", help="Write the input to a recording."
