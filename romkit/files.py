@@ -32,6 +32,7 @@ class FileKind(Enum):
     MOVIE = "an FCEUX movie", ".fm2"
     DATABASE = "a database", ".sqlite .sqlite3 .db"
     PICTURE = "a picture", ".png"
+    SOUND = "a sound", ".wav"
     OTHER = "a file", ""
 
     def __init__(self, noun: str, suffixes: str) -> None:

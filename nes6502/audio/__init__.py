@@ -1,1 +1,1 @@
-"""From the channels' tones to samples."""
+"""Sound: the console's filters, the queue before a sound device, and WAV files."""

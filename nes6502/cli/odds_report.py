@@ -137,6 +137,6 @@ def _print_skill(found: Findings) -> None:
 
 
 def describe_play(played: Estimate, prize: str) -> str:
-    margin = "" if math.isnan(played.margin) else f" +/- {played.margin:.4f} (95% interval)"
+    margin = f" +/- {played.margin:.4f} (95% interval)" if played.has_telling_margin else ""
     spins = f"{played.freedom + 1:,.0f} spin{'s' * (played.freedom > 0)}"
     return f"The autopilot's {spins} paid {played.mean:.4f}{margin} {prize} per coin."

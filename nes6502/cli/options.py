@@ -1,6 +1,7 @@
 """The options, and the types of option, that several commands take."""
 
 import math
+from collections.abc import Callable
 from pathlib import Path
 
 import click
@@ -42,8 +43,17 @@ def sigma(text: str) -> float:
     return value
 
 
-def picture(text: str) -> Path:
-    """The type of an option that names a picture to write."""
-    if (path := Path(text)).suffix.lower() not in ("", ".png"):
-        raise click.BadParameter(f"pictures are written as PNG, so {text} should end in .png")
-    return path
+def _written_as(suffix: str, noun: str) -> Callable[[str], Path]:
+    def file(text: str) -> Path:
+        if (path := Path(text)).suffix.lower() not in ("", suffix):
+            form = suffix[1:].upper()
+            raise click.BadParameter(
+                f"{noun} are written as {form}, so {text} should end in {suffix}"
+            )
+        return path
+
+    return file
+
+
+# The types of options that name a file to write.
+picture, sound = _written_as(".png", "pictures"), _written_as(".wav", "sounds")

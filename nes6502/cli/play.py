@@ -1,6 +1,7 @@
 """`nes6502 play`."""
 
 import random
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -18,7 +19,9 @@ from romkit.files import FileKind
 from romkit.outputs import Outputs
 
 if TYPE_CHECKING:
-    from nes6502.ui.player import Recorder
+    from nes6502.debug.history import History
+    from nes6502.ui.play.activity import Activity
+    from nes6502.ui.play.playing import Playing
 
 _SPINS = 10
 _PATIENCE = 1200  # frames
@@ -48,28 +51,40 @@ def play(
         playback, replaying, sav = start.open(to_play=True)
         if replaying and (auto or train):
             raise click.UsageError("a replay has its own player, so neither --auto nor --train")
+        from nes6502.cli import coaching
         from nes6502.cli.record import recorded
-        from nes6502.storage.battery import SaveKeeper
         from nes6502.storage.recordings import claim_recording
-        from nes6502.ui.play import play as play_in_window
-        from nes6502.ui.player import Recorder
+        from nes6502.ui.play.playing import Playing
 
         claim_recording(outputs, record)
         _check_save(start.sav, record)
-        recorder = Recorder(playback)
-        with recorded(playback, outputs, record):
-            if train or auto:
-                from nes6502.cli import coaching
-
-                return (
-                    coaching.train(playback.machine) if train else coaching.watch(recorder, jitter)
-                )
-            keeper = SaveKeeper(playback.machine, sav) if sav else None
+        if train:
+            return coaching.train(playback.machine, partial(_show, start))
+        if auto:
+            watching = coaching.autopilot_for(playback, jitter)
+            with recorded(watching.history, outputs, record):
+                return coaching.watch(watching, partial(_show, start))
+        playing = Playing(playback, replaying, sav, bool(record), outputs.inputs)
+        with recorded(playing.history, outputs, record):
             try:
-                play_in_window(playback.machine, recorder if replaying else None, recorder, keeper)
+                _show(start, playing)
             except NoDisplayError as error:
                 say_no_window(error)
-                _play_in_terminal(recorder, replaying)
+                _play_in_terminal(playing, replaying)
+
+
+def _show(start: Start, activity: "Activity") -> None:
+    from nes6502.machine import game_of
+    from nes6502.ui import play as window
+    from nes6502.ui.play.lobby import Lobby
+    from nes6502.ui.play.playing import Playing
+
+    own_name = game_of(activity.machine).name
+
+    def open_game(name: str) -> Playing:
+        return Playing(*(start if name == own_name else Start(name)).open(to_play=True))
+
+    window.show(Lobby(activity, own_name, open_game))
 
 
 def _check_save(chosen: Path | None, record: Path | None) -> None:
@@ -82,27 +97,27 @@ def _check_save(chosen: Path | None, record: Path | None) -> None:
         trial.claim(chosen, FileKind.BATTERY)
 
 
-def _play_in_terminal(recorder: "Recorder", replaying: bool) -> None:
+def _play_in_terminal(playing: "Playing", replaying: bool) -> None:
     from nes6502.machine import game_of
 
-    playback, machine = recorder.playback, recorder.playback.machine
+    playback, machine = playing.history, playing.machine
     description = game_of(machine).description
     if replaying:
         run_frames(playback, playback.recording.last_frame - machine.frame)
     elif description.reels:
-        _spin_blindly(recorder)
+        _spin_blindly(playing.history)
     else:
         run_frames(playback, _PATIENCE)
     print_state(machine, description.show)
 
 
-def _spin_blindly(recorder: "Recorder") -> None:
+def _spin_blindly(history: "History") -> None:
     """Presses the button at random moments, and prints each spin as the cartridge settles it."""
     from nes6502.console.pad import button_mask
     from nes6502.lab.payouts import PrizeReader
     from nes6502.probes.reels import ReelView
 
-    machine = recorder.playback.machine
+    machine = history.machine
     reels, reader = ReelView(machine), PrizeReader(machine)
     # Where no button stops the reels, A is the best guess at what makes the game go.
     button = button_mask(reels.layout.button or "A")
@@ -111,7 +126,8 @@ def _spin_blindly(recorder: "Recorder") -> None:
         icons = ""
         for _ in range(2 * _PATIENCE + reels.layout.payout_frames):
             was_spinning = reels.spinning()
-            recorder.run_frame(machine, button if random.random() < 0.05 else 0)
+            history.hold(machine.frame, 1, (button if random.random() < 0.05 else 0, 0))
+            history.run_frames(1)
             if was_spinning and not reels.spinning():
                 icons = "".join(f"{icon.name:12}" for icon in reels.showing())
             if (prize := reader.follow()) is not None:

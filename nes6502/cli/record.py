@@ -15,7 +15,6 @@ from romkit.outputs import Outputs
 @contextmanager
 def recorded(playback: Playback, outputs: Outputs, path: Path | None) -> Iterator[None]:
     """Writes what was played in the block. If a jam or Ctrl-C ends it, the drafts are kept."""
-    recording = playback.recording
 
     def write(last_frame: int) -> None:
         if not path:
@@ -23,6 +22,7 @@ def recorded(playback: Playback, outputs: Outputs, path: Path | None) -> Iterato
         if cuts_short(outputs, path, last_frame):
             say(f"warning: {path} is left as it was, since its replay did not reach the end")
             return
+        recording = playback.recording
         recording.last_frame = last_frame
         recording.hold(last_frame, 0, (0, 0))
         del recording.events[playback.applied :]

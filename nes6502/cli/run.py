@@ -1,14 +1,14 @@
 """`nes6502 run`."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from nes6502.cli.options import GAME_HELP, json_option, picture, record_option
+from nes6502.cli.options import GAME_HELP, json_option, picture, record_option, sound
 from nes6502.cli.start import Start, start_options
 from nes6502.cli.waiting import progress
 from nes6502.program.presses import parse_presses
@@ -49,6 +49,7 @@ _FRAMES_BETWEEN_REPORTS = 500
 @click.option(
     "--screenshot", type=picture, metavar="FILE.png", help="Save the last frame's picture."
 )
+@click.option("--wav", type=sound, metavar="FILE.wav", help="Write the run's sound.")
 @click.option("--trace", type=FILE, metavar="FILE", help="Write a line for each instruction.")
 @click.option("--save-state", type=FILE, metavar="FILE", help="Write a save state at the end.")
 @record_option
@@ -59,6 +60,7 @@ def run(
     press: tuple[str, ...],
     show: tuple[str, ...],
     screenshot: Path | None,
+    wav: Path | None,
     trace: Path | None,
     save_state: Path | None,
     record: Path | None,
@@ -81,6 +83,7 @@ def run(
         keys = show or ([] if as_json else game_of(machine).description.show)
         _shown(machine, keys)  # a mistyped key should not cost a long run
         outputs.claim(screenshot, FileKind.PICTURE)
+        outputs.claim(wav, FileKind.SOUND)
         outputs.claim(trace, FileKind.OTHER)
         outputs.claim(save_state, FileKind.STATE)
         claim_recording(outputs, record)
@@ -88,8 +91,12 @@ def run(
             raise Error(f"--frames {frames} would cut {record} short; choose another name")
         if presses and max(presses) >= frames:
             say(f"warning: the run ends after {frames} frames, before the press at {max(presses)}")
-        with recorded(playback, outputs, record), _tracing(machine, outputs, trace):
-            run_frames(playback, frames)
+        with (
+            recorded(playback, outputs, record),
+            _tracing(machine, outputs, trace),
+            _listening(machine, outputs, wav, frames) as write_sound,
+        ):
+            run_frames(playback, frames, write_sound)
         if save_state:
             from nes6502.storage.states import state_text
 
@@ -116,12 +123,42 @@ def _add_presses(recording: "Recording", presses: Mapping[int, int]) -> None:
     recording.pads = pads
 
 
-def run_frames(playback: "Playback", frames: int) -> None:
+def run_frames(
+    playback: "Playback", frames: int, after_each_part: Callable[[], None] = lambda: None
+) -> None:
     machine, first = playback.machine, playback.machine.frame
     with progress("Running") as report:
         while (done := machine.frame - first) < frames:
             report(done, frames)
             playback.run_frames(min(frames - done, _FRAMES_BETWEEN_REPORTS))
+            after_each_part()
+
+
+@contextmanager
+def _listening(
+    machine: "Machine", outputs: Outputs, path: Path | None, frames: int
+) -> Iterator[Callable[[], None]]:
+    """The block gets a function that writes the sound so far. A run that fails leaves no file."""
+    if not path:
+        yield lambda: None
+        return
+    from nes6502.audio.filters import USUAL_RATE, new_mixer
+    from nes6502.audio.wav import most_frames, wav_writer
+    from nes6502.machine import console_of
+
+    if frames > (most := most_frames(USUAL_RATE)):
+        raise Error(f"a WAV file holds the sound of {most:,} frames, not {frames:,}")
+    mixer = new_mixer(USUAL_RATE)
+    try:
+        with (
+            outputs.open(path) as file,
+            wav_writer(file, USUAL_RATE) as write,
+            console_of(machine).heard_by(mixer),
+        ):
+            yield lambda: write(mixer.take())
+    except BaseException:
+        outputs.discard(path)
+        raise
 
 
 @contextmanager

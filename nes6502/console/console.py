@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, NoReturn, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from nes6502.console import cartridge, chips, state_fields, video
+from nes6502.console import cartridge, state_fields, video
 from nes6502.console.address_space import AddressSpace
 from nes6502.console.addresses import Address
 from nes6502.console.calls import borrowed_cpu
@@ -17,12 +17,13 @@ from nes6502.console.processor import Processor
 from nes6502.console.program_memory import FRAME_UNTIL, GUARD, SAMPLED, SCRATCH, UNTIL, require_room
 from nes6502.console.released import FirstReleaseNames
 from nes6502.console.saved_state import State
-from nes6502.core import apu, flags, kinds, reasons
+from nes6502.console.sound import Mixer
+from nes6502.core import flags, kinds, reasons
 from nes6502.core.engine import has_returned
 from nes6502.core.jit import before_compiling, plain
 from nes6502.core.job import ARRIVE, EVALUATE, RESET, RUN, Job
 from nes6502.core.ppu import beam, sprites
-from nes6502.core.timing import DOTS_PER_FRAME, DOTS_PER_LINE, NEVER
+from nes6502.core.timing import DOTS_PER_FRAME, DOTS_PER_LINE, GET_CYCLE, NEVER
 from romkit.errors import Error
 from romkit.ines import Rom
 
@@ -64,6 +65,19 @@ class _Asking:
         self.__enter__()  # which swaps the old values back in
 
 
+class _Hearing:
+    """A mixer hears a console for the length of a `with` block, which may be a single frame."""
+
+    def __init__(self, console: "Console", mixer: Mixer) -> None:
+        self._console, self._mixer = console, mixer
+
+    def __enter__(self) -> None:
+        self._console._mixer, self._console._job.listening = self._mixer, 1
+
+    def __exit__(self, *_: object) -> None:
+        self._console._mixer, self._console._job.listening = None, 0
+
+
 class Console(FirstReleaseNames):
     """An NES with a cartridge or, without one, a 6502 with 64 KiB of plain RAM."""
 
@@ -78,6 +92,7 @@ class Console(FirstReleaseNames):
         self._hits = as_array(nes.hits, BUS_CYCLE)
         self.cpu, self.memory, self.logs = Processor(link), AddressSpace(link, rom), Logs(nes)
         self.between_strides: Callable[[], None] | None = None  # it can end a run by raising
+        self._mixer: Mixer | None = None
 
         # A console's state leaves out the mirrors, the ports and the ROM.
         memories = state_fields.memories(nes, rom)
@@ -97,7 +112,7 @@ class Console(FirstReleaseNames):
         nes.ppu.phase_end_dot, nes.ppu.offset_line = beam.VBLANK_START, sprites.NO_LINE
         nes.apu.step_at = nes.apu.restart_at = nes.dmc.stop_at = NEVER
         nes.apu.irq_inhibited = nes.board.flat
-        nes.dmc.bits_remaining, nes.dmc.clock_at = 8, apu.GET_CYCLE
+        nes.dmc.bits_remaining, nes.dmc.clock_at = 8, GET_CYCLE
         if self.rom:
             nes.regs.sp = 0
             self.reset()
@@ -118,6 +133,8 @@ class Console(FirstReleaseNames):
         job.guard = 0
         self._serve(RESET, 0, 0)
         job.guard, job.hit_count, job.instruction, job.instruction_offset, hits[:] = before
+        if self._mixer:
+            self._mixer.hear(self._link)
         self.logs.drain()
         if hides_vblank:
             self._ppu.vblank = 0
@@ -159,6 +176,8 @@ class Console(FirstReleaseNames):
                 if self.between_strides:
                     self.between_strides()
                 reason = self._serve(RUN, min(stop_cycle, regs.cycles + stride), stop_frame)
+                if self._mixer:
+                    self._mixer.hear(self._link)
                 if job.step_count or job.bus_count or job.sample_count:
                     self.logs.drain()
                 if reason in _FINAL_REASONS:
@@ -188,6 +207,10 @@ class Console(FirstReleaseNames):
     ) -> AbstractContextManager[None]:
         """These sinks get the instructions and the bus cycles."""
         return self.logs.sent_to(steps, bus)
+
+    def heard_by(self, mixer: Mixer) -> AbstractContextManager[None]:
+        """The mixer makes their sound."""
+        return _Hearing(self, mixer)
 
     def holding_interrupts(self, hold: bool = True) -> AbstractContextManager[None]:
         return _Asking(self._job, hold_interrupts=hold)
@@ -331,10 +354,6 @@ class Console(FirstReleaseNames):
     @property
     def chr_banks(self) -> list[int]:
         return list(self._nes.cart.mapping.chr_banks)
-
-    def tones(self) -> tuple[chips.Tone, chips.Tone]:
-        first, second = self._nes.apu.channels[:2]
-        return chips.pulse_tone(first), chips.pulse_tone(second)
 
 
 def prepare_core(if_compiling: Callable[[], None]) -> None:

@@ -21,7 +21,8 @@ class Link:
         # The system hands zeroed pages over only as they are touched, and most never are.
         self._block = np.zeros(ctypes.sizeof(_STRUCT), np.uint8)
         self.nes: Nes = _STRUCT.from_buffer(self._block)
-        self.serve: Callable[[int, int, int], int] = partial(serve, self._block.ctypes.data)
+        self.address = self._block.ctypes.data
+        self.serve: Callable[[int, int, int], int] = partial(serve, self.address)
 
     def bytes_through(self, field: str, count: int) -> memoryview:
         """The record from its start, as far as so many bytes into a field."""

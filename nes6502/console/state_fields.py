@@ -220,6 +220,7 @@ _CONSOLE: Layout = {
         "pulse1": _channel(0),
         "pulse2": _channel(1),
         "triangle": _channel(2),
+        "linear_counter": Field("apu.linear_counter", _up_to(0x7F)),
         "noise": _channel(3),
         "dmc": {
             "control": Field("dmc.control", _BYTE),
@@ -227,6 +228,10 @@ _CONSOLE: Layout = {
             "sample_length": Field("dmc.sample_length", _BYTE),
             "next_address": Field("dmc.next_address", _WORD),
             "bytes_remaining": Field("dmc.bytes_remaining", _up_to(0xFF1)),
+            "buffer": Field("dmc.buffer", _BYTE),
+            "shift_register": Field("dmc.shift_register", _BYTE),
+            "sounding": Field("dmc.sounding", _FLAG),
+            "level": Field("dmc.level", _up_to(0x7F)),
             "buffer_full": Field("dmc.buffer_full", _FLAG),
             "bits_remaining": Field("dmc.bits_remaining", _up_to(8, lowest=1)),
             "clock_cycle": Field("dmc.clock_at", _NEAR),

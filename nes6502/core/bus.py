@@ -1,6 +1,7 @@
 """One cycle on the bus: the access, the devices' events, the interrupt lines and DMA."""
 
-from nes6502.core import apu, flags, kinds, sizes
+from nes6502.core import flags, kinds, sizes
+from nes6502.core.apu import counters, dmc
 from nes6502.core.jit import copy_bytes, inline, int64, jit
 from nes6502.core.job import LoggedCycle
 from nes6502.core.kinds import DUMMY_READ, READ, WRITE
@@ -8,7 +9,7 @@ from nes6502.core.memory_map import read_for_dma, read_port, unmirror, write_por
 from nes6502.core.operations import wants_interrupt
 from nes6502.core.ppu import beam, bits, clock
 from nes6502.core.record import Nes
-from nes6502.core.timing import DOTS_PER_CYCLE, NEVER
+from nes6502.core.timing import DOTS_PER_CYCLE, GET_CYCLE, NEVER
 
 _WATCHES = flags.WATCH_READ | flags.WATCH_WRITE | flags.UNWRITTEN
 _OAM_DATA = 0x2004
@@ -36,7 +37,7 @@ def _handle_events(nes: Nes) -> None:
     """Brings every device to the end of this cycle, and finds when that is next needed."""
     lines = nes.lines
     clock.catch_up(nes, clock.LAST_DOT)
-    apu.catch_up(nes)
+    counters.catch_up(nes)
     if nes.regs.cycles >= nes.schedule.next_change_at:
         _follow_schedule(nes, nes.regs.cycles)
     nmi_line = nes.ppu.vblank & (nes.ppu.control >> 7)
@@ -44,7 +45,7 @@ def _handle_events(nes: Nes) -> None:
     lines.nmi = nmi_line
     lines.irq = nes.schedule.irq | nes.apu.frame_irq | nes.dmc.irq | nes.cart.mmc3.irq
     lines.next_event_at = min(
-        clock.next_event_at(nes), apu.next_event_at(nes), nes.schedule.next_change_at
+        clock.next_event_at(nes), counters.next_event_at(nes), nes.schedule.next_change_at
     )
 
 
@@ -111,7 +112,7 @@ def _copy_oam_at_once(nes: Nes, halted_at: int) -> bool:
     traps = (nes.flags[halted_at] & flags.PORT) | (nes.flags[_OAM_DATA] & flags.WATCH_WRITE)
     for index in range(0x100):
         traps |= nes.flags[source + index] & (flags.PORT | flags.WATCH_READ | flags.UNWRITTEN)
-    end = regs.cycles + 513 + ((regs.cycles & 1) == apu.GET_CYCLE)
+    end = regs.cycles + 513 + ((regs.cycles & 1) == GET_CYCLE)
     blank_lasts = nes.ppu.phase == beam.VBLANK and end * DOTS_PER_CYCLE < nes.ppu.phase_end_dot
     if (
         traps
@@ -139,7 +140,7 @@ def run_dma(nes: Nes, halted_at: int) -> None:
     halted, dmc_wait, value = False, 0, 0
     nes.job.bus_before_dma = nes.regs.data_bus
     while oam_cycles or lines.dmc_dma or dmc_wait > 1:
-        is_get_cycle = (nes.regs.cycles & 1) == apu.GET_CYCLE
+        is_get_cycle = (nes.regs.cycles & 1) == GET_CYCLE
         # The DMC waits out a halt cycle and a dummy cycle, even if OAM DMA fills them. After
         # both, it fetches even a sample that has been stopped.
         dmc_wait = dmc_wait + 1 if lines.dmc_dma or dmc_wait > 1 else 0
@@ -147,7 +148,8 @@ def run_dma(nes: Nes, halted_at: int) -> None:
         dmc_gets = is_get_cycle and dmc_wait > 2
         if dmc_gets:
             address, kind, dmc_wait = nes.dmc.next_address & 0xFFFF, READ, 0
-            apu.sample_fetched(nes)
+            counters.catch_up(nes)
+            dmc.take_byte(nes)
         elif halted and oam_cycles and is_get_cycle != (oam_cycles & 1):
             # An even count is a read's turn and an odd one a write's. Each waits for its own half.
             address = ((lines.oam_dma_page << 8) + ((0x200 - oam_cycles) >> 1)) & 0xFFFF
@@ -155,6 +157,8 @@ def run_dma(nes: Nes, halted_at: int) -> None:
             oam_cycles -= 1
         nes.job.dma_halted_at = halted_at + 1 if kind == READ else 0
         value = _transfer(nes, address, value, kind)
+        if dmc_gets:
+            nes.dmc.buffer = value
         halted = True
     nes.job.dma_halted_at, nes.job.resumed_at = 0, nes.regs.cycles
 

@@ -100,7 +100,7 @@ class Change:
 
 @struct
 class Channel:
-    """A pulse, the triangle or the noise. Only the pulses' envelopes and sweeps are clocked."""
+    """A pulse, the triangle or the noise."""
 
     enabled: int  # in $4015
     length: int  # the length counter
@@ -110,7 +110,7 @@ class Channel:
     sweep: int  # its second register
     sweep_reload: int
     sweep_divider: int
-    envelope_start: int
+    envelope_start: int  # the triangle's is the reload flag of its linear counter
     envelope_divider: int
     envelope: int  # the decay level
 
@@ -126,6 +126,7 @@ class Apu:
     step_at: int
     restart_at: int  # a write to $4017 takes effect three or four cycles later
     restart_five_step: int  # the mode that it asked for
+    linear_counter: int  # the triangle's
     channels: Any = array(Channel, 4)
 
 
@@ -136,8 +137,12 @@ class Dmc:
     sample_length: int  # $4013
     next_address: int
     bytes_remaining: int
-    buffer_full: int  # the sample buffer
-    bits_remaining: int  # in the output shift register
+    buffer: int  # the next byte of the sample
+    buffer_full: int
+    shift_register: int  # the byte that is being played
+    sounding: int  # it came from a full buffer
+    level: int  # the output, from 0 to 127
+    bits_remaining: int  # in the shift register
     clock_at: int  # when the timer next shifts it
     first_fetch_at: int  # a sample that $4015 starts is not fetched before this
     stop_at: int  # and one that it stops may still be until this

@@ -2,7 +2,9 @@
 
 from typing import Any
 
-from nes6502.core import apu, boards, bus, cpu, flags, kinds, memory_map, reasons, sizes
+from nes6502.core import boards, bus, cpu, flags, kinds, memory_map, reasons, sizes
+from nes6502.core.apu import counters, log
+from nes6502.core.apu import ports as apu
 from nes6502.core.direct import DECODED, LONGEST_INSTRUCTION, run_directly
 from nes6502.core.evaluator import beam_position, evaluate
 from nes6502.core.jit import IS_COMPILED, bus_handle, entry_point, inline, int64, jit, record_at
@@ -120,7 +122,7 @@ def _reason_to_stop(nes: Nes, stop_cycle: int, stop_frame: int) -> int:
         return reasons.CONDITION
     if regs.cycles >= stop_cycle or nes.ppu.frame >= stop_frame:
         return reasons.DONE
-    if max(job.step_count, job.bus_count, job.sample_count) >= _LOG_LIMIT:
+    if max(job.step_count, job.bus_count, job.sample_count, job.sound_count) >= _LOG_LIMIT:
         return reasons.LOG_FULL
     return _KEEP_GOING
 
@@ -142,11 +144,7 @@ def _press_reset(nes: Nes) -> None:
         nes.pushed_by[slot] = 0
     if not nes.board.flat:
         ports.reset(nes)
-        apu.write_register(nes, 0x15, 0)
-        mode = (nes.apu.restart_five_step << 7) | (nes.apu.irq_inhibited << 6)
-        apu.write_register(nes, 0x17, mode)
-        nes.apu.restart_at -= 4  # as if written ten or eleven cycles before the first instruction
-        nes.apu.frame_irq = 0
+        apu.reset(nes)
 
 
 @entry_point
@@ -177,6 +175,9 @@ def serve(address: int, request: int, first: int, second: int) -> int:
     nes.job.hit_count = 0
     if request == ARRIVE:
         return reasons.HIT if _springs_a_trap(nes) else reasons.DONE
+    nes.job.sound_count = 0
+    if nes.job.listening:
+        log.start(nes)
     reset = request == RESET
     if reset:
         _press_reset(nes)
@@ -197,6 +198,7 @@ def serve(address: int, request: int, first: int, second: int) -> int:
                 nes.ppu.frame, nes.ppu.frame_ended_at = nes.ppu.vblanks, regs.cycles
             direct = _can_run_directly(nes)
         reason = _reason_to_stop(nes, first, second)
+    counters.run(nes, regs.cycles - 1)  # heard or not, so that listening changes nothing
     # Equal machines have to be equal bytes. So `nz` gets one form for each pair of flags, and the
     # data bus is cleared unless the next opcode will be fetched from it.
     if regs.pc < 0x2000 or not nes.flags[regs.pc & 0xFFFF] & flags.PORT:

@@ -39,6 +39,10 @@ class Job:
     log_bus: int
     step_count: int
     bus_count: int
+    listening: int
+    sound_count: int
+    sound_from: int  # the cycle on which the sound log begins
+    last_sounds: Any = array(int, 8)  # each channel's last entry in it, packed
 
     # Samples.
     sampled: Any = array(int, MOST_SAMPLED)  # expressions
@@ -94,3 +98,15 @@ class LoggedStep:
     kind: int = U8
     code: Any = byte_array(3)
     banks: Any = byte_array(4)  # the 8 KiB bank in each slot
+
+
+@struct
+class LoggedSound:
+    """What a channel plays from this cycle on."""
+
+    cycle: int
+    period: int = U16  # cycles a step
+    volume: int = U8  # the triangle's is 1 while it runs, and the DMC's is its level
+    shape: int = U8  # a pulse's duty, or the noise's mode
+    channel: int = U8
+    restarts: int = U8  # a pulse goes back to its first step

@@ -1,6 +1,7 @@
 """The CPU's memory map, for the addresses that are not plain memory."""
 
-from nes6502.core import apu, boards, flags, pads
+from nes6502.core import boards, flags, pads
+from nes6502.core.apu import ports as apu
 from nes6502.core.jit import copy_bytes, inline, int64, jit
 from nes6502.core.ppu import changes, clock, ports, sprites
 from nes6502.core.record import Nes
@@ -60,7 +61,7 @@ def write_port(nes: Nes, address: int, value: int) -> None:
     elif address == 0x4016:
         pads.write_strobe(nes, value)
     elif address < 0x4018:
-        apu.write_register(nes, address & 0x1F, value)
+        apu.write(nes, address & 0x1F, value)
     elif nes.flags[address] & flags.ROM:
         clock.catch_up(nes, clock.ACCESS_DOT)
         changes.expect(nes)

@@ -1,8 +1,8 @@
 """The two controllers, at $4016 and $4017."""
 
-from nes6502.core.apu import GET_CYCLE
 from nes6502.core.jit import inline
 from nes6502.core.record import Nes
+from nes6502.core.timing import GET_CYCLE
 
 
 @inline

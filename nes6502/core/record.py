@@ -16,7 +16,7 @@ from nes6502.core.boards.mmc3 import Mmc3
 from nes6502.core.boards.unrom512 import Unrom512
 from nes6502.core.boards.uxrom import Uxrom
 from nes6502.core.chips import Apu, Change, Dmc, Lines, Pads, Ppu, Registers, Schedule
-from nes6502.core.job import Job, LoggedCycle, LoggedStep
+from nes6502.core.job import Job, LoggedCycle, LoggedSound, LoggedStep
 from nes6502.core.structs import array, byte_array, struct
 
 
@@ -70,6 +70,7 @@ class Nes:
     samples: Any = array(int, sizes.LOG_SIZE)
     bus_log: Any = array(LoggedCycle, sizes.LOG_SIZE)
     step_log: Any = array(LoggedStep, sizes.LOG_SIZE)
+    sound_log: Any = array(LoggedSound, sizes.LOG_SIZE)
     changes: Any = array(Change, sizes.CHANGES_SIZE)
     chr: Any = byte_array(sizes.CHR_SIZE)
     prg: Any = byte_array(sizes.PRG_SIZE)

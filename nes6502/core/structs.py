@@ -22,7 +22,8 @@ def struct(declared: Class) -> Class:
 
 
 def array(kind: Any, length: int) -> Any:
-    return (ctypes.c_int64 if kind is int else kind) * length
+    item: Any = {int: ctypes.c_int64, float: ctypes.c_double}.get(kind, kind)
+    return item * length
 
 
 def byte_array(length: int) -> Any:

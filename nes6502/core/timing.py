@@ -8,4 +8,7 @@ DOTS_PER_FRAME = 262 * DOTS_PER_LINE
 CYCLES_PER_FRAME = (DOTS_PER_FRAME - 0.5) / DOTS_PER_CYCLE
 FRAMES_PER_SECOND = CYCLES_PER_SECOND / CYCLES_PER_FRAME
 
+# An APU cycle is two of the CPU's: a get cycle, on which DMA reads, and a put, on which it writes.
+GET_CYCLE = 0
+
 NEVER = 1 << 60  # a cycle or a frame that is not reached

@@ -384,7 +384,10 @@ def debugger_at(playback: Playback, inputs: Mapping[Path, FileKind]) -> Debugger
     """A debugger that stands where a playback does, with its recording as the history."""
     debugger = Debugger(playback.machine)
     debugger._stored.update(inputs)
-    debugger._begin(sibling(playback.machine), playback.recording)
+    debugger._begin(sibling(playback.machine), playback.recording.copy())
+    if isinstance(playback, History):  # its checkpoints save playing it all again
+        with debugger._changing():
+            debugger._history.go_to(playback.bookmark())
     debugger.seek(cycle=playback.machine.cycles)
     return debugger
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from nes6502.console import NEVER, Log, State, reasons
 from nes6502.console.logs import STEP
-from nes6502.machine import Machine, console_of
+from nes6502.machine import Machine, console_of, sibling
 from nes6502.machine.loading import track_unwritten
 from nes6502.probes.watching import Watch
 from nes6502.replay.playback import Playback
@@ -32,6 +32,16 @@ class Checkpoint(NamedTuple):
     unwritten: bytes
 
 
+class Bookmark(NamedTuple):
+    """A moment with all its history, which later changes leave alone."""
+
+    recording: Recording
+    checkpoints: tuple[Checkpoint, ...]
+    spacing: int
+    last_cycle: int
+    present: Checkpoint
+
+
 class History(Playback):
     """A playback that can go to any moment between its start and the furthest that it has been.
 
@@ -40,14 +50,18 @@ class History(Playback):
     """
 
     def __init__(
-        self, machine: Machine, recording: Recording, on_frames: Callable[[int], None]
+        self,
+        machine: Machine,
+        recording: Recording,
+        on_frames: Callable[[int], None] = lambda _: None,
+        spacing: int = _FIRST_SPACING,
     ) -> None:
         super().__init__(machine, recording)
         self.console = console_of(machine)
         if not recording.start:
             track_unwritten(machine)
         self._on_frames = on_frames
-        self._spacing = _FIRST_SPACING
+        self._spacing = spacing
         self._checkpoints = [self._checkpoint()]
         # The last few frame ends, since most questions are about the frame just gone.
         self._recent: deque[Checkpoint] = deque(maxlen=4)
@@ -55,6 +69,28 @@ class History(Playback):
         self.last_cycle = machine.cycles
         recording.last_frame = max(recording.last_frame, machine.frame)
         self.apply_due_events()
+
+    @staticmethod
+    def taking_over(playback: Playback, spacing: int) -> "History":
+        """One with a playback's own machine and recording, which stands where that did."""
+        machine, present = playback.machine, playback.machine.cycles
+        playback.set_frozen(frozenset())
+        machine.restore(sibling(machine).save())
+        history = History(machine, playback.recording, spacing=spacing)
+        history.seek(present)
+        return history
+
+    def bookmark(self) -> Bookmark:
+        checkpoints, recording = tuple(self._checkpoints), self.recording.copy()
+        return Bookmark(recording, checkpoints, self._spacing, self.last_cycle, self._checkpoint())
+
+    def go_to(self, bookmark: Bookmark) -> None:
+        """Drops this history for the bookmark's."""
+        self.recording, self._checkpoints = bookmark.recording.copy(), list(bookmark.checkpoints)
+        self._spacing, self.last_cycle = bookmark.spacing, bookmark.last_cycle
+        self.first_cycle, self.first_frame = self._checkpoints[0][:2]
+        self._recent.clear()
+        self._restore(bookmark.present)
 
     def _checkpoint(self) -> Checkpoint:
         machine = self.machine

@@ -42,6 +42,11 @@ def look_ahead(survey: Survey, machine: Machine) -> Outlook:
     )
 
 
+class Attempt(NamedTuple):
+    node: Node
+    frame: int  # of the press, counted as in `node.presses`
+
+
 class Autopilot:
     """Says what to do next; the caller runs `machine`. Autopilots can share a `survey` in turn."""
 
@@ -49,7 +54,8 @@ class Autopilot:
         self, machine: Machine, sigma: float, seed: int | str = 0, survey: Survey | None = None
     ) -> None:
         self._machine, self._reels = machine, ReelView(machine)
-        self._survey, self._strategy = survey or Survey(machine), Strategy(sigma)
+        self._survey, self.strategy = survey or Survey(machine), Strategy(sigma)
+        self.attempt: Attempt | None = None  # the press that it is waiting to make, or made last
         self._chance = random.Random(seed)
 
     def moves(self) -> Iterator[Move]:
@@ -72,8 +78,9 @@ class Autopilot:
         while spinning := self._reels.spinning():
             node, period, start, earliest = look_ahead(self._survey, self._machine)
             earliest = max(earliest, _REACTION)
-            sigma = min(self._strategy.sigma, 100 * period)
-            frame = start + self._strategy.aim(node) + math.floor(self._chance.gauss(0.5, sigma))
+            sigma = min(self.strategy.sigma, 100 * period)
+            frame = start + self.strategy.aim(node) + math.floor(self._chance.gauss(0.5, sigma))
+            self.attempt = Attempt(node, frame - start)
             yield Move(earliest + (frame - earliest) % period)
             yield Move(1, self._reels.layout.button)
             for _ in range(node.slip):

@@ -26,7 +26,8 @@ class PayLine(NamedTuple):
 
 class PayTable:
     def __init__(self, odds: Odds, strips: Sequence[Sequence[Face]]) -> None:
-        if not self._by_icons(odds, strips):
+        self.is_by_icons = self._by_icons(odds, strips)
+        if not self.is_by_icons:
             # The same icons pay differently, as on a machine with diagonals.
             positions = [Face(at, f"position {at}") for at in range(len(strips[0]))]
             self._by_icons(odds, [positions] * len(strips))

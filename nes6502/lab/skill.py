@@ -1,6 +1,7 @@
 """What timing is worth: the best play for a player whose presses have a normal error."""
 
 import math
+from collections.abc import Sequence
 from functools import lru_cache
 from numbers import Real
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from nes6502.lab.odds import require_spinning
 from nes6502.lab.progress import Report, silent
 from nes6502.lab.survey import Node, Survey
 from nes6502.machine import Machine
-from nes6502.probes.reels import ReelView
+from nes6502.probes.reels import Face, ReelView
 from romkit.errors import Error
 
 _BLIND = 1e30  # a timing error past this is as good as infinite, and may not fit a float
@@ -71,6 +72,16 @@ class Strategy:
         worth = self.worth(node).round(9)
         return int(np.where(worth == worth.max(), _blur(worth, 1).round(9), -1).argmax())
 
+    def aim_on(self, node: Node, strip: Sequence[Face]) -> Aim:
+        """That frame, as a player sees it."""
+        frame = self.aim(node)
+        showing = np.roll(node.showing, -frame)
+        others = np.flatnonzero(showing != showing[0])
+        earlier, rest = len(showing) - 1 - int(others[-1]), int(others[0])
+        stop = node.presses[frame].stopped[node.reel] or 0
+        icon = strip[stop % len(strip)].name
+        return Aim(node.reel, stop, icon, int(showing[0]), earlier + 1, earlier + rest)
+
 
 class Skill:
     """Surveys a spinning machine once, and then answers for any timing error, in frames."""
@@ -90,12 +101,6 @@ class Skill:
         """What to aim for on each reel, so long as the presses before it were on time."""
         strategy, node, aims = Strategy(sigma), self._root, []
         while node.presses:
-            frame = strategy.aim(node)
-            child, showing = node.presses[frame], np.roll(node.showing, -frame)
-            others = np.flatnonzero(showing != showing[0])
-            earlier, rest = len(showing) - 1 - int(others[-1]), int(others[0])
-            stop, strip = child.stopped[node.reel] or 0, self._strips[node.reel]
-            icon = strip[stop % len(strip)].name
-            aims.append(Aim(node.reel, stop, icon, int(showing[0]), earlier + 1, earlier + rest))
-            node = child
+            aims.append(strategy.aim_on(node, self._strips[node.reel]))
+            node = node.presses[strategy.aim(node)]
         return aims

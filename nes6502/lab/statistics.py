@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 _CONFIDENCE = 0.95
+_FEWEST_FOR_A_MARGIN = 30
 
 
 class Estimate(NamedTuple):
@@ -33,6 +34,11 @@ class Estimate(NamedTuple):
     def margin(self) -> float:
         """Half the width of the 95% interval, by Student's t."""
         return self.error * _student(max(int(self.freedom), 1)) if self.error > 0 else self.error
+
+    @property
+    def has_telling_margin(self) -> bool:
+        """Prizes are lopsided, so a few of them, or many all alike, give too narrow a margin."""
+        return self.freedom + 1 >= _FEWEST_FOR_A_MARGIN and self.error > 0
 
 
 class Tally:

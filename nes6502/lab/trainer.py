@@ -7,11 +7,13 @@ import numpy as np
 
 from nes6502.console.pad import button_mask
 from nes6502.lab.autopilot import Outlook, look_ahead
+from nes6502.lab.coaching import Approach, Press, good_frames, in_milliseconds
 from nes6502.lab.odds import require_spinning
 from nes6502.lab.skill import Skill, Strategy
 from nes6502.lab.survey import Survey
-from nes6502.machine import Machine
+from nes6502.machine import Machine, game_of
 from nes6502.probes.reels import ReelView
+from romkit.errors import Error
 
 
 class Level(NamedTuple):
@@ -27,20 +29,14 @@ LEVELS = (
     Level(True, 0.75),
     Level(True, 1.0),
 )
-_JUDGED = 6  # presses that decide a change of level
+_JUDGED, _HITS_NEEDED = 6, 4  # presses that decide a change of level
 _FINAL_PRESSES = 15  # at the last level, and the most that the player's error is taken from
 _FEWEST_FOR_A_VERDICT = 3
 _PAUSE = 70  # displayed frames to look at a result
 
 
-class Press(NamedTuple):
-    error: float  # frames after the middle of the nearest good window
-    hit: bool
-    speed: float
-
-
 class Trainer:
-    """A player for the window. Each spin starts from the state that it was given."""
+    """Each spin starts from the state that it was given."""
 
     def __init__(self, machine: Machine) -> None:
         require_spinning(machine)
@@ -50,11 +46,13 @@ class Trainer:
         self.level = 0
         self.presses: list[Press] = []
         self._at_this_level: list[Press] = []
-        self._verdict = self._task = ""
         self._was_down = self._every_reel = False
         self._outlook: Outlook | None = None
         self._frame = self._planned_at = self._stops_by = self._spinning = self._pause = 0
+        self.approach: Approach  # to the next press or, between spins, to the last
         self._begin_spin(machine)
+        if not self._outlook:
+            raise Error(f"in {game_of(machine).name} every first press is as good as any other")
 
     @property
     def speed(self) -> float:
@@ -65,11 +63,15 @@ class Trainer:
         return self.level == len(LEVELS) - 1 and len(self._at_this_level) >= _FINAL_PRESSES
 
     @property
-    def caption(self) -> str:
-        if self.finished:
-            return f"{self._verdict} {self.summary()}"
-        step = f"Step {self.level + 1} of {len(LEVELS)}, {LEVELS[self.level].speed:.0%} speed."
-        return f"{self._verdict} {step} {self._task}".strip()
+    def progress(self) -> tuple[int, int]:
+        """How much of this level is done, and how much it takes."""
+        if self.level == len(LEVELS) - 1:
+            return min(len(self._at_this_level), _FINAL_PRESSES), _FINAL_PRESSES
+        return sum(each.hit for each in self._at_this_level[-_JUDGED:]), _HITS_NEEDED
+
+    @property
+    def wants_a_press(self) -> bool:
+        return self._outlook is not None
 
     def sigma(self) -> float | None:
         """The player's error over the last presses, in frames at full speed."""
@@ -83,8 +85,12 @@ class Trainer:
     def summary(self) -> str:
         if (sigma := self.sigma()) is None:
             return f"It takes {_FEWEST_FOR_A_VERDICT} presses to measure your timing."
-        worth = f"{self._skill.expected(sigma):.2f} {self._reels.prize_name} per coin"
-        return f"Your sigma is {sigma:.1f} frames, worth {worth}."
+        worth, luck = (self._skill.expected(each) for each in (sigma, math.inf))
+        return (
+            f"Your presses stray by about {in_milliseconds(sigma)} ms. That wins {worth:.2f}"
+            f" {self._reels.prize_name} per coin, and luck alone {luck:.2f}."
+            f" Your sigma is {sigma:.1f} frames."
+        )
 
     def run_frame(self, machine: Machine, pad: int) -> None:
         if machine.frame != self._frame or self._spinning < self._reels.spinning():
@@ -116,31 +122,20 @@ class Trainer:
         """Sets the next task, or ends the spin if no press is left that matters."""
         self._spinning, self._planned_at = self._reels.spinning(), machine.frame
         outlook = look_ahead(self._survey, machine) if goes_on and self._spinning else None
-        self._outlook = outlook if outlook and not self._good(outlook).all() else None
-        self._task = ""
-        if not self._outlook:
+        matters = outlook and not good_frames(outlook.node, self._perfect).all()
+        self._outlook = outlook if matters else None
+        if self._outlook:
+            node = self._outlook.node
+            self.approach = Approach.to(node, self._perfect, self._reels.strip(node.reel))
+        else:
             self._pause = _PAUSE
-            return
-        node = self._outlook.node
-        stop = node.presses[self._perfect.aim(node)].stopped[node.reel]
-        strip = self._reels.strip(node.reel)
-        self._task = f"Stop reel {node.reel + 1} on the {strip[(stop or 0) % len(strip)].name}."
-
-    def _good(self, outlook: Outlook) -> np.ndarray:
-        worth = self._perfect.worth(outlook.node).round(9)
-        return np.asarray(worth == worth.max())
 
     def _judge(self, outlook: Outlook, waited: int) -> None:
-        good = np.roll(self._good(outlook), outlook.start - waited)  # from the frame of the press
-        # Three turns side by side hold every window whole.
-        edges = np.flatnonzero(np.diff(np.tile(good, 3), prepend=False, append=False))
-        middles = (edges[::2] + edges[1::2] - 1) / 2 - len(good)
-        error = -float(min(middles, key=abs))
-        self.presses.append(press := Press(error, bool(good[0]), LEVELS[self.level].speed))
-        timing = f"{abs(error):g} frame{'s' * (abs(error) != 1)} {'late' if error > 0 else 'early'}"
-        self._verdict = f"{'Hit' if press.hit else 'Missed'}: {timing if error else 'dead on'}."
+        good = good_frames(outlook.node, self._perfect)
+        press = Press.judged(good, waited - outlook.start, LEVELS[self.level].speed)
+        self.presses.append(press)
         self._at_this_level.append(press)
         hits = [each.hit for each in self._at_this_level[-_JUDGED:]]
-        step = (sum(hits) >= _JUDGED - 2) - (len(hits) == _JUDGED and not any(hits))
+        step = (sum(hits) >= _HITS_NEEDED) - (len(hits) == _JUDGED and not any(hits))
         if step and 0 <= self.level + step < len(LEVELS) and not self.finished:
             self.level, self._at_this_level = self.level + step, []

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from nes6502.audio.filters import HIGHEST_RATE, LOWEST_RATE, USUAL_RATE, new_mixer
 from nes6502.console import NEVER, Console, Log, State, kinds, reasons
 from nes6502.console.addresses import Address, Scope
 from nes6502.console.conditions import compile_expression
 from nes6502.console.pad import Buttons, button_mask
+from nes6502.console.sound import Mixer
 from nes6502.errors import JamError, TimeLimitError
 from nes6502.machine.memory import Key, Memory, Registers, checked, locate
 from nes6502.program.game import Game
@@ -19,6 +21,7 @@ from romkit.errors import Error
 _CALL_LIMIT = 20_000_000
 # Far more than anyone can wait for, and safe to add to any count in the core.
 _LONGEST_RUN = 1 << 56
+_LONGEST_SOUND = 250_000  # frames: over an hour, and 800 MB at the usual rate
 
 
 @dataclass(frozen=True)
@@ -35,12 +38,14 @@ class CallResult:
 class Machine:
     """An emulated machine. `nes6502.load` and `nes6502.flat` make one."""
 
-    __slots__ = ("__weakref__", "_console", "_game", "mem", "regs", "symbols")
+    __slots__ = ("__weakref__", "_console", "_game", "_mixer", "_rate", "mem", "regs", "symbols")
 
     def __init__(self, game: Game) -> None:
         self._game = game
         self._console = Console(game.rom, game.decimal)
         self._console.fill_battery_ram(game.battery_ram)
+        self._mixer: Mixer | None = None
+        self._rate = 0
         self.symbols = dict(game.symbols)
         self.mem = Memory(self._console, Scope(self.symbols, game.banked, game.rom))
         self.regs = Registers(self._console)
@@ -94,6 +99,21 @@ class Machine:
         """Runs `n` frames with these buttons down on the two pads, such as "A" or "A+Start"."""
         if n := checked(n, "the number of frames", _LONGEST_RUN):
             self._run(NEVER, self.frame + n, hold, hold2)
+
+    def listen(
+        self, frames: int = 1, hold: Buttons = "", hold2: Buttons = "", rate: int = USUAL_RATE
+    ) -> NDArray[np.float32]:
+        """Runs as `run_frames` does, and returns the sound: mono samples within ±1."""
+        frames = checked(frames, "the number of frames", _LONGEST_SOUND)
+        rate = checked(rate, "rate", HIGHEST_RATE, LOWEST_RATE)
+        mixer, self._mixer = self._mixer, None  # one that an error cuts short is not used again
+        if not mixer or rate != self._rate or mixer.ended_at != self._console.cycles:
+            mixer, self._rate = new_mixer(rate), rate
+        if frames:
+            with self._console.heard_by(mixer):
+                self._run(NEVER, self._console.frame + frames, hold, hold2)
+        self._mixer = mixer
+        return mixer.take()
 
     def run_until(
         self, condition: str, frames: int = 600, hold: Buttons = "", hold2: Buttons = ""

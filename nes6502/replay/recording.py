@@ -1,7 +1,7 @@
 """A run as data: where it starts, the pads on each frame, and what was changed on the way."""
 
 from bisect import bisect_right
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeAlias
 
 from nes6502.console import NEVER, State
@@ -56,6 +56,9 @@ class Recording:
     last_frame: int = 0  # the frame count at its end
     power_on_ram: bytes = b""  # in place of zeros
     battery_ram: bytes = b""  # likewise
+
+    def copy(self) -> "Recording":
+        return replace(self, pads=self.pads.copy(), events=self.events.copy())
 
     def _changes_by(self, frame: int) -> int:
         return bisect_right(self.pads, (frame, NEVER))

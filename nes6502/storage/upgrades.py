@@ -114,7 +114,11 @@ def _state_1_to_2(state: Fields) -> None:
         offset_evaluation_line=240,
         offset_evaluation_start=0,
     )
-    state.raw["apu"]["dmc"]["stop_cycle"] = None
+    # It made no sound from the triangle or from samples.
+    state.raw["apu"]["linear_counter"] = 0
+    state.raw["apu"]["dmc"].update(
+        stop_cycle=None, buffer=0, shift_register=0, sounding=False, level=0
+    )
     # Version 1 left its marks on return addresses that had been pulled.
     marks, free = old.memory.stack_pushed_by, old.cpu.s + 1
     state.raw["memory"]["stack_pushed_by"] = hex_rows(bytes(len(marks[:free])) + marks[free:])

@@ -12,3 +12,6 @@ PAD_KEYS = {
 }
 
 PAUSE, RESET, MUTE, FULL_SCREEN, QUIT = "P", "R", "M", "F", "ESCAPE"
+REWIND, FAST = "BACKSPACE", "H"  # these two are held
+SAVE, LOAD = "F5", "F9"
+GAMES, LESSON, AUTOPILOT, DEBUGGER = "G", "T", "O", "F12"

@@ -46,6 +46,11 @@ class LivePad:
             changes.clear()
             self._down[button] = self._is_held(button)
 
+    def let_go(self) -> None:
+        """Every button is up until it is pressed again."""
+        self._held.clear()
+        self.forget_taps()
+
     def _is_held(self, button: str) -> bool:
         return any(button in buttons for buttons in self._held.values())
 

@@ -1,43 +1,45 @@
-"""Plays a `Synth` on the sound device, if there is one."""
+"""Plays a console's sound on the sound device, if there is one."""
 
 import contextlib
 import os
-from collections.abc import Iterator, Sequence
+import warnings
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import numpy as np
+from nes6502.audio.filters import USUAL_RATE, new_mixer
+from nes6502.audio.queue import SoundQueue
+from nes6502.audio.wav import as_pcm
+from nes6502.console import Console
 
-from nes6502.audio.synth import Synth
-from nes6502.console.chips import Tone
-
-# pyglet buffers at least 32 KiB, so more bytes a second mean less lag: this makes it 85 ms.
-_SAMPLE_RATE = 96_000
-_STEREO = 2
+# What the driver holds, and how often it is topped up. A device takes up to 21 ms at a time.
+_SECONDS_IN_DRIVER, _SECONDS_BETWEEN_REFILLS = 0.032, 0.003
 
 
 class Speaker:
-    """Call `play` once for each emulated frame, and `close` at the end."""
+    """Run the frames that are to be heard within `hearing`, and call `close` at the end."""
 
     def __init__(self) -> None:
         self.muted = False
-        self._synth = Synth(_SAMPLE_RATE)
-        self._player: Any = None
-        # Each driver fails in its own way, and none is a reason not to play the game.
-        with _stderr_hidden(), contextlib.suppress(Exception):
-            self._player = _start_player(self._synth)
+        self._queue, self._mixer = SoundQueue(USUAL_RATE), new_mixer(USUAL_RATE)
+        self._player = _start_player(self._queue)
+        if not self._player:
+            warnings.warn("there is no sound device, so no sound", RuntimeWarning, stacklevel=1)
 
     @property
     def available(self) -> bool:
-        """Whether a sound device was found."""
         return self._player is not None
 
-    def play(self, tones: Sequence[Tone]) -> None:
-        self._synth.push(() if self.muted else tones)
-
-    def hush(self) -> None:
-        """Ends the last frame's tones, which would otherwise ring on for a moment."""
-        self._synth.push(())
+    @contextlib.contextmanager
+    def hearing(self, console: Console, speed: float) -> Iterator[None]:
+        """Plays what is run in the block, which is paced at this multiple of real time."""
+        if self.muted or not self.available or speed <= 0:
+            yield
+            return
+        self._mixer.set_pace(self._queue.rate_wanted, speed)
+        with console.heard_by(self._mixer):
+            yield
+        self._queue.push(self._mixer.take())
 
     def close(self) -> None:
         if self._player is not None:
@@ -45,40 +47,54 @@ class Speaker:
             self._player = None
 
 
-def _start_player(synth: Synth) -> Any:
-    """A running pyglet player, or None. Importing `pyglet.media` is what opens the device."""
-    from pyglet import media
+def _start_player(queue: SoundQueue) -> Any:
+    """A running pyglet player, or None if pyglet found no device."""
+    with _stderr_hidden():
+        from pyglet import media  # which tries each driver
     from pyglet.media.codecs import AudioData, AudioFormat
-    from pyglet.media.drivers.base import AbstractAudioPlayer
     from pyglet.media.drivers.silent.adaptation import SilentDriver
 
     if isinstance(media.get_audio_driver(), SilentDriver):  # type: ignore[no-untyped-call]
         return None
 
     class Stream(media.StreamingSource):
-        audio_format: Any = AudioFormat(_STEREO, 16, _SAMPLE_RATE)
+        audio_format: Any = AudioFormat(1, 16, USUAL_RATE)
 
         def is_precise(self) -> bool:
             return True
 
         def get_audio_data(self, num_bytes: int, compensation_time: float = 0.0) -> AudioData:
-            samples = synth.pull(int(num_bytes) // (2 * _STEREO))
-            data = (samples * 32767).astype(np.int16).repeat(_STEREO).tobytes()
+            data = as_pcm(queue.pull(int(num_bytes) // 2))
             return AudioData(data, len(data))
 
-    # The defaults suit films: most of a second in hand, and samples cut to follow the wall clock.
-    AbstractAudioPlayer.audio_buffer_length = 0
-    AbstractAudioPlayer.audio_desync_time_minor = 1e9
-    AbstractAudioPlayer.audio_desync_time_critical = 1e9
+    _shorten_buffers(2 * round(_SECONDS_IN_DRIVER * USUAL_RATE))
     player = media.Player()
     player.queue(Stream())
     player.play()
     return player
 
 
+def _shorten_buffers(size: int) -> None:
+    """pyglet's own settings suit films: most of a second in hand, cut to follow the wall clock.
+
+    It has no option for less than 32 KiB, so this uses private names of the pinned release.
+    """
+    from pyglet.media.drivers.base import AbstractAudioPlayer
+    from pyglet.media.player_worker_thread import PlayerWorkerThread
+
+    def fix(name: str, value: int) -> None:
+        setattr(AbstractAudioPlayer, name, property(lambda _: value, lambda *_: None))
+
+    fix("_buffered_data_ideal_size", size)
+    fix("_buffered_data_comfortable_limit", size * 15 // 16)
+    AbstractAudioPlayer.audio_desync_time_minor = 1e9
+    AbstractAudioPlayer.audio_desync_time_critical = 1e9
+    PlayerWorkerThread._nap_time = _SECONDS_BETWEEN_REFILLS
+
+
 @contextlib.contextmanager
 def _stderr_hidden() -> Iterator[None]:
-    """ALSA and OpenAL complain of a missing device straight to the file descriptor."""
+    """ALSA and OpenAL complain of a missing device at length, straight to the file descriptor."""
     saved = os.dup(2)
     try:
         with Path(os.devnull).open("w") as nowhere:

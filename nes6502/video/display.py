@@ -1,5 +1,6 @@
 """Tiles to pixels: the picture, and views of video memory as it stands."""
 
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -33,6 +34,15 @@ def tile_block(video: Video, numbers: ArrayLike, palette_number: int = 0) -> NDA
     block = _tiles(video)[np.atleast_2d(numbers)]
     rgb: NDArray[np.uint8] = palette(video)[palette_number].take(_join(block), axis=0)
     return rgb
+
+
+def tile_rectangle(
+    video: Video, first: int, size: Sequence[int], palette_number: int
+) -> NDArray[np.uint8]:
+    """Tiles that follow one another, in so many columns and rows."""
+    columns, rows = size
+    numbers = (first + np.arange(rows * columns).reshape(rows, columns)) % 512
+    return tile_block(video, numbers, palette_number)
 
 
 def pattern_table(video: Video, table: int, palette_number: int = 0) -> NDArray[np.uint8]:

@@ -62,6 +62,8 @@ def stir(machine, chance):
             machine.run(chance.randrange(4000), hold=chance.randrange(256))
         machine.regs.pc = chance.randrange(0x10000)
     machine.screen()
+    with contextlib.suppress(nes6502.Error):
+        machine.listen(1, rate=chance.randrange(8000, 192_000))
 
 
 warnings.simplefilter("ignore")

@@ -28,7 +28,7 @@ from nes6502.core.jit.decorators import (
     jit,
     plain,
 )
-from nes6502.core.jit.intrinsics import bus_handle, call_bus, copy_bytes, record_at
+from nes6502.core.jit.intrinsics import bus_handle, call_bus, copy_bytes, record_at, vector_adder
 from nes6502.core.jit.threaded import STOP, threaded
 
 __all__ = [
@@ -45,4 +45,5 @@ __all__ = [
     "plain",
     "record_at",
     "threaded",
+    "vector_adder",
 ]

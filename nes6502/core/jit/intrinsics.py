@@ -2,10 +2,12 @@
 
 import ctypes
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numba
 import numpy as np
+from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic as _intrinsic
 
@@ -79,6 +81,20 @@ def call_bus(_typing: Any, _handle: Any, nes: Any, _address: Any, _value: Any, _
     return types.int64(types.intp, *bus.args), generate
 
 
+def _span(context: Any, builder: Any, start: tuple[Any, ...], count: Any) -> Any:
+    """A pointer to so many items of an array, or bytes of a record, from an index on."""
+    kind, value, index = start
+    if isinstance(kind, types.Record):
+        data, size = builder.bitcast(value, cgutils.voidptr_t), count.type(kind.size)
+    else:
+        array = context.make_array(kind)(context, builder, value)
+        data, size = array.data, array.nitems
+    if context.enable_boundscheck:
+        for end in (index, builder.sub(builder.add(index, count), count.type(1))):
+            cgutils.do_boundscheck(context, builder, end, size)
+    return builder.gep(data, [index])
+
+
 def _memmove(target: Any, at: int, source: Any, start: int, count: int) -> None:
     ctypes.memmove(ctypes.addressof(target) + at, ctypes.addressof(source) + start, count)
 
@@ -89,20 +105,41 @@ def copy_bytes(_typing: Any, target: Any, _at: Any, source: Any, _start: Any, _c
     allocating. A record counts as its bytes."""
 
     def generate(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        count = args[4]
-        pointers = []
-        for kind, value, index in ((target, *args[0:2]), (source, *args[2:4])):
-            if isinstance(kind, types.Record):
-                data, size = builder.bitcast(value, cgutils.voidptr_t), count.type(kind.size)
-            else:
-                array = context.make_array(kind)(context, builder, value)
-                data, size = array.data, array.nitems
-            if context.enable_boundscheck:
-                last = builder.sub(builder.add(index, count), count.type(1))
-                for end in (index, last):
-                    cgutils.do_boundscheck(context, builder, end, size)
-            pointers.append(builder.gep(data, [index]))
-        cgutils.raw_memcpy(builder, *pointers, count, 1)
+        ends = (target, *args[0:2]), (source, *args[2:4])
+        pointers = [_span(context, builder, each, args[4]) for each in ends]
+        cgutils.raw_memcpy(builder, *pointers, args[4], 1)
         return context.get_dummy_value()
 
     return types.void(target, types.int64, source, types.int64, types.int64), generate
+
+
+def _add_scaled(target: Any, at: int, source: Any, start: int, factor: int, count: int) -> None:
+    target[at : at + count] += np.array(source[start : start + count], np.int32) * np.int32(factor)
+
+
+def vector_adder(count: int) -> Callable[..., None]:
+    """Builds `add(target, at, source, start, factor)`, for arrays of 32-bit integers.
+
+    It is `target[at : at + count] += factor * source[start : start + count]` as one operation on
+    vectors, which LLVM would not dare to make of a loop, since the arrays might overlap.
+    """
+
+    def add(_typing: Any, target: Any, _at: Any, source: Any, _start: Any, _factor: Any) -> Any:
+        def generate(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+            word = ir.IntType(32)
+            vector = ir.VectorType(word, count)
+            sums, parts = (
+                builder.bitcast(
+                    _span(context, builder, each, args[1].type(count)), vector.as_pointer()
+                )
+                for each in ((target, *args[0:2]), (source, *args[2:4]))
+            )
+            first = builder.insert_element(vector(None), builder.trunc(args[4], word), word(0))
+            factors = builder.shuffle_vector(first, first, vector(None))
+            scaled = builder.mul(builder.load(parts, align=4), factors)
+            builder.store(builder.add(builder.load(sums, align=4), scaled), sums, align=4)
+            return context.get_dummy_value()
+
+        return types.void(target, types.int64, source, types.int64, types.int64), generate
+
+    return _in_python(partial(_add_scaled, count=count))(add)

@@ -37,13 +37,13 @@ class Transport:
         """Runs the frames that are due, and returns the seconds until more may be."""
         session = self._session
         self._clock.speed = session.speed if session.running and self._was_running else 0
-        for _ in range(self._clock.due()):
-            if session.running:
-                self._run_frame()
+        if frames := self._clock.due():
+            with self.speaker.hearing(console_of(session.debugger.machine), session.speed):
+                for _ in range(frames):
+                    if session.running:
+                        self._run_frame()
         if not session.running:
             self._live = self.pad.next_frame()
-            if self._was_running:
-                self.speaker.hush()
         self._was_running = session.running
         return self._clock.wait()
 
@@ -63,4 +63,3 @@ class Transport:
         self.step_frame()
         if session.running:
             session.say(*status)
-            self.speaker.play(console_of(session.debugger.machine).tones())

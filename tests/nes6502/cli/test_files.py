@@ -16,17 +16,18 @@ WATCHED = """
 import atexit
 from nes6502.cli import main
 from nes6502.storage.states import state_text
-from nes6502.ui.player import Recorder
+from nes6502.ui.play.playing import Playing
 
 saved = open("played.state", "w", buffering=1)
 
-def run_frame(self, machine, pad, run_frame=Recorder.run_frame):
-    run_frame(self, machine, pad)
+def run_frame(self, pad, run_frame=Playing.run_frame):
+    run_frame(self, pad)
+    machine = self.machine
     print("frame", machine.frame, "presses", machine.mem["Presses"])
     if machine.frame == 1:
         atexit.register(lambda: print(state_text("played.state", machine), end="", file=saved))
 
-Recorder.run_frame = run_frame
+Playing.run_frame = run_frame
 main()
 """
 

@@ -15,12 +15,11 @@ def melody(nes, frames):
     keys = []
     for _ in range(frames):
         nes.run_frames(1)
-        tone = console_of(nes).tones()[0]
-        if tone and tone.volume:
+        if (tone := console_of(nes).tones()[0]).volume:
             key = 69 + 12 * log2(tone.hertz / 440)
             assert key == pytest.approx(round(key), abs=0.15)
             keys.append(round(key))
-    assert not any(tone and tone.volume for tone in console_of(nes).tones())
+    assert nes.listen(1).std() < 1e-6
     return " ".join(f"{NOTES[key % 12]}{key // 12 - 1}" for key, _ in groupby(keys))
 
 

@@ -60,14 +60,14 @@ def test_a_machine_of_one_reel(tmp_path):
     odds, skill = exact_odds(machine), Skill(machine)
     assert odds.outcomes == 5 and skill.expected(100) == float(odds.expected) > 0
     assert autoplay(machine, 0, spins=3).mean == skill.expected(0) == max(odds.payouts)
-    assert "Stop reel 1" in Trainer(machine).caption
+    assert Trainer(machine).approach.aim.reel == 0
 
 
 def test_the_terminal_shows_the_prizes_that_the_odds_count(nes, capsys, monkeypatch):
     def no_window(*_):
         raise NoDisplayError("there is no display")
 
-    monkeypatch.setattr("nes6502.ui.play.play", no_window)
+    monkeypatch.setattr("nes6502.ui.play.show", no_window)
     strips = ",".join(["0"] * 20)
     out = in_this_process(
         capsys, "play", FOLDER / "four_reels.toml", "--poke", f"Strips={strips}"

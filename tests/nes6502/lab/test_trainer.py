@@ -4,10 +4,6 @@ import pytest
 
 from nes6502.lab import Skill
 from nes6502.lab.trainer import LEVELS, Trainer
-from nes6502.machine import game_of
-from nes6502.replay.playback import Playback
-from nes6502.ui.auto_player import AutoPlayer
-from nes6502.ui.player import Recorder
 
 
 def press_after(trainer, machine, frames):
@@ -20,18 +16,24 @@ def press_after(trainer, machine, frames):
 @pytest.mark.parametrize(
     ("frames", "verdict"),
     [
-        (3, "Missed: 5.5 frames early."),
-        (7, "Hit: 1.5 frames early."),
-        (10, "Hit: 1.5 frames late."),
-        (11 + 32, "Missed: 2.5 frames late."),
+        (3, "Too early, by 366 ms."),
+        (7, "Got it! Just 100 ms early."),
+        (8, "Perfect!"),
+        (10, "Got it! Just 100 ms late."),
+        (11 + 32, "Too late, by 166 ms."),
     ],
 )
 def test_each_press_is_judged(nes, frames, verdict):
     trainer = Trainer(nes)
-    assert trainer.caption == "Step 1 of 6, 25% speed. Stop reel 1 on the cherry."
+    approach = trainer.approach
+    assert (approach.aim.reel, approach.aim.icon, trainer.progress) == (0, "cherry", (0, 4))
+    assert [position for position, _ in approach.faces] == [3, 2, 1, 0, 7, 6, 5, 4]
+    assert approach.hint() == "First comes the snifit, then the veggie. Then press on the cherry!"
     press_after(trainer, nes, frames)
-    assert trainer.caption.startswith(verdict)
-    assert (nes.mem["SlotIcon"] == 6) == verdict.startswith("Hit")
+    [press] = trainer.presses
+    assert press.verdict() == verdict
+    assert (nes.mem["SlotIcon"] == 6) == press.hit == (not verdict.startswith("Too"))
+    assert trainer.progress == (press.hit, 4)
 
 
 @pytest.mark.nes("smb2")
@@ -39,7 +41,7 @@ def test_a_steady_player_climbs_every_step_for_free_and_learns_their_error(nes):
     trainer, chance, levels = Trainer(nes), random.Random(0), []
     worth = Skill(nes).expected
     while not trainer.finished:
-        if "Stop reel" not in trainer.caption:
+        if not trainer.wants_a_press:
             trainer.run_frame(nes, 0)
             continue
         levels.append(trainer.level)
@@ -49,13 +51,6 @@ def test_a_steady_player_climbs_every_step_for_free_and_learns_their_error(nes):
         press_after(trainer, nes, 5 + round(chance.gauss(0.5, 0.8 * trainer.speed)))
     assert levels == sorted(levels) and len(set(levels)) == len(LEVELS)
     assert nes.mem["Coins"] == 9 and 0.5 < trainer.sigma() < 1.2
-    assert f"worth {worth(trainer.sigma()):.2f} Lives per coin" in trainer.caption
-
-
-def test_the_window_s_autopilot_plays_on_into_a_new_purse(nes):
-    playback = Playback.when_ready(game_of(nes))
-    player = AutoPlayer(Recorder(playback), sigma=0, seed=0)
-    while player.prizes.count < 12:
-        player.run_frame(playback.machine, 0xFF)
-    assert player.caption == "Autopilot, sigma 0: 5.00 Lives per coin over 12 spins"
-    assert playback.machine.mem["Lives"] == 3 + 2 * 5
+    summary = trainer.summary()
+    assert f"wins {worth(trainer.sigma()):.2f} Lives per coin" in summary
+    assert summary.index(f"{trainer.sigma() * 16.639:.0f} ms") < summary.index("sigma")

@@ -29,13 +29,12 @@ def folder(tmp_path, monkeypatch):
 def window(monkeypatch):
     """Stands in for the window: it plays two frames and closes."""
 
-    def play(machine, player=None, recorder=None, keeper=None):
+    def show(lobby):
         for _ in range(2):
-            (player or recorder).run_frame(machine, 0)
-        if keeper:
-            keeper.write()
+            lobby.current.run_frame(0)
+        lobby.current.leave()
 
-    monkeypatch.setattr("nes6502.ui.play.play", play)
+    monkeypatch.setattr("nes6502.ui.play.show", show)
 
 
 def starts(capsys, *arguments):
@@ -62,7 +61,7 @@ def test_nothing_else_writes_it(folder, window, capsys, monkeypatch):
     def no_window(*_):
         raise NoDisplayError("no display")
 
-    monkeypatch.setattr("nes6502.ui.play.play", no_window)
+    monkeypatch.setattr("nes6502.ui.play.show", no_window)
     assert in_this_process(capsys, "play", "game.nes").status == 0
     assert (folder / "game.sav").read_bytes() == SAVE
 

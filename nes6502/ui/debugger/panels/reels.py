@@ -31,7 +31,6 @@ _NO_REELS = (
 _HINT = "Click a state to stop or start its reel, or an icon to turn the reel to it."
 _SMALLEST_CELL, _LARGEST_CELL = 22, 68  # In points.
 _MOST_PIPS = 6
-_TILES = 512
 
 _TEXT, _FAINT, _ACCENT = packed(widgets.TEXT), packed(widgets.FAINT), packed(widgets.ACCENT)
 _GREEN, _RED, _RAISED = packed(widgets.GREEN), packed(widgets.RED), packed(widgets.RAISED)
@@ -140,10 +139,11 @@ class ReelsPanel:
         atlas: Atlas = {}
         for index, (icon, first) in enumerate(icons):
             columns, rows = icon.size
-            tiles = (first + np.arange(rows * columns).reshape(rows, columns)) % _TILES
             top, left = side * (index // across), side * (index % across)
             bottom, right = top + 8 * rows, left + 8 * columns
-            sheet[top:bottom, left:right] = display.tile_block(video, tiles, icon.palette)
+            sheet[top:bottom, left:right] = display.tile_rectangle(
+                video, first, icon.size, icon.palette
+            )
             height, width, _ = sheet.shape
             atlas[int(icon.value)] = (
                 (left / width, top / height),

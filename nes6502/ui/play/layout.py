@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from nes6502.video.display import HEIGHT, WIDTH
 
-LEGEND_WIDTH = 100
+LEGEND_WIDTH = 144
 CAPTION_HEIGHT = 16
 
 _SMALLEST_LEGIBLE_SCALE = 2

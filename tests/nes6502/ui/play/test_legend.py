@@ -1,5 +1,6 @@
 from nes6502.console.pad import BUTTONS
-from nes6502.ui.legend import BACKGROUND, Legend, draw_caption, draw_legend, pad_rows
+from nes6502.ui.play.legend import Legend, draw_caption, draw_legend, pad_rows
+from nes6502.ui.play.sheet import BACKGROUND
 
 
 def test_a_game_shows_only_the_keys_that_it_uses():
@@ -17,7 +18,7 @@ def test_long_text_stays_inside_the_panel():
     meanings = tuple((button, f"{button} does a great deal in this game") for button in BUTTONS)
     panel = draw_legend(Legend("a_cartridge_with_a_very_long_file_name.nes", meanings), 2)
     assert (panel[:, -2:] == BACKGROUND).all()
-    assert (panel[300:] == draw_legend(Legend("Short"), 2)[300:]).all()
+    assert (panel[300:] == BACKGROUND).all()
 
 
 def test_a_long_caption_shrinks_to_fit():

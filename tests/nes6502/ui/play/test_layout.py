@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nes6502.ui.layout import CAPTION_HEIGHT, LEGEND_WIDTH, Layout, first_size, fit
+from nes6502.ui.play.layout import CAPTION_HEIGHT, LEGEND_WIDTH, Layout, first_size, fit
 
 
 @given(st.integers(256, 8000), st.integers(256, 5000), st.booleans())

@@ -5,16 +5,19 @@ import os
 import signal
 import subprocess
 import sys
+import time
+from ctypes.util import find_library
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from desktop import Desktop
+from sounds import RATE, loudness, pitch
 
 import nes6502
 from nes6502.console.pad import BUTTONS
 from nes6502.ui import window
-from nes6502.ui.layout import fit
+from nes6502.ui.play.layout import fit
 
 # Plays with a player that prints each change of the pad or the coins, and every tenth frame.
 SPY = """
@@ -148,6 +151,124 @@ def test_a_pause_stops_the_game_and_survives_resizing(desktop):
     app.tap("p")
     let_frames_pass(app, 2)
     assert printed(app, "pad") == []
+
+
+# The command, which also prints the frame and the reels on every tick that changed them.
+TICKS = """
+from nes6502.cli import main
+from nes6502.ui.play.playing import Playing
+
+def card(self, card=Playing.card, seen=[None]):
+    now = self.machine.frame, sum(self.machine.mem.read("ReelState", 3))
+    if now != seen[-1]:
+        seen.append(now)
+        print(*now)
+    return card(self)
+
+Playing.card = card
+main()
+"""
+
+
+def latest(app):
+    return tuple(map(int, app.output.rpartition("\n")[0].splitlines()[-1].split()))
+
+
+def pause(app):
+    app.tap("p")
+    app.wait_for(lambda: app.screenshot()[:, :500].max() < 128, "the paused picture")
+    return latest(app)
+
+
+def hold(app, key, until, what):
+    app.key_down(key)
+    app.wait_for(until, what)
+    app.key_up(key)
+
+
+def test_rewind_quick_save_and_the_debugger(desktop, tmp_path):
+    homes = {"XDG_DATA_HOME": str(tmp_path), "XDG_CONFIG_HOME": str(tmp_path)}
+    app = desktop.start("-c", TICKS, **homes).focus()
+    start = int(app.output.split()[0])
+    app.tap("space")
+    app.wait_for(lambda: latest(app)[1] == 2, "a stopped reel")
+    saved = pause(app)
+    app.tap("F5")
+    hold(app, "h", lambda: latest(app)[0] > saved[0] + 60, "hurrying")
+    hold(app, "BackSpace", lambda: latest(app)[0] <= start, "the start")
+    assert latest(app)[1] == 3
+    app.tap("F9")
+    app.wait_for(lambda: latest(app) == saved, "the quick save")
+    app.tap("F12")
+    app.focus(f"frame {saved[0]} - nes6502 debugger").tap("shift+F8")
+    app.wait_for(lambda: f"frame {saved[0] - 1} " in app.title, "a frame back")
+    app.tap("ctrl+q")
+    app.focus("Panic - nes6502$").tap("Escape")
+    assert app.finish() == 0 and latest(app) == saved
+
+    again = desktop.start("-c", TICKS, **homes).focus()
+    pause(again)
+    again.tap("F9")
+    again.wait_for(lambda: latest(again) == saved, "the last run's quick save")
+
+
+def test_a_newcomer_reaches_another_game_and_hears_once_of_no_sound(desktop):
+    app = desktop.start("-m", "nes6502", PYGLET_AUDIO="silent").focus()
+    app.tap("t", "g", "Escape", "g", "Up", "Return", milliseconds=100)
+    app.wait_for(lambda: app.title.startswith("Reels"), "the last game in the list")
+    app.tap("Escape")
+    assert app.finish() == 0
+    assert [line for line in app.errors.splitlines() if "seed" not in line.lower()] == [
+        "warning: there is no sound device, so no sound"
+    ]
+
+
+HUM = """
+db "NES", $1A, 1, 0
+dsb 10
+org $C000
+Reset: lda #4
+sta $4015
+lda #$FF
+sta $4008
+lda #126
+sta $400A
+lda #0
+sta $400B
+- jmp -
+org $FFFA
+dw Reset, Reset, Reset
+"""
+
+
+@pytest.mark.skipif(not find_library("openal"), reason="recording the window needs OpenAL")
+def test_the_window_s_real_sound_has_no_gaps_and_no_clicks(desktop, tmp_path):
+    wav, settings, source = (tmp_path / name for name in ("out.wav", "alsoft.conf", "hum.asm"))
+    source.write_text(HUM)
+    form = f"drivers=wave\nchannels=mono\nsample-type=float32\nfrequency={RATE}"
+    settings.write_text(f"[general]\n{form}\n[wave]\nfile={wav}\n")
+    environment = {"ALSOFT_CONF": settings, "PYGLET_AUDIO": "openal", "XDG_DATA_HOME": tmp_path}
+    app = desktop.start("-m", "nes6502", "play", source, **environment).focus()
+    app.resize(256, 240)  # which is quick to draw, even with no graphics card
+
+    def heard():
+        time.sleep(0.1)
+        data = wav.read_bytes()
+        return np.frombuffer(data[data.index(b"data") + 8 : len(data) // 4 * 4], np.float32)
+
+    def unbroken_second():
+        # Tests beside this one can starve it, so any second will do.
+        samples = heard()[-RATE:]
+        levels = loudness(samples, 0.0068)
+        return len(levels) > 140 and levels.min() > 0.9 * levels.max() > 0.02 and [samples]
+
+    [samples] = app.wait_for(unbroken_second, "a second with no gap", 90)
+    assert pitch(samples) == pytest.approx(440.4, rel=0.006)
+    app.tap("F5", "p", milliseconds=100)
+    app.wait_for(lambda: not heard()[-RATE // 10 :].any(), "silence")
+    app.tap("p", "F9", "BackSpace", milliseconds=200)
+    app.wait_for(unbroken_second, "the same again", 90)
+    assert abs(np.diff(heard())).max() < 1.5 * abs(np.diff(samples)).max()
 
 
 def test_reset_refills_the_purse(desktop):

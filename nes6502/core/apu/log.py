@@ -1,0 +1,45 @@
+"""The log of what each channel plays, kept only while someone listens."""
+
+import numpy as np
+
+from nes6502.core.apu.channels import DMC, NOISE, TRIANGLE, envelope_volume, sweep_mutes
+from nes6502.core.jit import jit
+from nes6502.core.record import Nes
+from nes6502.core.sizes import LOG_SIZE
+
+_NOISE_PERIODS = np.array([
+    4, 8, 16, 32, 64, 96, 128, 160, 202, 254, 380, 508, 762, 1016, 2034, 4068,
+])  # fmt: skip
+
+
+@jit
+def note(nes: Nes, index: int, cycle: int, restarts: bool) -> None:
+    """Adds an entry if the channel is not as its last one says. Only while `job.listening`."""
+    job, channel = nes.job, nes.apu.channels[index & 3]
+    period, volume, shape = 1, nes.dmc.level, 0
+    if index < TRIANGLE:
+        period, shape = 2 * (channel.period + 1), (channel.control >> 6) & 3
+        volume = 0 if sweep_mutes(channel) else envelope_volume(channel)
+    elif index == TRIANGLE:
+        period = channel.period + 1
+        volume = 1 if channel.length and nes.apu.linear_counter else 0
+    elif index == NOISE:
+        period, shape = _NOISE_PERIODS[channel.period & 15], (channel.period >> 7) & 1
+        volume = envelope_volume(channel)
+    sound = (period << 16) | (volume << 8) | shape
+    if (sound == job.last_sounds[index & 7] and not restarts) or job.peeking:
+        return
+    job.last_sounds[index & 7] = sound
+    entry = nes.sound_log[job.sound_count & (LOG_SIZE - 1)]
+    job.sound_count += 1
+    entry.cycle, entry.channel, entry.restarts = cycle, index, restarts
+    entry.period, entry.volume, entry.shape = period, volume, shape
+
+
+@jit
+def start(nes: Nes) -> None:
+    """Each run's log stands alone, and begins with every channel."""
+    nes.job.sound_count, nes.job.sound_from = 0, nes.regs.cycles
+    for index in range(DMC + 1):
+        nes.job.last_sounds[index] = -1
+        note(nes, index, nes.regs.cycles, False)

@@ -1,0 +1,187 @@
+"""From the log to samples. The waves' phases live here, and are no part of the machine's state.
+
+The console's output only ever steps from one level to another. Each step is added to the samples
+around it as a band-limited one, so nothing above half the sample rate folds back.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from nes6502.core.apu.channels import DMC, NOISE, PULSE_1, PULSE_2, TRIANGLE
+from nes6502.core.jit import entry_point, inline, int64, jit, record_at, vector_adder
+from nes6502.core.record import Nes
+from nes6502.core.structs import I32, array, struct
+
+TAPS, PHASES = 32, 512  # the samples that a step touches, and its places between two of them
+# Steps are summed as whole numbers, so that it makes no difference where a run is cut.
+LEVEL_BITS, STEP_BITS = 15, 15
+TIME_BITS, STRETCH_BITS = 32, 16
+
+_DUTIES = np.array([0b01000000, 0b01100000, 0b01111000, 0b10011111])
+_SHORTEST_TRIANGLE = 3  # cycles a step; a quicker one is far above hearing, and gives its mean
+_INAUDIBLE = 1e-12  # a filter that fades further meets slow, denormal numbers
+
+
+@struct
+class Voice:
+    period: int  # these three are as in the log
+    volume: int
+    shape: int
+    next_step_at: int  # in cycles from the start of the run
+    step: int  # the sequencer's place or, for the noise, its shift register
+
+
+@struct
+class Mixer:
+    samples_per_cycle: int  # with TIME_BITS after the point
+    stretch: int  # with STRETCH_BITS; it makes notes longer or shorter, and keeps their pitch
+    start: int  # how far past a sample the run starts, with TIME_BITS
+    ended_at: int  # the cycle on which the last run did
+    voices: Any = array(Voice, 8)
+    levels: Any = array(int, 2)  # of the two output pins: the pulses, and the rest
+    # Two first-order high-pass filters.
+    poles: Any = array(float, 2)
+    filtered: Any = array(float, 2)
+    step_shapes: Any = array(I32, PHASES * TAPS)
+
+
+_mixer_at, _nes_at = record_at(Mixer), record_at(Nes)
+_add_step = vector_adder(TAPS)
+
+
+@inline
+def _is_moving(voice: Voice, index: int) -> bool:
+    return voice.volume != 0 and (index != TRIANGLE or voice.period >= _SHORTEST_TRIANGLE)
+
+
+@inline
+def _pulse(voice: Voice) -> int:
+    return voice.volume * ((_DUTIES[voice.shape & 3] >> (7 - voice.step)) & 1)
+
+
+@inline
+def _level(mixer: Mixer, first: int) -> int:
+    """Of the pin with this channel. The resistors behind each make it rise less and less."""
+    voices = mixer.voices
+    if first == PULSE_1:
+        drive, most = (_pulse(voices[PULSE_1]) + _pulse(voices[PULSE_2])) * (1 / 8128), 95.88
+    else:
+        triangle, noise = voices[TRIANGLE], voices[NOISE]
+        is_mean = triangle.volume and not _is_moving(triangle, TRIANGLE)
+        drive = (7.5 if is_mean else abs(triangle.step - 15.5) - 0.5) * (1 / 8227)
+        drive += noise.volume * (~noise.step & 1) * (1 / 12241)
+        drive, most = drive + voices[DMC].volume * (1 / 22638), 159.79
+    return int64(most * (1 << LEVEL_BITS) * drive / (1 + 100 * drive))
+
+
+@inline
+def _follow_level(mixer: Mixer, steps: Any, first: int, cycle: int) -> None:
+    level = _level(mixer, first)
+    change = level - mixer.levels[first >> 1]
+    if change:
+        mixer.levels[first >> 1] = level
+        time = mixer.start + cycle * mixer.samples_per_cycle
+        phase = ((time & ((1 << TIME_BITS) - 1)) * PHASES) >> TIME_BITS
+        _add_step(steps, time >> TIME_BITS, mixer.step_shapes, phase * TAPS, change)
+
+
+@inline
+def _skip(voice: Voice, index: int, until: int) -> None:
+    """Passes over steps that cannot be heard. The noise's register waits, which nobody can tell."""
+    if voice.next_step_at < until and not _is_moving(voice, index):
+        count = (until - 1 - voice.next_step_at) // voice.period + 1
+        voice.next_step_at += count * voice.period
+        if index < TRIANGLE:
+            voice.step = (voice.step + count) & 7
+        elif index == TRIANGLE and voice.volume:
+            voice.step = (voice.step + count) & 31
+
+
+@inline
+def _play(mixer: Mixer, steps: Any, first: int, until: int) -> None:
+    """Runs the two waves that share a pin, up to but not including a cycle."""
+    one, other = mixer.voices[first], mixer.voices[first + 1]
+    _skip(one, first, until)
+    _skip(other, first + 1, until)
+    while min(one.next_step_at, other.next_step_at) < until:
+        cycle = min(one.next_step_at, other.next_step_at)
+        if one.next_step_at == cycle:
+            one.next_step_at += one.period
+            one.step = (one.step + 1) & (7 if first == PULSE_1 else 31)
+        if other.next_step_at == cycle:
+            other.next_step_at += other.period
+            if first == PULSE_1:
+                other.step = (other.step + 1) & 7
+            else:
+                feedback = (other.step ^ (other.step >> (6 if other.shape else 1))) & 1
+                other.step = (other.step >> 1) | (feedback << 14)
+        _follow_level(mixer, steps, first, cycle)
+
+
+@jit
+def _change(mixer: Mixer, steps: Any, entry: Any, cycle: int, is_heard: bool) -> None:
+    index = entry.channel & 7
+    first, voice = PULSE_1 if index < TRIANGLE else TRIANGLE, mixer.voices[index]
+    _play_pin(mixer, steps, first, cycle)
+    voice.period, voice.volume, voice.shape = entry.period, entry.volume, entry.shape
+    if entry.restarts:
+        voice.step = 0
+    if is_heard:
+        _follow_level(mixer, steps, first, cycle)
+    else:
+        mixer.levels[first >> 1] = _level(mixer, first)
+
+
+@jit
+def _play_pin(mixer: Mixer, steps: Any, first: int, until: int) -> None:
+    if first == PULSE_1:  # so that each pin has a loop of its own
+        _play(mixer, steps, PULSE_1, until)
+    else:
+        _play(mixer, steps, TRIANGLE, until)
+
+
+@inline
+def _filter(mixer: Mixer, steps: Any, samples: Any, count: int) -> None:
+    """A high-pass filter works on differences, which is what the steps are."""
+    pole, next_pole = mixer.poles[0], mixer.poles[1]
+    gain = (1 + pole) / 2 / (1 << (LEVEL_BITS + STEP_BITS))
+    once, twice = mixer.filtered[0], mixer.filtered[1]
+    for index in range(count):
+        before, once = once, once * pole + (steps[index] * gain + _INAUDIBLE)
+        twice = twice * next_pole + ((once - before) * ((1 + next_pole) / 2) + _INAUDIBLE)
+        samples[index] = min(max(twice, -1.0), 1.0)
+    mixer.filtered[0], mixer.filtered[1] = once, twice
+
+
+@entry_point
+def mix(mixer_address: int, nes_address: int, steps: Any, samples: Any) -> int:
+    """Makes the samples of the run that has just ended, and returns how many they are.
+
+    `steps` is zero but for what the last run left at its start. If either array is too short,
+    nothing is done, and the result is minus the length that they need.
+    """
+    mixer, nes = _mixer_at(mixer_address), _nes_at(nes_address)
+    began_at = nes.job.sound_from
+    length = ((nes.regs.cycles - began_at) * mixer.stretch) >> STRETCH_BITS
+    end = mixer.start + length * mixer.samples_per_cycle
+    count = end >> TIME_BITS
+    if count + TAPS > min(len(steps), len(samples)):
+        return -(count + TAPS)
+    for index in range(nes.job.sound_count):
+        entry = nes.sound_log[index]
+        cycle = ((entry.cycle - began_at) * mixer.stretch) >> STRETCH_BITS
+        # After a jump in time, the levels that the log begins with would be a thump.
+        is_heard = index > DMC or began_at == mixer.ended_at
+        _change(mixer, steps, entry, min(max(cycle, 0), length), is_heard)
+    for index in range(DMC):
+        if not index & 1:
+            _play_pin(mixer, steps, index, length)
+        mixer.voices[index].next_step_at -= length
+    _filter(mixer, steps, samples, count)
+    for index in range(TAPS):
+        steps[index] = steps[count + index]
+    for index in range(count):
+        steps[TAPS + index] = 0
+    mixer.start, mixer.ended_at = end - (count << TIME_BITS), nes.regs.cycles
+    return count
