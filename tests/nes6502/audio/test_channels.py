@@ -55,7 +55,8 @@ def test_an_envelope_falls_in_fifteen_steps(channel, period, loops):
     samples = playing(channel, 0x87 | (loops << 5), period, length=0x08).listen(40)
     levels = loudness(samples[round(QUARTER_FRAME * RATE) :], 8 * QUARTER_FRAME)[:18]
     volumes = [*range(15, -1, -1), 15 * loops, 14 * loops]
-    assert levels * sum(volumes) / levels.sum() == pytest.approx(volumes, abs=0.8)
+    assert 15 * levels / levels[0] == pytest.approx(volumes, abs=1.1)  # the mixer is not linear
+    assert (np.diff(levels[1:16]) < 0).all()
 
 
 @pytest.mark.parametrize(
