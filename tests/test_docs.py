@@ -16,7 +16,14 @@ from nes6502.cli import app
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^( *)```(\w*) ?(\S*)\n(.*?)^\1```", re.MULTILINE | re.DOTALL)
-WITHOUT_EXAMPLES = {"accuracy.md", "architecture.md", "debugger.md", "descriptions.md", "limits.md"}
+WITHOUT_EXAMPLES = {
+    "accuracy.md",
+    "architecture.md",
+    "debugger.md",
+    "descriptions.md",
+    "limits.md",
+    "playing.md",
+}
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 

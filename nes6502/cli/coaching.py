@@ -7,7 +7,7 @@ from nes6502.cli.odds_report import describe_play
 from nes6502.cli.output import say_no_window
 from nes6502.cli.waiting import progress
 from nes6502.lab import autoplay
-from nes6502.machine import Machine
+from nes6502.machine import Machine, game_of
 from nes6502.probes.reels import ReelView
 from nes6502.replay.playback import Playback
 from nes6502.ui import NoDisplayError
@@ -15,8 +15,18 @@ from nes6502.ui.play.activity import Activity
 from nes6502.ui.play.lesson import Lesson
 from nes6502.ui.play.watching import USUAL_JITTER, Watching
 from romkit.commandline import echo
+from romkit.errors import Error
 
 _SPINS_WITH_NO_WINDOW = 500
+
+
+def require_timed_reels(machine: Machine, option: str) -> None:
+    game = game_of(machine)
+    if not (game.description.reels and game.description.reels.button):
+        raise Error(
+            f"{option} is for games whose [reels] a button stops, such as doki and smb2;"
+            f" {game.name} is not described as one"
+        )
 
 
 def autopilot_for(playback: Playback, jitter: float | None) -> Watching:

@@ -58,6 +58,8 @@ def play(
 
         claim_recording(outputs, record)
         _check_save(start.sav, record)
+        if auto or train:
+            coaching.require_timed_reels(playback.machine, "--auto" if auto else "--train")
         if train:
             return coaching.train(playback.machine, partial(_show, start))
         if auto:

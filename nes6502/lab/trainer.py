@@ -85,11 +85,13 @@ class Trainer:
     def summary(self) -> str:
         if (sigma := self.sigma()) is None:
             return f"It takes {_FEWEST_FOR_A_VERDICT} presses to measure your timing."
+        stray = f"Your presses stray by about {in_milliseconds(sigma)} ms."
+        if not self.finished:  # a few slow presses can look good by luck
+            return f"{stray} Finish step {len(LEVELS)} to learn what that wins."
         worth, luck = (self._skill.expected(each) for each in (sigma, math.inf))
         return (
-            f"Your presses stray by about {in_milliseconds(sigma)} ms. That wins {worth:.2f}"
-            f" {self._reels.prize_name} per coin, and luck alone {luck:.2f}."
-            f" Your sigma is {sigma:.1f} frames."
+            f"{stray} That wins {worth:.2f} {self._reels.prize_name} per coin, and luck alone"
+            f" {luck:.2f}. Your sigma is {sigma:.1f} frames."
         )
 
     def run_frame(self, machine: Machine, pad: int) -> None:

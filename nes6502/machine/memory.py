@@ -23,7 +23,8 @@ def checked(value: Any, what: str, highest: int | None = None, lowest: int = 0) 
         if number < lowest:
             raise Error(f"{what} must be at least {lowest}, not {number}")
     elif not lowest <= number <= highest:
-        raise Error(f"{what} must be from {lowest} to {highest} (${highest:X}), not {number}")
+        in_hex = "" if lowest else f" (${highest:X})"
+        raise Error(f"{what} must be from {lowest} to {highest}{in_hex}, not {number}")
     return number
 
 

@@ -4,6 +4,7 @@ import contextlib
 import os
 import warnings
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +25,7 @@ class Speaker:
         self._queue, self._mixer = SoundQueue(USUAL_RATE), new_mixer(USUAL_RATE)
         self._player = _start_player(self._queue)
         if not self._player:
-            warnings.warn("there is no sound device, so no sound", RuntimeWarning, stacklevel=1)
+            _warn_once()
 
     @property
     def available(self) -> bool:
@@ -47,11 +48,16 @@ class Speaker:
             self._player = None
 
 
+@cache
+def _warn_once() -> None:
+    warnings.warn("there is no sound device, so no sound", RuntimeWarning, stacklevel=1)
+
+
 def _start_player(queue: SoundQueue) -> Any:
     """A running pyglet player, or None if pyglet found no device."""
     with _stderr_hidden():
-        from pyglet import media  # which tries each driver
-    from pyglet.media.codecs import AudioData, AudioFormat
+        from pyglet.media.codecs import AudioData, AudioFormat  # which tries each driver
+    from pyglet import media
     from pyglet.media.drivers.silent.adaptation import SilentDriver
 
     if isinstance(media.get_audio_driver(), SilentDriver):  # type: ignore[no-untyped-call]

@@ -78,8 +78,7 @@ for _ in range(80):
     debugger.run_frames(1)
     debugger.profile()
     scramble(machine, chance)
-    with contextlib.suppress(nes6502.Error):
-        machine.run(20_000)
+    console_of(machine).run(machine.cycles + 20_000)
     cycles += machine.cycles
 print(f"{cycles} cycles in bounds")
 

@@ -28,10 +28,13 @@ def open_view(
             yield window, view
 
 
+def usual_layout() -> Path:
+    return platformdirs.user_config_path("nes6502", appauthor=False) / "debugger.ini"
+
+
 def debug(debugger: Debugger) -> None:
     """Shows a debugger, paused, and returns when the window is closed."""
-    layout = platformdirs.user_config_path("nes6502", appauthor=False) / "debugger.ini"
-    with open_view(debugger, layout) as (window, view):
+    with open_view(debugger, usual_layout()) as (window, view):
         run(window, view.tick)
 
 

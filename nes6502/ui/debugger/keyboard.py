@@ -27,6 +27,9 @@ class DebuggerKeyboard(Keyboard):
         self._held: tuple[int, Command] | None = None
         self._repeat_at = 0.0
 
+    def add(self, command: Command) -> None:
+        self._commands[command.keys] = command
+
     def perform(self) -> None:
         """Carries out what has been asked for. It may take long, so no event handler does it."""
         if self._waiting:

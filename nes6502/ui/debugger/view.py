@@ -70,6 +70,13 @@ class DebuggerView:
         for handlers in (self.events, self._keyboard, self):
             window.push_handlers(handlers)
 
+    def offer_way_back(self, key: str) -> None:
+        """For a debugger that has taken the play window's place."""
+        back = Command("Back to the game", key, partial(self._window.dispatch_event, "on_close"))
+        self._menus["File"][-1].insert(0, back)
+        self._keyboard.add(back)
+        self.session.say(f"This is a copy of the game, and {key} goes back. F8 steps a frame.")
+
     def close(self) -> None:
         self.dock.remember()
         for handlers in (self.events, self._keyboard, self):

@@ -4,6 +4,7 @@ from functools import partial
 
 from nes6502.machine import Machine
 from nes6502.replay.playback import Playback, recording_from
+from nes6502.ui import keys
 from nes6502.ui.play.activity import Activity, Player, Relayed
 from nes6502.ui.play.layout import first_size
 from nes6502.ui.play.lobby import Lobby
@@ -28,10 +29,16 @@ def show(lobby: Lobby) -> None:
     """The debugger takes the window's place when it is asked for, until it is closed."""
     is_paused = False
     while _show_until_closed(lobby, is_paused):
-        from nes6502.ui.debugger.app import debug
-
-        debug(lobby.current.debugger())
+        _debug_a_copy(lobby.current)
         is_paused = True
+
+
+def _debug_a_copy(activity: Activity) -> None:
+    from nes6502.ui.debugger.app import open_view, usual_layout
+
+    with open_view(activity.debugger(), usual_layout()) as (window, view):
+        view.offer_way_back(keys.DEBUGGER)
+        run(window, view.tick)
 
 
 def _show_until_closed(lobby: Lobby, is_paused: bool) -> bool:

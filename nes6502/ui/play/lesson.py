@@ -20,6 +20,7 @@ class LessonCard(NamedTuple):
     level: int
     progress: tuple[int, int]
     approach: Approach
+    reel_name: str
     showing: int
     presses: tuple[Press, ...]
     summary: str  # once the lesson is over
@@ -27,7 +28,7 @@ class LessonCard(NamedTuple):
     def draw(self, sheet: Sheet, top: float, bottom: float) -> None:
         top = self._draw_steps(sheet, top)
         aim = self.approach.aim
-        sheet.text(MARGIN, top + 4, f"Stop reel {aim.reel + 1} on the {aim.icon}.", 8.5, TEXT)
+        sheet.text(MARGIN, top + 4, f"Stop {self.reel_name} on the {aim.icon}.", 8.5, TEXT)
         timing.draw_strip(sheet, top + 12, self.icons, self.approach, self.showing)
         top += 12 + timing.STRIP_HEIGHT
         sheet.paragraph(MARGIN, top, self.approach.hint(), 6.5, FAINT)
@@ -60,6 +61,11 @@ class LessonCard(NamedTuple):
         return top + 25
 
 
+def _name_of(reel: int, count: int) -> str:
+    ordinals = "first", "second", "third", "fourth", "fifth"
+    return f"the {ordinals[reel]} reel" if count <= len(ordinals) else f"reel {reel + 1}"
+
+
 class Lesson(Activity):
     def __init__(self, machine: Machine) -> None:
         super().__init__(machine)
@@ -85,6 +91,7 @@ class Lesson(Activity):
             trainer.level,
             trainer.progress,
             trainer.approach,
+            _name_of(trainer.approach.aim.reel, self._reels.layout.count),
             self._reels.positions()[trainer.approach.aim.reel],
             tuple(trainer.presses[-_MARKS:]),
             self._summary[1],

@@ -34,7 +34,7 @@ class Lobby:
         own = {name: each.title for (name, key), each in self._opened.items() if not key}
         built_in = built_in_games().items()
         titles = {name: read_description(path).title for name, path in built_in if "/" not in name}
-        return {**own, **dict(sorted(titles.items(), key=lambda pair: pair[1]))}
+        return dict(sorted((own | titles).items(), key=lambda pair: pair[1]))
 
     def offers(self) -> dict[str, str]:
         """Keys, with what each leads to."""

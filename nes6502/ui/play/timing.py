@@ -9,6 +9,7 @@ from nes6502.ui.play.sheet import ACCENT, BAD, CAP, FAINT, GOOD, MARGIN, TEXT, S
 STRIP_HEIGHT, LINE_HEIGHT = 27, 20
 _ICON, _PITCH = 14, 16.2
 _REACH = 2.5  # the line shows this many times the room for error, each way
+_COUNTDOWN = {2: "ready", 1: "set"}
 _GOOD_STRETCH = (38, 84, 52)
 
 
@@ -19,6 +20,8 @@ def draw_strip(sheet: Sheet, top: float, icons: Icons, approach: Approach, showi
         if index == approach.at:
             sheet.box(x - 1.3, top + 4.7, _ICON + 2.6, _ICON + 2.6, ACCENT, radius=2)
             sheet.text(x + _ICON / 2, top + 1.5, "press", 5.5, ACCENT, "mm", 2 * _ICON)
+        elif word := _COUNTDOWN.get(approach.at - index):
+            sheet.text(x + _ICON / 2, top + 1.5, word, 5.5, FAINT, "mm", 2 * _ICON)
         icons.draw(sheet, x, top + 6, _ICON, face)
         if position == showing:
             sheet.box(x + 1, top + _ICON + 8.5, _ICON - 2, 2, TEXT, radius=1)

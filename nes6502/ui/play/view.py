@@ -204,8 +204,13 @@ class PlayView:
             self._legend.draw(self._describe(), scale, left + scale * WIDTH, top)
         if self._has_caption and activity.caption:
             self._caption.draw(activity.caption, scale, left, top + scale * HEIGHT)
-        if time.monotonic() < self._message_ends:
-            self._label.draw(self._message, scale, left + scale * MARGIN, top + scale * MARGIN)
+        message = self._message if time.monotonic() < self._message_ends else ""
+        if message := message or ("Paused. Press P to play on." if self._is_resting else ""):
+            self._label.draw(message, scale, left + scale * MARGIN, top + scale * MARGIN)
+
+    @property
+    def _is_resting(self) -> bool:
+        return self._is_paused and not self._menu and not self._held
 
     def _describe(self) -> Legend:
         activity, speaker = self._lobby.current, self._speaker

@@ -4,8 +4,10 @@ import sys
 from pathlib import Path
 
 import pytest
-from commands import python
+from commands import in_this_process, python
 from desktop import Desktop
+
+from nes6502.ui.play.layout import fit
 
 
 def test_an_experiment_and_its_database(command):
@@ -35,11 +37,23 @@ def test_the_autopilot_with_no_window():
     assert status == 0 and "4.2387" in out and abs(mean - 4.2387) < margin
 
 
+def test_a_game_with_nothing_to_time_has_no_trainer(capsys):
+    status, _, err = in_this_process(capsys, "play", "pachinko", "--train")
+    assert status == 1 and "--train is for games whose [reels] a button stops" in err
+
+
 def test_the_trainer_in_its_window():
     with Desktop() as desktop:
         app = desktop.start("-m", "nes6502", "play", "--train").focus()
-        before = app.screenshot()[-30:, :400]
+
+        def place_of_the_verdict():
+            window = app.screenshot()
+            layout = fit(window.shape[1], window.shape[0], has_caption=False)
+            panel = window[layout.top :, layout.left + 256 * layout.scale :]
+            return panel[110 * layout.scale : 180 * layout.scale]
+
+        before = place_of_the_verdict()
         app.tap("space")
-        app.wait_for(lambda: (app.screenshot()[-30:, :400] != before).any(), "a verdict")
+        app.wait_for(lambda: (place_of_the_verdict() != before).any(), "a verdict")
         app.tap("Escape")
         assert app.finish() == 0 and re.search(r"You hit [01] of 1 ", app.output)

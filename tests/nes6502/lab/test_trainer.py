@@ -45,6 +45,7 @@ def test_a_steady_player_climbs_every_step_for_free_and_learns_their_error(nes):
             trainer.run_frame(nes, 0)
             continue
         levels.append(trainer.level)
+        assert "per coin" not in trainer.summary()
         reel = list(nes.mem.read("ReelState", 3)).index(1)
         while (nes.mem[f"SlotIcon+{reel}"], nes.mem[f"SlotCounter+{reel}"]) != ((7, 3, 6)[reel], 4):
             trainer.run_frame(nes, 0)

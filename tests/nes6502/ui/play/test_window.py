@@ -71,10 +71,10 @@ def let_frames_pass(app, tens):
     app.wait_for(lambda: len(printed(app, "frames")) >= target, "more frames")
 
 
-def picture_in(app, has_caption=False):
+def picture_in(app):
     """The game's picture, once it is seen to be made of whole, equal squares."""
     window = app.screenshot()
-    layout = fit(window.shape[1], window.shape[0], has_caption)
+    layout = fit(window.shape[1], window.shape[0], has_caption=False)
     scale = layout.scale
     shown = window[layout.top :, layout.left :][: 240 * scale, : 256 * scale]
     picture = shown[::scale, ::scale]
@@ -137,8 +137,12 @@ def test_a_pause_stops_the_game_and_survives_resizing(desktop):
     app = desktop.start("-c", SPY).focus()
 
     def dimmed_picture():
-        picture = picture_in(app, has_caption=True)
-        return picture is not None and any((picture == each // 2).all() for each in spinning)
+        window = app.screenshot()
+        layout = fit(window.shape[1], window.shape[0], has_caption=True)
+        scale = layout.scale
+        shown = window[layout.top :, layout.left :][40 * scale : 240 * scale, : 256 * scale]
+        dimmed = (each[40:].repeat(scale, 0).repeat(scale, 1) // 2 for each in spinning)
+        return any(np.array_equal(shown, each) for each in dimmed)  # below the word "Paused"
 
     app.tap("p")
     app.wait_for(dimmed_picture, "the paused picture")
@@ -176,7 +180,7 @@ def latest(app):
 
 def pause(app):
     app.tap("p")
-    app.wait_for(lambda: app.screenshot()[:, :500].max() < 128, "the paused picture")
+    app.wait_for(lambda: app.screenshot()[150:, :500].max() < 128, "the paused picture")
     return latest(app)
 
 
@@ -202,7 +206,7 @@ def test_rewind_quick_save_and_the_debugger(desktop, tmp_path):
     app.tap("F12")
     app.focus(f"frame {saved[0]} - nes6502 debugger").tap("shift+F8")
     app.wait_for(lambda: f"frame {saved[0] - 1} " in app.title, "a frame back")
-    app.tap("ctrl+q")
+    app.tap("F12")
     app.focus("Panic - nes6502$").tap("Escape")
     assert app.finish() == 0 and latest(app) == saved
 
@@ -212,9 +216,10 @@ def test_rewind_quick_save_and_the_debugger(desktop, tmp_path):
     again.wait_for(lambda: latest(again) == saved, "the last run's quick save")
 
 
-def test_a_newcomer_reaches_another_game_and_hears_once_of_no_sound(desktop):
-    app = desktop.start("-m", "nes6502", PYGLET_AUDIO="silent").focus()
-    app.tap("t", "g", "Escape", "g", "Up", "Return", milliseconds=100)
+def test_a_newcomer_reaches_another_game_and_hears_once_of_no_sound(desktop, tmp_path):
+    (settings := tmp_path / "alsoft.conf").write_text("drivers=alsa\n[alsa]\ndevice=missing")
+    app = desktop.start("-m", "nes6502", PYGLET_AUDIO="openal,silent", ALSOFT_CONF=settings).focus()
+    app.tap("t", "g", "Escape", "g", "Up", "Up", "Return", milliseconds=100)
     app.wait_for(lambda: app.title.startswith("Reels"), "the last game in the list")
     app.tap("Escape")
     assert app.finish() == 0
