@@ -1,12 +1,15 @@
 """Speed, measured as ratios to peers in the same run."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
+from typing import TypeAlias
 
 from nes6502.benchmark import (
     assembling,
+    cartridges,
     debugging,
     emulation,
     experiments,
@@ -15,12 +18,14 @@ from nes6502.benchmark import (
     panels,
     startup,
 )
-from nes6502.benchmark.comparison import Comparison, Row, Trial
+from nes6502.benchmark.comparison import Comparison, Ranked, Row, Trial
 
 # A part sets its comparisons up in a scratch folder.
-PARTS: dict[str, Callable[[Path], Iterable[Comparison]]] = {
+Part: TypeAlias = Callable[[Path], Iterable[Comparison | Ranked]]
+PARTS: dict[str, Part] = {
     "cycles": emulation.cycles,
     "frames": emulation.frames,
+    "cartridges": cartridges.cartridges,
     "states": emulation.states,
     "start": startup.start,
     "compile": startup.first_compile,
@@ -36,12 +41,20 @@ PARTS: dict[str, Callable[[Path], Iterable[Comparison]]] = {
 }
 
 
-def measure(parts: Sequence[str], rounds: int, report: Callable[[int, int], None]) -> list[Row]:
+def measure(
+    parts: Sequence[str],
+    rounds: int,
+    report: Callable[[int, int], None],
+    core: Path | None = None,
+    roms: Path | None = None,
+) -> list[Row]:
     """Runs each part's trials in turn, round after round, so that noise falls on all alike."""
+    known = PARTS | {"cartridges": partial(cartridges.cartridges, core_file=core, folder=roms)}
     rows = []
     for index, part in enumerate(parts):
         with TemporaryDirectory() as folder:
-            comparisons = list(PARTS[part](Path(folder)))
+            lines = list(known[part](Path(folder)))
+            comparisons = [each for each in lines if isinstance(each, Comparison)]
             samples: dict[Trial, list[float]] = {
                 trial: [] for each in comparisons for trial in (each.ours, each.theirs) if trial
             }
@@ -49,7 +62,11 @@ def measure(parts: Sequence[str], rounds: int, report: Callable[[int, int], None
                 for trial, results in samples.items():
                     results.append(trial())
                     report(index * rounds + done, len(parts) * rounds)
-        for each in comparisons:
-            theirs = median(samples[each.theirs]) if each.theirs else None
-            rows.append(Row(each, median(samples[each.ours]), theirs))
+        row_of = partial(_medians, samples)
+        rows += [each.pick(row_of) if isinstance(each, Ranked) else row_of(each) for each in lines]
     return rows
+
+
+def _medians(samples: dict[Trial, list[float]], comparison: Comparison) -> Row:
+    theirs = median(samples[comparison.theirs]) if comparison.theirs else None
+    return Row(comparison, median(samples[comparison.ours]), theirs)

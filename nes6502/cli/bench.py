@@ -1,5 +1,7 @@
 """`nes6502 bench`."""
 
+from pathlib import Path
+
 import click
 
 from nes6502.cli.output import print_table
@@ -12,7 +14,17 @@ from romkit.suggest import did_you_mean
 @click.command()
 @click.argument("parts", nargs=-1, metavar="[PART]...")
 @click.option("--rounds", type=count, default=5, metavar="N", help="Runs behind each median.")
-def bench(parts: tuple[str, ...], rounds: int) -> None:
+@click.option(
+    "--core",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A libretro core to run the cartridges beside, in place of Nestopia.",
+)
+@click.option(
+    "--roms",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="A folder of cartridges to run, in place of the benchmark's own.",
+)
+def bench(parts: tuple[str, ...], rounds: int, core: Path | None, roms: Path | None) -> None:
     """Measure speed beside other emulators, as medians over interleaved runs."""
     load_core()
     from nes6502.benchmark import PARTS, measure
@@ -21,7 +33,9 @@ def bench(parts: tuple[str, ...], rounds: int) -> None:
         if part not in PARTS:
             hint = did_you_mean(part, PARTS) or f"; the parts are {', '.join(PARTS)}"
             raise Error(f"the benchmark has no part named {part!r}{hint}")
+    if core or roms:
+        parts = tuple(dict.fromkeys((*parts, "cartridges")))
     with progress("Measuring") as report:
-        rows = measure(parts or list(PARTS), max(rounds, 1), report)
+        rows = measure(parts or list(PARTS), max(rounds, 1), report, core, roms)
     headings = ["Measure", "nes6502", "Beside", "Ratio", "Target", ""]
     print_table(headings, (row.cells() for row in rows), left=len(headings))
