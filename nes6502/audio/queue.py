@@ -7,7 +7,8 @@ import numpy as np
 from nes6502.console.sound import Samples
 
 # Seconds of sound that are still waiting as more arrives: what is aimed for, and the most.
-_USUAL_WAIT, _LONGEST_WAIT = 0.030, 0.046
+# A device that takes 21 ms at a time, a little early or late, moves it by 16 either way.
+_USUAL_WAIT, _LONGEST_WAIT = 0.034, 0.060
 _FADE = 0.005  # seconds
 _MOST_BEND = 0.005  # of the sample rate: a twelfth of a semitone
 _SMOOTHING = 0.02

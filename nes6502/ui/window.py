@@ -1,6 +1,7 @@
 """Opens a window and runs its event loop. Import what needs OpenGL only once one is open."""
 
 import contextlib
+import gc
 from collections.abc import Callable, Iterator
 from importlib import import_module
 from typing import Any
@@ -73,12 +74,14 @@ def run(window: Any, tick: Callable[[], float]) -> None:
     pyglet.clock.schedule_once(on_time, 0)
     if pyglet.compat_platform == "darwin":
         _quit_by_leaving_the_loop()
+    gc.freeze()  # a full collection of what start-up made would take five frames
     try:
         # In place of pyglet's own handlers on a Mac, which end the process with nothing saved.
         with handling(STOPPING_SIGNALS, signals.append):
             pyglet.app.run(None)
     finally:
         pyglet.clock.unschedule(on_time)
+        gc.unfreeze()
     if failures:
         raise failures[0]
 

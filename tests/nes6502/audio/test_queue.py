@@ -16,10 +16,10 @@ def play(seconds, device_error=0.0, is_paused=lambda _: False, lateness=lambda _
     """What the device got, and how long the sound before each frame had still to wait."""
     queue, heard, waits = SoundQueue(RATE), [], []
     pulled, made, phase, chunk = 0, 0.0, 1.0, round(RATE * 0.021)
-    now = 0
+    now, early = 0, random.Random(1)
     for frame in range(round(seconds * FRAMES_PER_SECOND)):
         now = max(now, frame / FRAMES_PER_SECOND + lateness(frame))
-        while pulled < now * RATE * (1 + device_error):
+        while pulled < (now + early.uniform(0, 0.01)) * RATE * (1 + device_error):
             heard.append(queue.pull(chunk))
             pulled += chunk
         if not is_paused(now):
@@ -40,7 +40,7 @@ def test_ten_minutes_with_no_gap_and_no_drift(device_error):
     bends = heard[2:] - 2 * np.cos(STEEPEST) * heard[1:-1] + heard[:-2]  # 0 on an unbroken wave
     assert abs(bends).max() < STEEPEST / 100
     assert abs(heard[: len(heard) // 160 * 160]).reshape(-1, 160).max(axis=1).min() > 0.99
-    assert waits.max() < 0.047
+    assert waits.max() < 0.06 and waits.mean() < 0.038
     assert waits[-600:].mean() == pytest.approx(waits[600:1200].mean(), abs=0.001)
 
 
@@ -51,4 +51,4 @@ def test_ten_minutes_with_no_gap_and_no_drift(device_error):
 def test_pauses_and_stalls_make_no_click_and_leave_no_delay(trouble):
     heard, waits = play(20, **trouble)
     assert abs(np.diff(heard)).max() < 3 * STEEPEST
-    assert (heard == 0).sum() > RATE / 2 and waits.max() < 0.047
+    assert (heard == 0).sum() > RATE / 2 and waits.max() < 0.061
