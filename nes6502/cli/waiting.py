@@ -11,17 +11,38 @@ from romkit.signals import STOPPING_SIGNALS, handling
 _SECONDS_BEFORE_PROGRESS = 0.5
 
 
-def load_core() -> None:
-    """Loads the jitted core, with a word if it has to be compiled first."""
+def load_core(for_a_window: bool = False) -> None:
+    """Loads the jitted core, and shows its progress if it has to be compiled first."""
     from nes6502.console.console import prepare_core
 
-    def give_notice() -> None:
-        # Python cannot interrupt LLVM, and there is nothing to lose yet.
-        stack.enter_context(handling(STOPPING_SIGNALS, None))
-        say("Compiling the 6502 core. This takes some seconds, on the first run only.")
+    count, show = 0, None
+
+    def on_compiling() -> None:
+        nonlocal count, show
+        if not count:
+            # Python cannot interrupt LLVM, and there is nothing to lose yet.
+            stack.enter_context(handling(STOPPING_SIGNALS, None))
+            say("Compiling the 6502 core. This takes some seconds, on the first run only.")
+            show = stack.enter_context(_spinner()) if sys.stderr.isatty() else None
+        count += 1
+        if show:
+            show(f"function {count}")
 
     with ExitStack() as stack:
-        prepare_core(give_notice)
+        prepare_core(on_compiling, for_a_window)
+
+
+@contextmanager
+def _spinner() -> Iterator[Callable[[str], None]]:
+    from rich.console import Console
+    from rich.progress import Progress, SpinnerColumn, TimeElapsedColumn
+
+    columns = SpinnerColumn(), TimeElapsedColumn(), "{task.description}"
+    console = Console(stderr=True)
+    with Progress(*columns, console=console, transient=True) as spinner:
+        console.show_cursor()  # Ctrl-C leaves no time to bring it back
+        task = spinner.add_task("", total=None)
+        yield lambda text: spinner.update(task, description=text)
 
 
 @contextmanager

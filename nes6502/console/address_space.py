@@ -9,10 +9,10 @@ from nes6502.console import cartridge, video
 from nes6502.console.addresses import Address, Banks, spread
 from nes6502.console.link import Link, as_array, bytes_of
 from nes6502.console.logs import ROM_IDS
-from nes6502.core import boards, flags, memory_map
+from nes6502.core import boards, flags, layout
 from nes6502.core.jit import plain
-from nes6502.core.job import MAP_BANKS, PEEK, POKE
-from nes6502.core.sizes import PRG_BANK, PRG_SIZE
+from nes6502.core.requests import MAP_BANKS, PEEK, POKE
+from nes6502.core.sizes import PRG_BANK, PRG_SIZE, PRG_START
 from romkit.errors import Error
 from romkit.ines import Rom
 
@@ -25,10 +25,9 @@ class AddressSpace:
     def __init__(self, link: Link, rom: Rom | None) -> None:
         self._nes, self._serve, self._rom = link.nes, link.serve, rom
         self._link = link
-        self._memory, self._prg = bytes_of(link.nes.memory), bytes_of(link.nes.prg)
+        self._memory, self._prg = bytes_of(link.nes.memory), bytes_of(link.nes.memory)[PRG_START:]
         self._flags = as_array(link.nes.flags, np.uint8)
-        self._banks = bytes_of(link.nes.cart.mapping.prg_banks)
-        self._copied_banks = bytes_of(link.nes.job.copied_banks)
+        self._banks = link.nes.cart.mapping.prg_banks
         self._tracks_unwritten = False
         self._original_prg = cartridge.insert(rom, link.nes) if rom else b""
         self.prg_size = len(self._original_prg)
@@ -41,7 +40,7 @@ class AddressSpace:
     # Addresses.
 
     def unmirror(self, address: int) -> int:
-        return plain(memory_map.unmirror)(self._nes, address)
+        return plain(layout.unmirror)(self._nes, address)
 
     @property
     def banks(self) -> Banks:
@@ -62,6 +61,10 @@ class AddressSpace:
         if self._flags[self.unmirror(address)] & (flags.PORT | flags.ROM):
             raise Error(f"${address:04X} is not RAM")
         return self.unmirror(address)
+
+    def is_ram_off_the_stack(self, span: range) -> bool:
+        is_ram = not (self._flags[span.start : span.stop] & (flags.PORT | flags.ROM)).any()
+        return is_ram and (span.stop <= 0x100 or span.start >= 0x200)
 
     @contextmanager
     def switched_to(self, banks: Banks) -> Iterator[None]:
@@ -84,7 +87,10 @@ class AddressSpace:
     def peek(self, address: int) -> int:
         if self._flags[address] & flags.PORT:
             return self._serve(PEEK, address, 0)
-        return self._memory[address]
+        if address < 0x8000 or not self._rom:
+            return self._memory[address]
+        bank: int = self._banks[(address >> 13) & 3]
+        return self._prg[bank + address % PRG_BANK]
 
     def peek_at(self, address: Address) -> int:
         cpu, offset = address
@@ -100,7 +106,8 @@ class AddressSpace:
 
     def plain_bytes(self) -> bytes:
         """All 64 KiB, with nothing of use at ports and mirrors."""
-        return bytes(self._memory)
+        slots = [self._prg[offset : offset + PRG_BANK] for offset in self.banks]
+        return b"".join([self._memory[: 0x10000 - PRG_BANK * len(slots)], *slots])
 
     def poke(self, address: int, values: bytes, offset: int | None = None) -> None:
         """Stores bytes from `address` on. ROM is patched, and a port acts as if written."""
@@ -130,20 +137,17 @@ class AddressSpace:
         for offset, value in patches.items():
             self._prg[offset] = value
         self.patches = patches
-        self._nes.job.copied_banks[:] = (-1,) * 4
         self._serve(MAP_BANKS, 0, 0)
 
     def follow_restore(self, patches: Mapping[int, int]) -> None:
         """Brings the ROM into line with a state whose other parts have just been put back."""
         if patches is not self.patches and patches != self.patches:
             self.patch(patches)
-        elif self._banks.tobytes() != self._copied_banks.tobytes():
-            self._serve(MAP_BANKS, 0, 0)
 
     @contextmanager
     def opcode_at(self, address: int, opcode: int) -> Iterator[None]:
         """Within the block the CPU fetches this opcode there. It is no part of the state."""
-        address = self.unmirror(address)
+        address = self.code_id(address)  # which is also its place in the core's memory
         before, self._memory[address] = self._memory[address], opcode
         try:
             yield

@@ -3,8 +3,11 @@
 import ctypes
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
+from typing import Any, TypeAlias
 
 from nes6502.console.address_space import AddressSpace
+from nes6502.console.link import bytes_of
 from nes6502.console.processor import Processor
 from nes6502.core import flags, kinds
 from nes6502.core.chips import IRQ_DISABLE, Registers
@@ -12,6 +15,20 @@ from nes6502.core.record import Nes
 
 _NMI_VECTOR, _IRQ_VECTOR = 0xFFFA, 0xFFFE
 _SAVED = ("pc", "a", "x", "y", "sp", "nz", "carry", "overflow", "modes")
+
+Input: TypeAlias = int | str  # an address in RAM, or "a", "x" or "y"
+
+
+def input_setter(nes: Nes, input: Input) -> Callable[[Any], None]:
+    """It takes bytes for an address, and a number for a register."""
+    if isinstance(input, str):
+        return partial(setattr, nes.regs, input)
+    memory = bytes_of(nes.memory)[input:]
+
+    def store(values: bytes) -> None:
+        memory[: len(values)] = values
+
+    return store
 
 
 @contextmanager
@@ -67,7 +84,7 @@ def _enter(
     Says which, then gives the PC and the stack pointer that an RTS and an RTI would leave.
     """
     ram, pushed_by, sp = nes.memory, nes.pushed_by, regs.sp
-    vectors = [ram[at] | (ram[at + 1] << 8) for at in (_NMI_VECTOR, _IRQ_VECTOR)]
+    vectors = [memory.peek(at) | (memory.peek(at + 1) << 8) for at in (_NMI_VECTOR, _IRQ_VECTOR)]
     is_handler = entry in vectors and entry != 0  # flat memory starts with its vectors at zero
     back = regs.pc if is_handler else (regs.pc - 1) & 0xFFFF
     pushes = [(back >> 8, 0), (back & 0xFF, kinds.IRQ if is_handler else kinds.CALL)]

@@ -9,6 +9,7 @@ from nes6502.core import boards, flags
 from nes6502.core.boards import bnrom
 from nes6502.core.boards.cartridge import FOUR_SCREEN, HORIZONTAL, LOWER_SCREEN, VERTICAL
 from nes6502.core.record import Nes
+from nes6502.core.sizes import PRG_BANK, PRG_START
 from romkit.ines import Mirroring, Rom
 
 _MIRRORING = {
@@ -23,7 +24,7 @@ def insert(rom: Rom, nes: Nes) -> bytes:
     """Fills in the chips, the board and the memory map. Returns PRG ROM as the core has it."""
     prg = _whole_banks(rom.prg)
     chr = _whole_banks(rom.chr) if rom.chr else bytes(chr_ram_size(rom))
-    bytes_of(nes.prg)[: len(prg)] = prg
+    bytes_of(nes.memory)[PRG_START : PRG_START + len(prg)] = prg
     bytes_of(nes.chr)[: len(chr)] = chr
     board, traps = nes.board, as_array(nes.flags, np.uint8)
     board.mapper, board.prg_size, board.chr_size = rom.mapper, len(prg), len(chr)
@@ -35,6 +36,8 @@ def insert(rom: Rom, nes: Nes) -> bytes:
     traps[0x800 : 0x6000 if rom.prg_ram_size else 0x8000] = flags.PORT | flags.BARRIER
     traps[0x7FE:0x800] = flags.BARRIER  # their operands lie in a mirror
     traps[0x8000:] = flags.ROM
+    for end in range(0x8000, 0x10001, PRG_BANK):
+        traps[end - 3 : end] |= flags.BARRIER  # the next instruction may lie in another bank
     if _is_nina(rom):
         traps[bnrom.NINA_PORTS : 0x8000] |= flags.ROM  # so that writes go to the mapper
     bytes_of(nes.memory)[0x7000 : 0x7000 + len(rom.trainer)] = rom.trainer

@@ -121,6 +121,20 @@ def compile_key(text: str, scope: Scope) -> tuple[list[int], list[int] | None]:
     ]
 
 
+def is_constant(key: str, scope: Scope) -> bool:
+    """Whether a key is of numbers and symbols alone."""
+
+    def holds_for(node: Node) -> bool:
+        match node:
+            case Name():
+                return node.name in scope.symbols
+            case Binary(_, left, right):
+                return holds_for(left) and holds_for(right)
+        return isinstance(node, Number)
+
+    return key in scope.symbols or holds_for(_parse(key))
+
+
 class _Compiler:
     """Where a symbol is spelled like a register, an address means the symbol: `[x]` reads a
     variable named x, and a bare `x` is the register."""

@@ -1,6 +1,6 @@
 """`Console`: running the core, with a scoped method for each kind of run."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any, NamedTuple, NoReturn, TypeAlias
 
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from nes6502.console import cartridge, state_fields, video
 from nes6502.console.address_space import AddressSpace
 from nes6502.console.addresses import Address
-from nes6502.console.calls import borrowed_cpu
+from nes6502.console.calls import Input, borrowed_cpu, input_setter
 from nes6502.console.link import Link, as_array, bytes_of
 from nes6502.console.logs import BUS_CYCLE, Logs, Sink
 from nes6502.console.processor import Processor
@@ -18,11 +18,14 @@ from nes6502.console.program_memory import FRAME_UNTIL, GUARD, SAMPLED, SCRATCH,
 from nes6502.console.released import FirstReleaseNames
 from nes6502.console.saved_state import State
 from nes6502.console.sound import Mixer
+from nes6502.console.tallies import Tallies
 from nes6502.core import flags, kinds, reasons
+from nes6502.core.apu.mixer import mix
 from nes6502.core.engine import has_returned
-from nes6502.core.jit import before_compiling, plain
-from nes6502.core.job import ARRIVE, EVALUATE, RESET, RUN, Job
-from nes6502.core.ppu import beam, sprites
+from nes6502.core.jit import load, plain, while_compiling
+from nes6502.core.job import Job
+from nes6502.core.ppu import beam, picture, sprites
+from nes6502.core.requests import ARRIVE, EVALUATE, RESET, RUN
 from nes6502.core.timing import DOTS_PER_FRAME, DOTS_PER_LINE, GET_CYCLE, NEVER
 from romkit.errors import Error
 from romkit.ines import Rom
@@ -93,6 +96,7 @@ class Console(FirstReleaseNames):
         self.cpu, self.memory, self.logs = Processor(link), AddressSpace(link, rom), Logs(nes)
         self.between_strides: Callable[[], None] | None = None  # it can end a run by raising
         self._mixer: Mixer | None = None
+        self.tallies: Tallies | None = None
 
         # A console's state leaves out the mirrors, the ports and the ROM.
         memories = state_fields.memories(nes, rom)
@@ -138,6 +142,10 @@ class Console(FirstReleaseNames):
         self.logs.drain()
         if hides_vblank:
             self._ppu.vblank = 0
+
+    def count_in(self, tallies: Tallies | None) -> None:
+        """From now on, counts each instruction that runs."""
+        self.tallies, self._job.tally = tallies, tallies.open_for(self) if tallies else 0
 
     # The clock.
 
@@ -229,6 +237,26 @@ class Console(FirstReleaseNames):
         call = borrowed_cpu(self._nes, self.cpu, self.memory, entry, inputs)
         with video.AsInVerticalBlank(self._link), call as status_on_return:
             yield status_on_return
+
+    def time_calls(
+        self, entry: int, inputs: Sequence[Input], choices: Iterable[Sequence[Any]]
+    ) -> list[int]:
+        """Calls a routine from this state with each choice of values, and gives its cycles.
+
+        It stops before one that jams or outlasts a stride. The state is not put back.
+        """
+        regs, serve, put_back, cycles = self._regs, self._serve, self._put_back, []
+        with self.calling(entry, {}):
+            saved, start = self.save(), regs.cycles
+            setters = [input_setter(self._nes, each) for each in inputs]
+            for values in choices:
+                put_back(saved)
+                for index, value in enumerate(values):
+                    setters[index](value)
+                if serve(RUN, start + _STRIDE, NEVER) != reasons.RETURNED:
+                    break
+                cycles.append(regs.cycles - start)
+        return cycles
 
     def repeating_calls(self, entry: int, times: int) -> AbstractContextManager[None]:
         """A call is made so many times, and `sampling` follows each return and not each frame."""
@@ -331,12 +359,15 @@ class Console(FirstReleaseNames):
             raise Error("this state was saved from another ROM or another kind of machine")
         if len(saved._chips) != len(self._chips):
             raise Error("this state was pickled by another release; only state files carry over")
+        self._put_back(saved)
+        self.memory.follow_restore(saved._patches)
+
+    def _put_back(self, saved: State) -> None:
         self._chips[:] = saved._chips
         self._cartridge_ram[:] = saved._cartridge_ram
         self._chr_ram[:] = saved._chr_ram
         if saved._changes:
             self._changes[: len(saved._changes)] = saved._changes
-        self.memory.follow_restore(saved._patches)
 
     def fields(self) -> dict[str, Any]:
         """The state, under the names that its file has."""
@@ -351,12 +382,17 @@ class Console(FirstReleaseNames):
     def video(self) -> video.Video:
         return video.video_of(self._nes)
 
+    def pixels(self, colours: NDArray[np.uint8]) -> NDArray[np.uint8]:
+        return video.pixels_of(self._link, colours)
+
     @property
     def chr_banks(self) -> list[int]:
         return list(self._nes.cart.mapping.chr_banks)
 
 
-def prepare_core(if_compiling: Callable[[], None]) -> None:
-    """Gets the compiled core from the cache or else, after a call of `if_compiling`, builds it."""
-    with before_compiling(if_compiling):
-        Console().reset()
+def prepare_core(on_compiling: Callable[[], None], for_a_window: bool) -> None:
+    """Gets the core from the cache or else builds it, calling `on_compiling` at each function."""
+    with while_compiling(on_compiling):
+        Link()
+        for entry in (picture.draw, mix) if for_a_window else ():
+            load(entry)

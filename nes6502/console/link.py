@@ -2,16 +2,24 @@
 
 import ctypes
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
+from nes6502.core.devices import attend
 from nes6502.core.engine import serve
+from nes6502.core.jit import IS_COMPILED, load, native_address
 from nes6502.core.record import Nes
 
 _STRUCT = cast(Any, Nes)
+
+
+@cache
+def _load_core() -> int:
+    load(serve, beside=attend)
+    return native_address(attend) if IS_COMPILED else 0
 
 
 class Link:
@@ -22,6 +30,7 @@ class Link:
         self._block = np.zeros(ctypes.sizeof(_STRUCT), np.uint8)
         self.nes: Nes = _STRUCT.from_buffer(self._block)
         self.address = self._block.ctypes.data
+        self.nes.devices = _load_core()
         self.serve: Callable[[int, int, int], int] = partial(serve, self.address)
 
     def bytes_through(self, field: str, count: int) -> memoryview:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from nes6502.console.addresses import Address
 from nes6502.core.job import LoggedCycle, LoggedStep
+from nes6502.core.sizes import PRG_START
 
 if TYPE_CHECKING:
     from nes6502.core.record import Nes
@@ -17,7 +18,7 @@ Log: TypeAlias = NDArray[np.void]
 Sink: TypeAlias = Callable[[Log], None]
 
 # An instruction's id is its address or, in ROM, this plus its offset.
-ROM_IDS = 0x10000
+ROM_IDS = PRG_START
 STEP, BUS_CYCLE = np.dtype(cast(Any, LoggedStep)), np.dtype(cast(Any, LoggedCycle))
 
 
@@ -31,18 +32,7 @@ class Logs:
         self._samples: NDArray[Any] = np.frombuffer(nes.samples, np.int64)
         self._step_sinks: list[Sink] = []
         self._bus_sinks: list[Sink] = []
-        self._lifelong_sinks: list[Sink] = []
         self.sample_sinks: list[Sink] = []
-
-    def add_step_sink(self, sink: Sink) -> None:
-        """For the rest of the machine's life, and the lives of its copies."""
-        self._step_sinks.append(sink)
-        self._lifelong_sinks.append(sink)
-        self._tell_the_core()
-
-    def pass_on_to(self, copy: "Logs") -> None:
-        for sink in self._lifelong_sinks:
-            copy.add_step_sink(sink)
 
     @contextmanager
     def sent_to(self, steps: Sink | None = None, bus: Sink | None = None) -> Iterator[None]:

@@ -10,11 +10,11 @@ from nes6502.console.link import Link, as_array
 from nes6502.core.boards.cartridge import FOUR_SCREEN
 from nes6502.core.chips import Change
 from nes6502.core.jit import plain
-from nes6502.core.job import CATCH_UP
 from nes6502.core.ppu import beam, bits, picture
 from nes6502.core.ppu.changes import NO_COLOUR
 from nes6502.core.ppu.memory import NAMETABLES
 from nes6502.core.record import Nes
+from nes6502.core.requests import CATCH_UP
 from nes6502.core.sizes import CHR_BANK
 from nes6502.core.timing import DOTS_PER_CYCLE
 
@@ -56,8 +56,7 @@ def changes_of(nes: Nes) -> NDArray[np.void]:
 def video_of(nes: Nes) -> Video:
     ppu, mapping = nes.ppu, nes.cart.mapping
     chr, vram = as_array(nes.chr, np.uint8), as_array(nes.vram, np.uint8)
-    # Looking must not bring the chip up to date, and it may not know that a new frame has begun.
-    is_new_frame = ppu.phase == beam.VBLANK and place_of_beam(nes) >= beam.VBLANK_END
+    is_new_frame = plain(beam.has_begun_unseen)(ppu, nes.regs.cycles * DOTS_PER_CYCLE)
     raster = None
     if ppu.change_count and not is_new_frame:
         raster = Raster(
@@ -79,15 +78,23 @@ def video_of(nes: Nes) -> Video:
     )
 
 
-def pixels_of(video: Video, colours: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """The picture as RGB, given the 64 colours under each of the eight emphases."""
+def pixels_of(link: Link, colours: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """The picture as RGB, given the 64 colours under each of the eight emphases, in a row."""
+    pixels = np.empty(picture.ROOM, np.uint8)
+    picture.draw(link.address, colours, pixels)
+    return np.ndarray((beam.HEIGHT, beam.WIDTH, 3), np.uint8, pixels)
+
+
+def link_showing(video: Video) -> Link:
+    """A record that has only what the picture is drawn from."""
+    link = Link()
     changes, chr, vram = video.raster or _unchanging(video)
-    line_buffers = np.zeros((2, picture.LINE_SIZE), np.uint8)
-    memories = (np.array(each).ravel() for each in (video.sprites, video.palette))
-    scene = picture.Scene(changes, chr, vram, *memories, colours, *line_buffers)  # type: ignore[call-arg]
-    pixels = np.empty((beam.HEIGHT, beam.WIDTH, 3), np.uint8)
-    picture.draw(scene, pixels)
-    return pixels
+    nes, link.nes.ppu.change_count = link.nes, len(changes)
+    changes_of(nes)[:] = changes
+    parts = (nes.chr, chr), (nes.vram, vram), (nes.oam, video.sprites), (nes.palette, video.palette)
+    for part, values in parts:
+        as_array(part, np.uint8)[: np.size(values)] = np.ravel(values)
+    return link
 
 
 def _unchanging(video: Video) -> Raster:

@@ -2,17 +2,19 @@
 
 from nes6502.core import flags, kinds, sizes
 from nes6502.core.apu import counters, dmc
-from nes6502.core.jit import copy_bytes, inline, int64, jit
-from nes6502.core.job import LoggedCycle
+from nes6502.core.hits import note_cycle, note_hit
+from nes6502.core.jit import copy_bytes, inline, int64, jit, seldom
+from nes6502.core.job import Turn
 from nes6502.core.kinds import DUMMY_READ, READ, WRITE
-from nes6502.core.memory_map import read_for_dma, read_port, unmirror, write_port
+from nes6502.core.layout import byte_at, shift_of, unmirror
+from nes6502.core.memory_map import read_for_dma, read_port, write_port
 from nes6502.core.operations import wants_interrupt
 from nes6502.core.ppu import beam, bits, clock
 from nes6502.core.record import Nes
 from nes6502.core.timing import DOTS_PER_CYCLE, GET_CYCLE, NEVER
 
 _WATCHES = flags.WATCH_READ | flags.WATCH_WRITE | flags.UNWRITTEN
-_OAM_DATA = 0x2004
+_STATUS, _OAM_DATA = 0x2002, 0x2004
 
 
 @inline
@@ -32,10 +34,10 @@ def _follow_schedule(nes: Nes, now: int) -> None:
             schedule.nmi_by[slot], nes.lines.nmi_pending = 0, 1
 
 
-@jit
+@seldom
 def _handle_events(nes: Nes) -> None:
     """Brings every device to the end of this cycle, and finds when that is next needed."""
-    lines = nes.lines
+    lines, nes.job.turn.changed = nes.lines, 1
     clock.catch_up(nes, clock.LAST_DOT)
     counters.catch_up(nes)
     if nes.regs.cycles >= nes.schedule.next_change_at:
@@ -49,23 +51,12 @@ def _handle_events(nes: Nes) -> None:
     )
 
 
-@jit
-def _note(entry: LoggedCycle, nes: Nes, address: int, value: int, kind: int) -> None:
-    entry.cycle, entry.pc = nes.regs.cycles, nes.job.instruction
-    entry.address, entry.value, entry.kind = address, value, kind
-
-
-@jit
-def note_hit(nes: Nes, address: int, value: int, kind: int) -> None:
-    _note(nes.hits[nes.job.hit_count & (sizes.HITS_SIZE - 1)], nes, address, value, kind)
-    nes.job.hit_count += 1
-
-
-@jit
+@seldom
 def _observe(nes: Nes, address: int, value: int, kind: int) -> None:
     """Logs a cycle and reports it to watches, which do not see dummy accesses."""
     if nes.job.log_bus:
-        _note(nes.bus_log[nes.job.bus_count & (sizes.LOG_SIZE - 1)], nes, address, value, kind)
+        entry = nes.bus_log[nes.job.bus_count & (sizes.LOG_SIZE - 1)]
+        note_cycle(entry, nes, address, value, kind)
         nes.job.bus_count += 1
     address = unmirror(nes, address)
     traps = nes.flags[address]
@@ -77,6 +68,13 @@ def _observe(nes: Nes, address: int, value: int, kind: int) -> None:
         nes.flags[address] = traps ^ flags.UNWRITTEN
 
 
+@inline
+def _note_poll(turn: Turn, status: int) -> None:
+    turn.changed |= status != turn.status
+    turn.status = status & 0x7F
+    turn.polls += 1
+
+
 @jit
 def _transfer(nes: Nes, address: int, value: int, kind: int) -> int:
     """A cycle of the CPU's or of DMA's, in full."""
@@ -86,7 +84,7 @@ def _transfer(nes: Nes, address: int, value: int, kind: int) -> int:
     if nes.job.dma_halted_at:
         value = read_for_dma(nes, target, nes.job.dma_halted_at - 1)
     elif kind < WRITE:
-        value = read_port(nes, target) if traps & flags.PORT else int64(nes.memory[target])
+        value = read_port(nes, target) if traps & flags.PORT else byte_at(nes, target)
         # $4015 is inside the CPU's chip, so reading it leaves the outer bus alone.
         if target != 0x4015 or not traps & flags.PORT:
             regs.data_bus = value
@@ -96,6 +94,11 @@ def _transfer(nes: Nes, address: int, value: int, kind: int) -> int:
         elif not traps & flags.FROZEN:
             nes.memory[target] = value
         regs.data_bus = value
+        nes.job.stored |= not 0x2000 <= target < 0x4020 or not traps & flags.PORT
+    if target == _STATUS and kind < WRITE and not nes.job.log_bus:
+        _note_poll(nes.job.turn, value)
+    else:
+        nes.job.turn.changed = 1
     if traps & _WATCHES or nes.job.log_bus:
         _observe(nes, address, value, kind)
     if regs.cycles >= nes.lines.next_event_at:
@@ -123,13 +126,13 @@ def _copy_oam_at_once(nes: Nes, halted_at: int) -> bool:
         or end > lines.next_event_at
     ):
         return False
-    copy_bytes(nes.oam, 0, nes.memory, source, 0xFF)
+    copy_bytes(nes.oam, 0, nes.memory, source + shift_of(nes, source), 0xFF)
     regs.cycles, nes.ppu.oam_address = end - 1, 0xFF
-    _transfer(nes, _OAM_DATA, int64(nes.memory[source + 0xFF]), WRITE)
+    _transfer(nes, _OAM_DATA, byte_at(nes, source + 0xFF), WRITE)
     return True
 
 
-@jit
+@seldom
 def run_dma(nes: Nes, halted_at: int) -> None:
     """Halts the CPU on a read of `halted_at`, which it repeats while DMA has no use for the bus."""
     lines = nes.lines
@@ -163,7 +166,7 @@ def run_dma(nes: Nes, halted_at: int) -> None:
     nes.job.dma_halted_at, nes.job.resumed_at = 0, nes.regs.cycles
 
 
-@jit
+@seldom
 def _cycle_in_full(nes: Nes, address: int, value: int, kind: int) -> int:
     if nes.lines.dmc_dma and kind < WRITE:
         run_dma(nes, address)
@@ -171,7 +174,7 @@ def _cycle_in_full(nes: Nes, address: int, value: int, kind: int) -> int:
     return _transfer(nes, address, value, kind)
 
 
-@jit
+@inline
 def cycle(nes: Nes, address: int, value: int, kind: int) -> int:
     """One of the CPU's own cycles. Most are of plain memory, even in a port's instruction."""
     regs, lines = nes.regs, nes.lines
@@ -182,7 +185,8 @@ def cycle(nes: Nes, address: int, value: int, kind: int) -> int:
         return _cycle_in_full(nes, address, value, kind)
     lines.interrupt_due = wants_interrupt(nes)
     if kind >= WRITE:
-        nes.memory[address] = value
-    regs.data_bus = int64(nes.memory[address])
+        nes.job.turn.changed |= int64(nes.memory[address]) ^ value
+        nes.memory[address], nes.job.stored = value, 1
+    regs.data_bus = byte_at(nes, address)
     regs.cycles += 1
     return regs.data_bus

@@ -1,19 +1,22 @@
-"""The bus cycles of every instruction, written once and run in two ways.
+"""The bus cycles of every instruction, written once and run on three paths.
 
 On the bus, each cycle is a call that clocks the devices and samples the interrupt lines. Run
 directly, each cycle is a plain memory access and a count; the instruction raises `NeedsBus` as
-soon as it meets anything else, and its caller takes it back and runs it on the bus.
+soon as it meets anything else, and its caller takes it back. A load or a store then has a path
+between the two, on which it fetches its own bytes directly and takes the bus for the rest.
 
 A direct run does not keep the data bus from one instruction to the next. Only an opcode fetched
 from open bus could tell, so the instructions that can jump there store it in the record.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from nes6502.core import flags, kinds
 from nes6502.core.chips import DECIMAL, IRQ_DISABLE, Registers
-from nes6502.core.jit import call_bus, inline, int64
+from nes6502.core.devices import ask
+from nes6502.core.jit import inline, int64, unsigned
 from nes6502.core.kinds import DUMMY_READ, DUMMY_WRITE, FETCH, IDLE_READ, READ, WRITE
+from nes6502.core.layout import shift_of
 from nes6502.core.operations import (
     Op,
     branch_is_taken,
@@ -27,18 +30,20 @@ from nes6502.core.operations import (
     value_to_store,
 )
 from nes6502.core.record import Nes
+from nes6502.core.sizes import PRG_BANK
 from romkit.opcodes import Access, Mode
 
-DIRECT = 0
+DIRECT, WITH_PORTS, ON_THE_BUS = range(3)
 _NMI_VECTOR, _RESET_VECTOR, _IRQ_VECTOR = 0xFFFA, 0xFFFC, 0xFFFE
 _READ_TRAPS = flags.PORT | flags.WATCH_READ | flags.UNWRITTEN
-_WRITE_TRAPS = flags.PORT | flags.ROM | flags.WATCH_WRITE | flags.FROZEN | flags.UNWRITTEN
+_WRITE_TRAPS = 0xFF ^ flags.WATCH_READ ^ flags.WATCH_EXECUTE
 
 
 class Cpu(NamedTuple):
-    regs: Registers  # the record's own or, in a direct run, a copy in the host's registers
+    regs: Registers  # the record's own or, off the bus, a copy in the host's registers
     nes: Nes
-    bus: Any  # a handle on `bus.cycle`, or DIRECT
+    path: int
+    shift: int  # off the bus, the `shift_of` the instruction's address
 
 
 class NeedsBus(Exception):
@@ -46,31 +51,43 @@ class NeedsBus(Exception):
 
 
 @inline
+def _take_bus(cpu: Cpu, address: int, value: int, kind: int) -> int:
+    regs, nes = cpu.regs, cpu.nes
+    if cpu.path == ON_THE_BUS:
+        return ask(nes, kind, address, value)
+    nes.regs.cycles, nes.regs.data_bus = regs.cycles, regs.data_bus
+    value = ask(nes, kind, address, value)
+    regs.cycles, regs.data_bus = nes.regs.cycles, nes.regs.data_bus
+    return value
+
+
+@inline
 def _read(cpu: Cpu, address: int, kind: int) -> int:
-    regs, nes, bus = cpu
+    regs, nes, path, shift = cpu
     address &= 0xFFFF
-    if bus != DIRECT:
-        return call_bus(bus, nes, address, 0, kind)
+    if path == ON_THE_BUS or (path == WITH_PORTS and kind != FETCH):
+        return _take_bus(cpu, address, 0, kind)
     traps = _READ_TRAPS if kind == READ else flags.PORT if kind == DUMMY_READ else 0
     if nes.flags[address] & traps:
         raise NeedsBus
     regs.cycles += 1
-    regs.data_bus = int64(nes.memory[address])
+    place = address + (shift if kind == FETCH else shift_of(nes, address))
+    regs.data_bus = int64(nes.memory[unsigned(place)])
     return regs.data_bus
 
 
 @inline
 def _write(cpu: Cpu, address: int, value: int, kind: int) -> None:
-    regs, nes, bus = cpu
+    regs, nes = cpu.regs, cpu.nes
     address &= 0xFFFF
-    if bus != DIRECT:
-        call_bus(bus, nes, address, value, kind)
+    if cpu.path != DIRECT:
+        _take_bus(cpu, address, value, kind)
         return
     if nes.flags[address] & _WRITE_TRAPS:
         raise NeedsBus
     regs.cycles += 1
+    nes.job.turn.changed |= int64(nes.memory[address]) ^ value
     nes.memory[address] = regs.data_bus = value
-    nes.job.wrote = 1
 
 
 @inline
@@ -128,7 +145,7 @@ def _locate(cpu: Cpu, mode: int, access: int) -> tuple[int, int]:
 
 @inline
 def _use_memory(cpu: Cpu, op: int, mode: int, access: int) -> None:
-    regs, nes, bus = cpu
+    regs, nes, path, _ = cpu
     if mode == Mode.IMMEDIATE:
         value = fetch(cpu)
     else:
@@ -152,7 +169,7 @@ def _use_memory(cpu: Cpu, op: int, mode: int, access: int) -> None:
             value = modify(regs, op, value)
             _write(cpu, address, value, WRITE)
     if has_decimal_form(op) and nes.board.decimal and regs.modes & DECIMAL:
-        if bus == DIRECT:
+        if path == DIRECT:
             raise NeedsBus
         consume_decimal(nes.regs, op, value)
     else:
@@ -161,7 +178,7 @@ def _use_memory(cpu: Cpu, op: int, mode: int, access: int) -> None:
 
 @inline
 def _branch(cpu: Cpu, op: int) -> None:
-    regs, nes, bus = cpu
+    regs, nes, path, _ = cpu
     offset = (fetch(cpu) ^ 0x80) - 0x80
     if not branch_is_taken(regs, op):
         return
@@ -170,10 +187,12 @@ def _branch(cpu: Cpu, op: int) -> None:
     _read(cpu, regs.pc, IDLE_READ)
     target = (regs.pc + offset) & 0xFFFF
     if (target ^ regs.pc) > 0xFF:
+        if path == DIRECT and (target ^ regs.pc) >= PRG_BANK:
+            raise NeedsBus
         _read(cpu, (regs.pc & 0xFF00) | (target & 0xFF), DUMMY_READ)
         due |= nes.lines.interrupt_due
         nes.regs.data_bus = regs.data_bus
-    if bus != DIRECT:
+    if path != DIRECT:
         nes.lines.interrupt_due = due
     regs.pc = target
 
@@ -181,7 +200,7 @@ def _branch(cpu: Cpu, op: int) -> None:
 @inline
 def enter_handler(cpu: Cpu, cause: int) -> int:
     """The last five cycles of BRK, IRQ and NMI. Returns the cause whose vector was taken."""
-    regs, nes, _ = cpu
+    regs, nes = cpu.regs, cpu.nes
     status = get_status(regs) | ((cause == kinds.BREAK) << 4)
     _push_return_address(cpu, cause)
     vector = _IRQ_VECTOR
@@ -223,7 +242,7 @@ def _jump(cpu: Cpu, op: int, mode: int) -> None:
     if op == Op.JSR:
         _read(cpu, 0x100 | regs.sp, IDLE_READ)
         # Once begun, pushes cannot be taken back: they may overwrite this very instruction.
-        if cpu.bus == DIRECT and cpu.nes.flags[0x100 | ((regs.sp - 1) & 0xFF)] & _WRITE_TRAPS:
+        if cpu.path == DIRECT and cpu.nes.flags[0x100 | ((regs.sp - 1) & 0xFF)] & _WRITE_TRAPS:
             raise NeedsBus
         _push_return_address(cpu, kinds.CALL)
     high = fetch(cpu) << 8
@@ -258,7 +277,7 @@ def _use_stack(cpu: Cpu, op: int, access: int) -> None:
 @inline
 def execute(cpu: Cpu, op: int, mode: int, access: int) -> None:
     """The cycles that follow an opcode's fetch."""
-    regs, nes, bus = cpu
+    regs, nes, path, _ = cpu
     if mode > Mode.ACCUMULATOR:
         if access == Access.BRANCH:
             _branch(cpu, op)
@@ -267,7 +286,7 @@ def execute(cpu: Cpu, op: int, mode: int, access: int) -> None:
         else:
             _use_memory(cpu, op, mode, access)
         return
-    if bus == DIRECT and (op == Op.CLI or op == Op.PLP or op == Op.RTI) and nes.lines.irq:
+    if path == DIRECT and (op == Op.CLI or op == Op.PLP or op == Op.RTI) and nes.lines.irq:
         raise NeedsBus
     _read(cpu, regs.pc, IDLE_READ)
     if access == Access.INTERNAL:

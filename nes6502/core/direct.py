@@ -1,72 +1,127 @@
-"""Running between events, when nothing but the CPU and plain memory is in play."""
+"""Running between events, when the CPU has only memory and the odd port to deal with."""
 
 import numpy as np
 
+from nes6502.core import idle, tally
 from nes6502.core.chips import Registers
-from nes6502.core.cpu import DIRECT, Cpu, execute, fetch
+from nes6502.core.cpu import DIRECT, WITH_PORTS, Cpu, execute, fetch
 from nes6502.core.flags import BARRIER, WATCH_EXECUTE
-from nes6502.core.jit import STOP, inline, int64, threaded
-from nes6502.core.operations import Op
+from nes6502.core.jit import STOP, inline, int64, threaded, unsigned
+from nes6502.core.layout import byte_at, rom_offset, shift_of
+from nes6502.core.operations import Op, wants_interrupt
 from nes6502.core.record import Nes
-from romkit.opcodes import OPCODES
+from nes6502.core.sizes import LOG_LIMIT
+from romkit.opcodes import OPCODES, Access, Mode
 
 DECODED = np.array([(Op[each.mnemonic.upper()], each.mode, each.access) for each in OPCODES])
-LONGEST_INSTRUCTION = 8  # cycles
 
+_LONGEST_INSTRUCTION = 7  # cycles, of the official ones
 _FETCH_TRAPS = BARRIER | WATCH_EXECUTE
-_FIRST_STRETCH = 96  # cycles before the first look for an idle loop
+_FIRST_STRETCH = 48  # cycles before the first look for an idle loop
+_POLLS_BEFORE_A_LOOK = 6
 
 
 @inline
-def _instruction(nes: Nes, regs: Registers, op: int, mode: int, access: int) -> int:
-    """Runs one, and gives the next one's opcode or STOP."""
-    cpu = Cpu(regs, nes, int64(DIRECT))
+def limit_before_event(nes: Nes, stop_cycle: int) -> int:
+    """An instruction that starts before this cycle meets no event."""
+    return min(stop_cycle, nes.lines.next_event_at - _LONGEST_INSTRUCTION + 1)
+
+
+@inline
+def needs_engine(nes: Nes) -> int:
+    """Whether something has come up that only the run loop can see to."""
+    job, lines = nes.job, nes.lines
+    interrupt = (lines.interrupt_due | wants_interrupt(nes)) & ~job.hold_interrupts
+    retest = (job.until != 0) & job.stored
+    others = lines.dmc_dma | lines.oam_dma | job.hit_count | (job.sound_count >= LOG_LIMIT)
+    return interrupt | retest | others
+
+
+@inline
+def _instruction(
+    nes: Nes, regs: Registers, shift: int, path: int, op: int, mode: int, access: int
+) -> tuple[int, int]:
+    """Runs one. Gives the next one's opcode or STOP, and the `shift_of` its address."""
+    cpu, job = Cpu(regs, nes, path, shift), nes.job
+    if path == WITH_PORTS:
+        job.instruction, job.instruction_offset = regs.pc, rom_offset(nes, regs.pc)
     fetch(cpu)
     execute(cpu, op, mode, access)
     pc = regs.pc & 0xFFFF
+    if path == WITH_PORTS:
+        goes_on = not needs_engine(nes) and job.turn.polls < _POLLS_BEFORE_A_LOOK
+        job.direct_until = limit_before_event(nes, job.direct_until) if goes_on else 0
+        job.pause_at = min(job.pause_at, job.direct_until)
+    if path == WITH_PORTS or access == Access.CONTROL:
+        shift = shift_of(nes, pc)  # nothing else gets past the barrier at a slot's end
+    if regs.cycles >= job.pause_at or nes.flags[pc] & _FETCH_TRAPS:
+        return STOP, shift
+    return int64(nes.memory[unsigned(pc + shift)]), shift
+
+
+@inline
+def _pause(nes: Nes, regs: Registers, shift: int) -> tuple[int, int]:
+    """Stops the run or, where every instruction pauses to be counted, goes on."""
+    pc = regs.pc & 0xFFFF
     if regs.cycles >= nes.job.direct_until or nes.flags[pc] & _FETCH_TRAPS:
-        return STOP
-    return int64(nes.memory[pc])
+        return STOP, shift
+    opcode = int64(nes.memory[unsigned(pc + shift)])
+    tally.count(nes, regs, pc + shift, opcode, 1)
+    return opcode, shift
 
 
-# Programs hardly use the unofficial opcodes, so they stay on the bus and the code stays small.
+# Programs hardly use the unofficial opcodes, nor others than these on ports. So the rest stay on
+# the bus, and the code stays small.
+_OFFICIAL = [each for each in OPCODES if each.official and each.mnemonic != "brk"]
+_FOR_PORTS = [
+    each
+    for each in _OFFICIAL
+    if each.mnemonic in ("lda", "ldx", "ldy", "bit", "sta", "stx", "sty")
+    and each.mode in (Mode.ABSOLUTE, Mode.ABSOLUTE_X, Mode.ABSOLUTE_Y, Mode.INDIRECT_Y)
+]
 _run_threaded = threaded(
     _instruction,
-    {each.code: DECODED[each.code] for each in OPCODES if each.official and each.mnemonic != "brk"},
+    _pause,
+    {each.code: (DIRECT, *DECODED[each.code]) for each in _OFFICIAL},
+    {each.code: (WITH_PORTS, *DECODED[each.code]) for each in _FOR_PORTS},
 )
 
 
 @inline
-def _all_registers(regs: Registers) -> tuple[int, int]:
-    status = regs.nz | (regs.carry << 16) | (regs.overflow << 17) | (regs.modes << 18)
-    return regs.pc | (regs.a << 16) | (regs.x << 24) | (regs.y << 32) | (regs.sp << 40), status
+def _run_stretch(nes: Nes, until: int, stops_here: bool) -> bool:
+    """False if it ended on an instruction that needs the bus."""
+    regs, job = nes.regs, nes.job
+    pc = regs.pc & 0xFFFF
+    opcode, shift = byte_at(nes, pc), shift_of(nes, pc)
+    job.direct_until, job.pause_at = until, 0 if job.tally else until
+    if job.tally:
+        tally.count(nes, regs, pc + shift, opcode, 1)
+    nes.flags[pc] ^= BARRIER * stops_here
+    is_direct = _run_threaded(nes, opcode, shift)
+    nes.flags[pc] ^= BARRIER * stops_here
+    if job.tally and not is_direct:  # the bus will count it again
+        pc = regs.pc & 0xFFFF
+        tally.count(nes, regs, pc + shift_of(nes, pc), byte_at(nes, pc), -1)
+    return is_direct
 
 
 @inline
-def run_directly(nes: Nes, limit: int) -> None:
-    """Runs the instructions that start before `limit`, for as long as they need no bus.
+def run_directly(nes: Nes, stop_cycle: int) -> None:
+    """Runs the instructions that start before `stop_cycle`, for as long as they need no bus.
 
-    Between ever longer stretches it sets a barrier where it stands and runs on. A program that
-    comes back there with the same registers, having written nothing, can only do the same again
-    until the next event, so whole turns of its loop are skipped.
+    Between ever longer stretches it runs one turn of the loop that it is in, which may be idle.
     """
     regs, job = nes.regs, nes.job
-    stretch = _FIRST_STRETCH if job.skip_idle else limit - regs.cycles
-    probing = False
-    while regs.cycles < limit:
-        pc = regs.pc & 0xFFFF
-        traps = nes.flags[pc]
-        if traps & _FETCH_TRAPS:
+    stretch, is_probing = _FIRST_STRETCH if job.skip_idle else stop_cycle - regs.cycles, False
+    limit = limit_before_event(nes, stop_cycle)
+    while regs.cycles < limit and not nes.flags[regs.pc & 0xFFFF] & _FETCH_TRAPS:
+        if is_probing:
+            idle.come_round(nes, limit)
+        if not _run_stretch(nes, min(limit, regs.cycles + stretch), is_probing):
             return
-        start, registers = regs.cycles, _all_registers(regs)
-        job.wrote, job.direct_until = 0, min(limit, start + stretch)
-        nes.flags[pc] = traps | (BARRIER * probing)
-        direct = _run_threaded(nes, int64(nes.memory[pc]))
-        nes.flags[pc] = traps
-        if not direct:
+        if needs_engine(nes):
             return
-        if probing:
-            if not job.wrote and regs.cycles < limit and _all_registers(regs) == registers:
-                regs.cycles = limit - (limit - regs.cycles) % (regs.cycles - start)
-            stretch += stretch >> 1
-        probing = not probing
+        limit = limit_before_event(nes, stop_cycle)
+        if is_probing:
+            stretch = _FIRST_STRETCH if idle.come_round(nes, limit) else stretch + (stretch >> 1)
+        is_probing = job.skip_idle != 0 and not is_probing

@@ -1,23 +1,21 @@
-"""The run loop, and `serve`, the core's only entry point."""
+"""The run loop, and `serve`, through which Python runs the machine."""
 
-from typing import Any
-
-from nes6502.core import boards, bus, cpu, flags, kinds, memory_map, reasons, sizes
-from nes6502.core.apu import counters, log
-from nes6502.core.apu import ports as apu
-from nes6502.core.direct import DECODED, LONGEST_INSTRUCTION, run_directly
-from nes6502.core.evaluator import beam_position, evaluate
-from nes6502.core.jit import IS_COMPILED, bus_handle, entry_point, inline, int64, jit, record_at
-from nes6502.core.job import ARRIVE, CATCH_UP, EVALUATE, MAP_BANKS, PEEK, POKE, RESET
-from nes6502.core.memory_map import rom_offset
-from nes6502.core.operations import get_status, set_status, wants_interrupt
-from nes6502.core.ppu import clock, ports, sprites
+from nes6502.core import cpu, flags, idle, kinds, reasons, requests, sizes, tally
+from nes6502.core.boards.cartridge import follow_prg_banks
+from nes6502.core.devices import ask
+from nes6502.core.direct import DECODED, limit_before_event, needs_engine, run_directly
+from nes6502.core.evaluator import CLOCK, REGISTERS, beam_position, evaluate
+from nes6502.core.hits import note_hit
+from nes6502.core.jit import IS_COMPILED, entry_point, inline, int64, jit, record_at
+from nes6502.core.layout import byte_at, rom_offset, shift_of, unmirror
+from nes6502.core.operations import get_status, set_status
+from nes6502.core.ppu.sprites import forget_sprites
 from nes6502.core.record import Nes
 
 _nes_at = record_at(Nes)
 _KEEP_GOING = -1
 _LONG_AGO = -2  # a cycle
-_LOG_LIMIT = sizes.LOG_SIZE - sizes.HITS_SIZE
+_LONGEST_TURN = 200  # cycles, of an idle loop that is found on the bus
 
 
 @jit
@@ -28,7 +26,7 @@ def _log_step(nes: Nes, kind: int) -> None:
     entry.pc, entry.offset = regs.pc, rom_offset(nes, regs.pc)
     entry.a, entry.x, entry.y, entry.s, entry.p = regs.a, regs.x, regs.y, regs.sp, get_status(regs)
     for index in range(3):
-        entry.code[index] = nes.memory[memory_map.unmirror(nes, (regs.pc + index) & 0xFFFF)]
+        entry.code[index] = byte_at(nes, unmirror(nes, (regs.pc + index) & 0xFFFF))
     for slot in range(4):
         entry.banks[slot] = nes.cart.mapping.prg_banks[slot] >> 13
 
@@ -39,17 +37,21 @@ def interrupt_is_due(nes: Nes) -> bool:
 
 
 @inline
-def _forget_last_instruction(nes: Nes) -> None:
+def _forget_the_last_run(nes: Nes) -> None:
+    """A state may have been restored since."""
     nes.job.resumed_at = nes.job.strobe_rose_at = nes.job.frame_irq_lingers_at = _LONG_AGO
+    forget_sprites(nes)
+    follow_prg_banks(nes)
+    idle.forget(nes)
 
 
 @inline
-def _step(nes: Nes, handle: Any, reset: bool) -> None:
-    """One instruction or interrupt entry on the bus, with any OAM DMA that it starts."""
-    job = nes.job
-    processor = cpu.Cpu(nes.regs, nes, handle)
+def _step(nes: Nes, reset: bool) -> None:
+    """One instruction or interrupt entry on the bus."""
+    job, pc = nes.job, nes.regs.pc & 0xFFFF
+    processor = cpu.Cpu(nes.regs, nes, int64(cpu.ON_THE_BUS), int64(0))
     interrupting = reset or interrupt_is_due(nes)
-    job.instruction, job.instruction_offset = nes.regs.pc, rom_offset(nes, nes.regs.pc)
+    job.instruction, job.instruction_offset = pc, rom_offset(nes, pc)
     if job.log_steps and not reset:
         _log_step(nes, kinds.IRQ if interrupting else kinds.EXECUTE)
     if interrupting:
@@ -57,8 +59,10 @@ def _step(nes: Nes, handle: Any, reset: bool) -> None:
         if job.log_steps and not reset:
             nes.step_log[(job.step_count - 1) & (sizes.LOG_SIZE - 1)].kind = cause
         if job.watch_interrupts:
-            bus.note_hit(nes, nes.regs.pc, 0, cause)
+            note_hit(nes, nes.regs.pc, 0, cause)
     else:
+        if job.tally:
+            tally.count(nes, nes.regs, pc + shift_of(nes, pc), byte_at(nes, unmirror(nes, pc)), 1)
         opcode = cpu.fetch(processor) & 0xFF
         cpu.execute(processor, DECODED[opcode, 0], DECODED[opcode, 1], DECODED[opcode, 2])
 
@@ -76,9 +80,9 @@ def _sample(nes: Nes) -> None:
 def _springs_a_trap(nes: Nes) -> bool:
     """Whether the guard holds for something that was watched, the coming instruction included."""
     job, regs = nes.job, nes.regs
-    pc = memory_map.unmirror(nes, regs.pc)
+    pc = unmirror(nes, regs.pc)
     if nes.flags[pc] & flags.WATCH_EXECUTE and not interrupt_is_due(nes):
-        bus.note_hit(nes, pc, int64(nes.memory[pc]), kinds.EXECUTE)
+        note_hit(nes, pc, byte_at(nes, pc), kinds.EXECUTE)
     for hit in range(job.hit_count):
         job.hit = hit
         if job.guard and evaluate(nes, job.guard):
@@ -112,44 +116,83 @@ def _reason_to_stop(nes: Nes, stop_cycle: int, stop_frame: int) -> int:
         if not job.calls_left:
             return reasons.RETURNED
         regs.pc, regs.sp = job.call_entry, job.call_sp  # the return address is still on the stack
+        idle.forget(nes)
     if regs.cycles == nes.ppu.frame_ended_at:
         if job.sample_every and (nes.ppu.frame - job.sample_from) % job.sample_every == 0:
             _sample(nes)
         if job.frame_until and evaluate(nes, job.frame_until):
             job.frame_until_met = 1
             return reasons.CONDITION
+    job.stored = job.depends_on = job.byte_count = 0
     if job.until and evaluate(nes, job.until):
         return reasons.CONDITION
+    job.turn.changed |= job.depends_on & CLOCK
     if regs.cycles >= stop_cycle or nes.ppu.frame >= stop_frame:
         return reasons.DONE
-    if max(job.step_count, job.bus_count, job.sample_count, job.sound_count) >= _LOG_LIMIT:
+    if max(job.step_count, job.bus_count, job.sample_count, job.sound_count) >= sizes.LOG_LIMIT:
         return reasons.LOG_FULL
     return _KEEP_GOING
 
 
 @inline
-def _can_run_directly(nes: Nes) -> bool:
-    job, lines = nes.job, nes.lines
-    interrupt = lines.interrupt_due | wants_interrupt(nes)
-    each_step_counts = job.until | job.log_steps | job.log_bus
-    return IS_COMPILED and not (
-        (interrupt & ~job.hold_interrupts) | lines.dmc_dma | each_step_counts
-    )
+def _run_directly(nes: Nes, stop_cycle: int) -> None:
+    """`until` can change only with the bytes that it read, so writes there go to the bus."""
+    job, marked = nes.job, 0
+    for index in range(job.byte_count):
+        address = job.bytes_read[index & (sizes.MOST_TRACKED - 1)]
+        marked |= (not nes.flags[address] & flags.BARRIER) << index
+        nes.flags[address] |= flags.BARRIER
+    run_directly(nes, stop_cycle)
+    for index in range(job.byte_count):
+        address = job.bytes_read[index & (sizes.MOST_TRACKED - 1)]
+        nes.flags[address] ^= flags.BARRIER * ((marked >> index) & 1)
 
 
-@jit
+@inline
+def _look_for_idle_loop(nes: Nes, stop_cycle: int) -> None:
+    job, regs = nes.job, nes.regs
+    may_skip = job.skip_idle and not job.log_steps
+    if may_skip and (regs.pc == job.turn.pc or regs.cycles > job.turn.began_at + _LONGEST_TURN):
+        idle.come_round(nes, limit_before_event(nes, stop_cycle))
+
+
+@inline
+def _run(nes: Nes, stop_cycle: int, stop_frame: int, reset: bool) -> int:
+    job, regs = nes.job, nes.regs
+    # Nothing is known of `until` before it has been tested.
+    job.depends_on, job.byte_count = REGISTERS * (job.until != 0), 0
+    reason, was_direct = reasons.JAMMED if nes.lines.jammed else _KEEP_GOING, reset
+    while reason == _KEEP_GOING:
+        each_step_counts = job.depends_on | job.log_steps | job.log_bus
+        was_direct = IS_COMPILED and not (was_direct or each_step_counts or needs_engine(nes))
+        if was_direct:
+            start = regs.cycles
+            _run_directly(nes, stop_cycle)
+            if regs.cycles == start:
+                continue
+        else:
+            _look_for_idle_loop(nes, stop_cycle)
+            _step(nes, reset)
+        if nes.lines.oam_dma:
+            ask(nes, requests.RUN_DMA, regs.pc & 0xFFFF, 0)
+        if nes.ppu.frame != nes.ppu.vblanks:
+            nes.ppu.frame, nes.ppu.frame_ended_at = nes.ppu.vblanks, regs.cycles
+        reason = _reason_to_stop(nes, stop_cycle, stop_frame)
+    return reason
+
+
+@inline
 def _press_reset(nes: Nes) -> None:
     nes.lines.jammed = nes.lines.nmi_pending = 0
     for slot in range(0x100):
         nes.pushed_by[slot] = 0
     if not nes.board.flat:
-        ports.reset(nes)
-        apu.reset(nes)
+        ask(nes, requests.PRESS_RESET, 0, 0)
 
 
 @entry_point
 def serve(address: int, request: int, first: int, second: int) -> int:
-    """Carries out a request on the machine whose record lies at `address`.
+    """Carries out one of `requests` on the machine whose record lies at `address`.
 
     RUN takes the cycle and the frame to stop at, and returns why it stopped. PEEK takes an address,
     POKE a port and a value, and EVALUATE where an expression starts. ARRIVE tests the breakpoints
@@ -157,48 +200,21 @@ def serve(address: int, request: int, first: int, second: int) -> int:
     """
     nes = _nes_at(address)
     regs = nes.regs
-    sprites.forget_overflow(nes)  # a state may have been restored
-    _forget_last_instruction(nes)
-    if request == PEEK:
-        return memory_map.peek(nes, first)
-    if request == EVALUATE:
+    _forget_the_last_run(nes)
+    if request < requests.RUN:
+        return ask(nes, request, first, second)
+    if request == requests.EVALUATE:
         return evaluate(nes, first)
-    if request == POKE:
-        memory_map.write_port(nes, first, second)
-        return 0
-    if request == CATCH_UP:
-        clock.catch_up(nes, 0)
-        return 0
-    if request == MAP_BANKS:
-        boards.map_banks(nes)
-        return 0
     nes.job.hit_count = 0
-    if request == ARRIVE:
+    if request == requests.ARRIVE:
         return reasons.HIT if _springs_a_trap(nes) else reasons.DONE
     nes.job.sound_count = 0
     if nes.job.listening:
-        log.start(nes)
-    reset = request == RESET
-    if reset:
+        ask(nes, requests.BEGIN_RUN, 0, 0)
+    if request == requests.RESET:
         _press_reset(nes)
-    reason = reasons.JAMMED if nes.lines.jammed else _KEEP_GOING
-    direct = not reset and _can_run_directly(nes)
-    while reason == _KEEP_GOING:
-        if direct:
-            start = regs.cycles
-            run_directly(nes, min(first, nes.lines.next_event_at - LONGEST_INSTRUCTION + 1))
-            direct = False
-            if regs.cycles == start:
-                continue
-        else:
-            _step(nes, bus_handle(bus.cycle, nes), reset)
-            if nes.lines.oam_dma:
-                bus.run_dma(nes, regs.pc & 0xFFFF)
-            if nes.ppu.frame != nes.ppu.vblanks:
-                nes.ppu.frame, nes.ppu.frame_ended_at = nes.ppu.vblanks, regs.cycles
-            direct = _can_run_directly(nes)
-        reason = _reason_to_stop(nes, first, second)
-    counters.run(nes, regs.cycles - 1)  # heard or not, so that listening changes nothing
+    reason = _run(nes, first, second, request == requests.RESET)
+    ask(nes, requests.END_RUN, 0, 0)
     # Equal machines have to be equal bytes. So `nz` gets one form for each pair of flags, and the
     # data bus is cleared unless the next opcode will be fetched from it.
     if regs.pc < 0x2000 or not nes.flags[regs.pc & 0xFFFF] & flags.PORT:

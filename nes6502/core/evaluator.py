@@ -1,13 +1,18 @@
 """Runs compiled expressions against the machine, without disturbing it."""
 
-from nes6502.core import sizes
+from nes6502.core import flags, sizes
 from nes6502.core.bytecode import DISTANCE_BIAS, TAG_SHIFT, StackOp
+from nes6502.core.devices import ask
 from nes6502.core.jit import inline, int64, jit
-from nes6502.core.memory_map import peek, rom_offset
+from nes6502.core.layout import byte_at, rom_offset, unmirror
 from nes6502.core.operations import get_status
 from nes6502.core.ppu.beam import place_of
 from nes6502.core.record import Nes
+from nes6502.core.requests import PEEK
 from nes6502.core.timing import DOTS_PER_CYCLE, DOTS_PER_FRAME
+
+# Bits of `job.depends_on`. A port, or more bytes than can be tracked, counts as the clock.
+REGISTERS, CLOCK = 1, 2
 
 
 @inline
@@ -29,10 +34,23 @@ def _offset_in_bank(nes: Nes, value: int) -> int:
     return offset if is_in_bank and 0 <= offset < nes.board.prg_size else -1
 
 
+@inline
+def _peek(nes: Nes, address: int) -> int:
+    job, address = nes.job, unmirror(nes, address & 0xFFFF)
+    if nes.flags[address] & flags.PORT or job.byte_count >= sizes.MOST_TRACKED:
+        job.depends_on |= CLOCK
+        return ask(nes, PEEK, address, 0)
+    job.bytes_read[job.byte_count & (sizes.MOST_TRACKED - 1)] = address
+    job.byte_count += 1
+    return byte_at(nes, address)
+
+
 @jit
 def _peek_in_bank(nes: Nes, value: int) -> int:
     offset = _offset_in_bank(nes, value)
-    return peek(nes, value) if offset < 0 else int64(nes.prg[offset & (sizes.PRG_SIZE - 1)])
+    if offset < 0:
+        return _peek(nes, value)
+    return int64(nes.memory[sizes.PRG_START + (offset & (sizes.PRG_SIZE - 1))])
 
 
 @inline
@@ -44,6 +62,8 @@ def _if_switched_in(nes: Nes, value: int, otherwise: int) -> int:
 @inline
 def _variable(nes: Nes, op: int) -> int:
     regs, hit = nes.regs, nes.hits[nes.job.hit & (sizes.HITS_SIZE - 1)]
+    if op != StackOp.FRAME:
+        nes.job.depends_on |= REGISTERS if op < StackOp.FRAME else CLOCK
     # fmt: off
     if op == StackOp.A: value = regs.a
     elif op == StackOp.X: value = regs.x

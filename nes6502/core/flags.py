@@ -2,7 +2,7 @@
 
 PORT = 0x01  # not plain memory: a device, a mirror or nothing
 ROM = 0x02
-BARRIER = 0x04  # an instruction that starts here is not run directly
+BARRIER = 0x04  # an instruction that starts here, or writes here, is not run directly
 WATCH_READ = 0x08
 WATCH_WRITE = 0x10
 WATCH_EXECUTE = 0x20

@@ -2,11 +2,23 @@
 
 from typing import Any
 
-from nes6502.core.sizes import MOST_SAMPLED
-from nes6502.core.structs import I32, U8, U16, array, byte_array, struct
+from nes6502.core.sizes import MOST_SAMPLED, MOST_TRACKED
+from nes6502.core.structs import I32, U8, U16, U32, array, byte_array, struct
 
-# Requests to `engine.serve`.
-RUN, RESET, PEEK, POKE, MAP_BANKS, EVALUATE, ARRIVE, CATCH_UP = range(8)
+
+@struct
+class Turn:
+    """One time round a loop that may be idle."""
+
+    began_at: int
+    pc: int
+    registers: int  # the others, packed
+    changed: int  # memory or a device may not be as it was then
+    polls: int  # reads of $2002 since then
+    status: int  # what the last of them gave, but for the flag that it cleared
+    # For a tally, the turn that follows a skip stands in for those that were skipped.
+    stands_in_for: int
+    stands_in_until: int
 
 
 @struct
@@ -15,6 +27,13 @@ class Job:
 
     skip_idle: int  # idle loops may be skipped
     until: int  # an expression that stops the run, tested after every instruction
+    tally: int  # the address of a `Tally` that counts the instructions, or 0
+
+    # What the last expression looked at.
+    depends_on: int  # besides memory and the frame: the evaluator's REGISTERS and CLOCK
+    bytes_read: Any = array(U16, MOST_TRACKED)
+    byte_count: int
+    stored: int  # the bus has since written to memory or a mapper
 
     # Calls.
     hold_interrupts: int
@@ -58,8 +77,9 @@ class Job:
     instruction: int  # the address of the last one that ran on the bus
     instruction_offset: int  # and its place in PRG ROM, or -1
     direct_until: int  # the cycle at which running directly stops
-    wrote: int  # a direct run has written to memory
-    copied_banks: Any = array(int, 4)  # the offsets of the PRG banks that `nes.memory` holds
+    pause_at: int  # the same or, with a tally, 0
+    turn: Turn
+    slot_shifts: Any = array(U32, 8)  # for each 8 KiB, from an address to its place in `nes.memory`
     peeking: int
     # These cycles matter only within the instruction that set them.
     resumed_at: int  # the CPU went on after DMA
@@ -71,6 +91,9 @@ class Job:
     no_overflow_after: int  # there is none between this place and that
     secondary_oam: Any = byte_array(0x20)
     sprites_starting: Any = byte_array(0x100)  # how many have each Y
+    knows_sprite_tables: int
+    sprite_tables: Any = byte_array(0x100)  # for each line, a bit for each tall sprite's table
+    sprite_tables_vary: int  # some are 0
 
 
 @struct

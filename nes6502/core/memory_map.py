@@ -2,24 +2,10 @@
 
 from nes6502.core import boards, flags, pads
 from nes6502.core.apu import ports as apu
-from nes6502.core.jit import copy_bytes, inline, int64, jit
+from nes6502.core.jit import copy_bytes, jit
+from nes6502.core.layout import byte_at, unmirror
 from nes6502.core.ppu import changes, clock, ports, sprites
 from nes6502.core.record import Nes
-
-
-@inline
-def unmirror(nes: Nes, address: int) -> int:
-    if address >= 0x4000 or nes.board.flat:
-        return address & 0xFFFF
-    return address & (0x07FF if address < 0x2000 else 0x2007)
-
-
-@inline
-def rom_offset(nes: Nes, address: int) -> int:
-    """Where in PRG ROM the CPU finds `address`, or -1."""
-    if address < 0x8000 or nes.board.flat:
-        return -1
-    return nes.cart.mapping.prg_banks[(address >> 13) & 3] + (address & 0x1FFF)
 
 
 @jit
@@ -40,7 +26,7 @@ def read_for_dma(nes: Nes, address: int, halted_at: int) -> int:
     """The CPU's own ports answer DMA only if the CPU was halted on one, and then every 32 bytes."""
     regs = nes.regs
     if not nes.flags[address] & flags.PORT:
-        regs.data_bus = int64(nes.memory[address])
+        regs.data_bus = byte_at(nes, address)
     elif address < 0x4000:
         regs.data_bus = read_port(nes, address)
     if (halted_at & 0xFFE0) != 0x4000 or nes.board.flat:
@@ -63,6 +49,8 @@ def write_port(nes: Nes, address: int, value: int) -> None:
     elif address < 0x4018:
         apu.write(nes, address & 0x1F, value)
     elif nes.flags[address] & flags.ROM:
+        if nes.board.bus_conflicts:
+            value &= byte_at(nes, address)  # the ROM drives the bus too, and a 0 wins
         clock.catch_up(nes, clock.ACCESS_DOT)
         changes.expect(nes)
         boards.write(nes, address, value)
@@ -74,7 +62,7 @@ def peek(nes: Nes, address: int) -> int:
     """What a read would give now. A port is really read, and then the chips are put back."""
     address = unmirror(nes, address & 0xFFFF)
     if not nes.flags[address] & flags.PORT:
-        return int64(nes.memory[address])
+        return byte_at(nes, address)
     saved, nes.job.peeking = nes.chips_before_peek, 1
     lingers_at = nes.job.frame_irq_lingers_at
     copy_bytes(saved, 0, nes, 0, len(saved))
@@ -83,5 +71,5 @@ def peek(nes: Nes, address: int) -> int:
     value = read_port(nes, address)
     copy_bytes(nes, 0, saved, 0, len(saved))
     nes.job.peeking, nes.job.frame_irq_lingers_at = 0, lingers_at
-    sprites.forget_overflow(nes)
+    sprites.forget_sprites(nes)
     return value

@@ -17,6 +17,7 @@ from nes6502.core.boards.unrom512 import Unrom512
 from nes6502.core.boards.uxrom import Uxrom
 from nes6502.core.chips import Apu, Change, Dmc, Lines, Pads, Ppu, Registers, Schedule
 from nes6502.core.job import Job, LoggedCycle, LoggedSound, LoggedStep
+from nes6502.core.ppu.canvas import Canvas
 from nes6502.core.structs import array, byte_array, struct
 
 
@@ -58,9 +59,10 @@ class Nes:
     palette: Any = byte_array(0x20)
     oam: Any = byte_array(0x100)
     vram: Any = byte_array(0x1000)  # the nametables; the upper half is a four-screen board's
-    memory: Any = byte_array(0x10000)  # what the CPU sees: banks are copied in, so no page table
+    memory: Any = byte_array(sizes.MEMORY_SIZE)  # see `layout`
     flags: Any = byte_array(0x10000)
 
+    devices: int  # where the code of `devices.attend` lies
     board: Board
     job: Job
     chips_before_peek: Any = byte_array(sum(map(ctypes.sizeof, _CHIPS)))
@@ -72,5 +74,5 @@ class Nes:
     step_log: Any = array(LoggedStep, sizes.LOG_SIZE)
     sound_log: Any = array(LoggedSound, sizes.LOG_SIZE)
     changes: Any = array(Change, sizes.CHANGES_SIZE)
+    canvas: Canvas
     chr: Any = byte_array(sizes.CHR_SIZE)
-    prg: Any = byte_array(sizes.PRG_SIZE)

@@ -1,13 +1,17 @@
-"""The sizes of the record's arrays. Each is a power of two, so that a mask keeps an index in it."""
+"""The sizes of the record's arrays. Most are powers of two, so that a mask keeps an index in."""
 
 PRG_BANK = 0x2000  # the least that a mapper switches
 CHR_BANK = 0x400
 PRG_SIZE = 0x100000
+PRG_START = 0x10000  # in `nes.memory`
+MEMORY_SIZE = PRG_START + PRG_SIZE
 CHR_SIZE = 0x40000
 SCHEDULE_SIZE = 16  # interrupts of one kind
 LOG_SIZE = 0x4000
 HITS_SIZE = 0x400  # enough for a write that starts OAM DMA, with DMC fetches cutting in
+LOG_LIMIT = LOG_SIZE - HITS_SIZE  # a run stops here, with room for one more instruction
 PROGRAM_SIZE = 0x8000  # words of compiled expressions
 MOST_SAMPLED = 0x40  # expressions at a time
+MOST_TRACKED = 0x20  # bytes that a condition reads
 STACK_SIZE = 0x100
 CHANGES_SIZE = 0x4000  # more than the writes that fit in a frame

@@ -33,4 +33,5 @@ def byte_array(length: int) -> Any:
 # For the logs, where size counts.
 U8: Any = ctypes.c_uint8
 U16: Any = ctypes.c_uint16
+U32: Any = ctypes.c_uint32
 I32: Any = ctypes.c_int32

@@ -183,7 +183,7 @@ class Machine:
 
     def screen(self) -> NDArray[np.uint8]:
         """The picture, with the changes made while it was drawn, as a (240, 256, 3) RGB array."""
-        return display.draw(self._console.video())
+        return self._console.pixels(display.all_colours())
 
     def _run(
         self, stop_cycle: int, stop_frame: int, hold: Buttons = "", hold2: Buttons = ""
@@ -219,7 +219,7 @@ def sibling(machine: Machine, game: Game | None = None) -> Machine:
     added = {name: at for name, at in machine.symbols.items() if own.symbols.get(name) != at}
     other.symbols.update(added)
     if other._game is own:
-        machine._console.logs.pass_on_to(other._console.logs)
+        other._console.count_in(machine._console.tallies)
     return other
 
 

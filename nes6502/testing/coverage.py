@@ -8,41 +8,32 @@ from pathlib import Path
 
 import numpy as np
 
-from nes6502.console import ROM_IDS, Log, code_ids, kinds
+from nes6502.console import ROM_IDS
+from nes6502.console.tallies import Tallies
 from nes6502.machine import Machine, console_of, game_of
 from nes6502.program.source_map import SourceMap
 from romkit.opcodes import OPCODES, Access
-
-# The top two bits of a branch's opcode choose the flag, and the next the value to branch on.
-_BRANCH_FLAGS = np.array([0x80, 0x40, 0x01, 0x02])
 
 # A file, a line, its runs, and for each branch on it the times not taken and taken.
 Row = tuple[str, int, int, list[int]]
 
 
 class Meter:
-    """Counts the instructions of one game, from the core's logs."""
+    """Counts the instructions of one game."""
 
     def __init__(self, machine: Machine) -> None:
         self._source = SourceMap(game_of(machine), console_of(machine))
-        size = ROM_IDS + console_of(machine).memory.prg_size
-        self._opcodes = np.full(size, -1)
+        opcodes = np.zeros(ROM_IDS + console_of(machine).memory.prg_size, np.uint8)
         for codes in self._source.code.values():
             for code in codes:
-                self._opcodes[code.id] = code.opcode
-        self._counts = np.zeros((size, 2), np.int64)
-
-    def count(self, steps: Log) -> None:
-        ids, opcodes = code_ids(steps), steps["code"][:, 0]
-        # Code that has been patched or replaced is not the source's.
-        ran = (steps["kind"] == kinds.EXECUTE) & (self._opcodes[ids] == opcodes)
-        taken = ((steps["p"] & _BRANCH_FLAGS[opcodes >> 6]) != 0) == ((opcodes & 0x20) != 0)
-        np.add.at(self._counts.reshape(-1), (2 * ids + taken)[ran], 1)
+                opcodes[code.id] = code.opcode
+        self.tallies = Tallies(opcodes)
 
     def rows(self) -> Iterator[Row]:
+        runs = self.tallies.runs()
         for place, codes in self._source.code.items():
             own = [code for code in codes if self._source.places[code.id] == place]
-            counts = self._counts[[code.id for code in own or codes[:1]]]
+            counts = runs[[code.id for code in own or codes[:1]]]
             # Every use of a macro adds to the macro's own line.
             is_branch = own and OPCODES[own[0].opcode].access is Access.BRANCH
             outcomes = counts.sum(axis=0).tolist() if is_branch else []

@@ -49,7 +49,7 @@ class Suite:
         workbench.restore(booted.state)
         console_of(workbench).memory.mark_unwritten(booted.unwritten)
         if booted.meter:
-            console_of(workbench).logs.add_step_sink(booted.meter.count)
+            console_of(workbench).count_in(booted.meter.tallies)
         return workbench
 
     def _find(self, source: str | PathLike[str] | None, test: pytest.Item) -> str | Path:
@@ -75,8 +75,8 @@ class Suite:
         machine = Machine(game)
         track_unwritten(machine)
         meter = self.coverage.meter(machine) if self._measuring else None
-        with console_of(machine).logging(steps=meter.count if meter else None):
-            run_until_ready(machine)
+        console_of(machine).count_in(meter.tallies if meter else None)
+        run_until_ready(machine)
         return _Booted(game, machine.save(), console_of(machine).memory.unwritten(), meter)
 
     def _failure_file(self, test: str, suffix: str) -> Path:

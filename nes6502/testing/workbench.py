@@ -1,8 +1,8 @@
 """The `nes` fixture's machine, with the helpers that tests of 6502 code need."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Mapping
-from itertools import product
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import islice, product
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,6 +13,7 @@ from nes6502.machine import Machine, describe
 from nes6502.machine.memory import Key, addresses_between, checked, locate
 from nes6502.probes.watching import Trap, Watch
 from nes6502.program.game import Game
+from nes6502.testing.timing import time_calls
 from romkit.errors import Error
 
 _RTI, _RTS = 0x40, 0x60
@@ -113,27 +114,30 @@ class Workbench(Machine):
     ) -> CycleRange:
         """Calls a routine on every combination of these pokes and registers, each from the
         present state, to which it then returns."""
-        memory, go_back = memory or {}, self._way_back()
-        least: tuple[int, tuple[Any, ...]] | None = None
-        greatest = least
+        keys, go_back = list(memory or ()), self._way_back()
+        values = [list(each) for each in (*(memory or {}).values(), *registers.values())]
+        if not all(values):
+            raise Error("cycle_range was given an input with no values")
+
+        def time_call(inputs: Sequence[Any]) -> int:
+            go_back()
+            for key, value in zip(keys, inputs, strict=False):
+                self.mem[key] = value
+            return self.call(
+                routine, **dict(zip(registers, inputs[len(keys) :], strict=True))
+            ).cycles
+
         try:
-            for values in product(*memory.values(), *registers.values()):
-                for key, value in zip(memory, values, strict=False):
-                    self.mem[key] = value
-                chosen = dict(zip(registers, values[len(memory) :], strict=True))
-                cycles = self.call(routine, **chosen).cycles
-                go_back()
-                if not least or cycles < least[0]:
-                    least = cycles, values
-                if not greatest or cycles > greatest[0]:
-                    greatest = cycles, values
+            cycles = [] if self._watch else time_calls(self, routine, keys, list(registers), values)
+            cycles += map(time_call, islice(product(*values), len(cycles), None))
         finally:
             go_back()
-        if not least or not greatest:
-            raise Error("cycle_range was given an input with no values")
-        names = [*memory, *registers]
-        inputs = (dict(zip(names, values, strict=True)) for _, values in (least, greatest))
-        return CycleRange(least[0], greatest[0], *inputs)
+        least, greatest = min(cycles), max(cycles)
+        inputs = (
+            next(islice(product(*values), cycles.index(each), None)) for each in (least, greatest)
+        )
+        named = (dict(zip([*keys, *registers], each, strict=True)) for each in inputs)
+        return CycleRange(least, greatest, *named)
 
     def assert_screen(self, picture: str | PathLike[str]) -> None:
         """Compares the screen with a PNG, found from the test's folder. See `--nes-update`."""

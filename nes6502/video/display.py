@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from nes6502.console.video import Video, pixels_of
+from nes6502.console.video import Video, link_showing, pixels_of
 from nes6502.video.colours import colours
 
 WIDTH, HEIGHT = 256, 240
@@ -16,12 +16,12 @@ _BACKGROUND_TABLE = 0x10  # in $2000
 
 def draw(video: Video) -> NDArray[np.uint8]:
     """The picture, as a (240, 256, 3) array."""
-    return pixels_of(video, _all_colours())
+    return pixels_of(link_showing(video), all_colours())
 
 
 @cache
-def _all_colours() -> NDArray[np.uint8]:
-    return np.stack([colours(emphasis) for emphasis in range(8)])
+def all_colours() -> NDArray[np.uint8]:
+    return np.stack([colours(emphasis) for emphasis in range(8)]).ravel()
 
 
 def palette(video: Video) -> NDArray[np.uint8]:

@@ -7,6 +7,7 @@ around it as a band-limited one, so nothing above half the sample rate folds bac
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nes6502.core.apu.channels import DMC, NOISE, PULSE_1, PULSE_2, TRIANGLE
 from nes6502.core.jit import entry_point, inline, int64, jit, record_at, vector_adder
@@ -155,7 +156,9 @@ def _filter(mixer: Mixer, steps: Any, samples: Any, count: int) -> None:
 
 
 @entry_point
-def mix(mixer_address: int, nes_address: int, steps: Any, samples: Any) -> int:
+def mix(
+    mixer_address: int, nes_address: int, steps: NDArray[np.int32], samples: NDArray[np.float32]
+) -> int:
     """Makes the samples of the run that has just ended, and returns how many they are.
 
     `steps` is zero but for what the last run left at its start. If either array is too short,

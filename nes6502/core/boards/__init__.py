@@ -22,7 +22,7 @@ from nes6502.core.boards import (
     unrom512,
     uxrom,
 )
-from nes6502.core.jit import inline, int64, jit
+from nes6502.core.jit import inline, jit
 
 if TYPE_CHECKING:
     from nes6502.core.record import Nes
@@ -63,8 +63,6 @@ def map_banks(nes: "Nes") -> None:
 @inline
 def write(nes: "Nes", address: int, value: int) -> None:
     mapper, moved = nes.board.mapper, False
-    if nes.board.bus_conflicts:
-        value &= int64(nes.memory[address])  # the ROM drives the bus too, and a 0 wins
     # fmt: off
     if mapper == 1: moved = mmc1.write(nes, address, value)
     elif mapper == 2: moved = uxrom.write(nes, address, value)

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING, Any
 
-from nes6502.core.jit import copy_bytes, jit
-from nes6502.core.sizes import CHR_BANK, PRG_BANK, PRG_SIZE
+from nes6502.core.jit import inline, jit
+from nes6502.core.sizes import CHR_BANK, PRG_BANK, PRG_SIZE, PRG_START
 from nes6502.core.structs import array, struct
 
 if TYPE_CHECKING:
@@ -33,22 +33,37 @@ class Mapping:
     chr_banks: Any = array(int, 8)  # the offset into CHR of each 1 KiB slot
 
 
+@inline
+def _wrapped(offset: int, size: int) -> int:
+    """Nearly every chip's size is a power of two, which spares a slow division."""
+    return offset % size if size & (size - 1) else offset & (size - 1)
+
+
+@inline
+def _point_slot(nes: "Nes", slot: int, offset: int) -> None:
+    start = PRG_START + (offset & (PRG_SIZE - PRG_BANK))
+    nes.job.slot_shifts[4 + slot] = start - (0x8000 + slot * PRG_BANK)
+
+
+@inline
+def follow_prg_banks(nes: "Nes") -> None:
+    for slot in range(0 if nes.board.flat else 4):
+        _point_slot(nes, slot, nes.cart.mapping.prg_banks[slot])
+
+
 @jit
 def map_prg(nes: "Nes", address: int, kib: int, bank: int) -> None:
     """Puts a bank of so many KiB at a CPU address. Bank -1 is the last."""
     for part in range(kib >> 3):
         slot = ((address >> 13) + part) & 3
-        offset = (bank * kib * 1024 + part * PRG_BANK) % nes.board.prg_size
+        offset = _wrapped(bank * kib * 1024 + part * PRG_BANK, nes.board.prg_size)
         nes.cart.mapping.prg_banks[slot] = offset
-        if nes.job.copied_banks[slot] != offset:
-            nes.job.copied_banks[slot] = offset
-            source = offset & (PRG_SIZE - PRG_BANK)
-            copy_bytes(nes.memory, 0x8000 + slot * PRG_BANK, nes.prg, source, PRG_BANK)
+        _point_slot(nes, slot, offset)
 
 
 @jit
 def map_chr(nes: "Nes", address: int, kib: int, bank: int) -> None:
     """Puts a bank of so many KiB at a PPU address."""
     for part in range(kib):
-        offset = (bank * kib + part) * CHR_BANK % nes.board.chr_size
+        offset = _wrapped((bank * kib + part) * CHR_BANK, nes.board.chr_size)
         nes.cart.mapping.chr_banks[((address >> 10) + part) & 7] = offset

@@ -33,8 +33,9 @@ def power_on(nes: "Nes") -> None:
 def write(nes: "Nes", address: int, value: int) -> bool:
     mmc3, mapping, port = nes.cart.mmc3, nes.cart.mapping, address & 0xE001
     if port == 0x8000:
-        mmc3.bank_select = value
-    elif port == 0x8001:
+        flipped, mmc3.bank_select = mmc3.bank_select ^ value, value
+        return (flipped & (_SWAP_PRG | _INVERT_CHR)) != 0
+    if port == 0x8001:
         mmc3.banks[mmc3.bank_select & 7] = value
     elif port == 0xA000 and mapping.mirroring != FOUR_SCREEN:
         mapping.mirroring = VERTICAL + (value & 1)

@@ -21,29 +21,40 @@ runs on the bus.
 
 from nes6502.core.jit.decorators import (
     IS_COMPILED,
-    before_compiling,
     entry_point,
     inline,
     int64,
     jit,
     plain,
+    seldom,
+    unsigned,
 )
-from nes6502.core.jit.intrinsics import bus_handle, call_bus, copy_bytes, record_at, vector_adder
+from nes6502.core.jit.intrinsics import copy_bytes, record_at
+from nes6502.core.jit.loading import load, while_compiling
+from nes6502.core.jit.pointers import native_address, through_pointer
 from nes6502.core.jit.threaded import STOP, threaded
+from nes6502.core.jit.vectors import LANES, load_word, look_up_colours, store_word, vector_adder
 
 __all__ = [
     "IS_COMPILED",
+    "LANES",
     "STOP",
-    "before_compiling",
-    "bus_handle",
-    "call_bus",
     "copy_bytes",
     "entry_point",
     "inline",
     "int64",
     "jit",
+    "load",
+    "load_word",
+    "look_up_colours",
+    "native_address",
     "plain",
     "record_at",
+    "seldom",
+    "store_word",
     "threaded",
+    "through_pointer",
+    "unsigned",
     "vector_adder",
+    "while_compiling",
 ]

@@ -1,16 +1,14 @@
-"""The three kinds of jitted function."""
+"""The kinds of jitted function."""
 
 from collections.abc import Callable
-from contextlib import AbstractContextManager
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core import event
 from numba.core.types.misc import unliteral
 
 from nes6502.core.jit.cache import CoreCache
-from nes6502.core.jit.linking import LinkOnly
+from nes6502.core.jit.linking import LinkOnly, NeverInlined, Whole
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -18,11 +16,14 @@ IS_COMPILED: bool = not numba.config.DISABLE_JIT
 
 # Widens a byte, since numba's arithmetic on unsigned types stays unsigned.
 int64 = cast(Callable[[Any], int], np.int64 if IS_COMPILED else int)
+# For an index that LLVM cannot see is positive, which numba would test at every use.
+unsigned = cast(Callable[[int], int], np.uint64 if IS_COMPILED else int)
 
 
-def _compile(function: Function, is_entry: bool = False, forceinline: bool = False) -> Function:
+def _compile(function: Function, compiler: Any, forceinline: bool = False) -> Function:
     if not IS_COMPILED:
         return function
+    is_entry = compiler is Whole
     dispatcher = numba.njit(
         function,
         nogil=True,
@@ -31,7 +32,7 @@ def _compile(function: Function, is_entry: bool = False, forceinline: bool = Fal
         no_cfunc_wrapper=True,
         no_cpython_wrapper=not is_entry,
         forceinline=forceinline,
-        pipeline_class=None if is_entry else LinkOnly,
+        pipeline_class=compiler,
     )
     typed_call = dispatcher.get_call_template
     dispatcher.get_call_template = lambda args, kws: typed_call(tuple(map(unliteral, args)), kws)
@@ -42,36 +43,24 @@ def _compile(function: Function, is_entry: bool = False, forceinline: bool = Fal
 
 def jit(function: Function) -> Function:
     """A function that only other jitted code calls."""
-    return _compile(function)
+    return _compile(function, LinkOnly)
 
 
 def inline(function: Function) -> Function:
     """A function that is inlined into its callers, so that constant arguments pick its branches."""
-    return _compile(function, forceinline=True)
+    return _compile(function, LinkOnly, forceinline=True)
+
+
+def seldom(function: Function) -> Function:
+    """A function that is never inlined, so that its callers' usual paths stay short."""
+    return _compile(function, NeverInlined)
 
 
 def entry_point(function: Function) -> Function:
     """A function that Python calls, cached on disk with everything that it calls."""
-    return _compile(function, is_entry=True)
+    return _compile(function, Whole)
 
 
 def plain(function: Function) -> Function:
     """A jitted function's own Python, for one that calls no other."""
     return cast(Function, getattr(function, "py_func", function))
-
-
-def before_compiling(notice: Callable[[], None]) -> AbstractContextManager[None]:
-    """Calls `notice` once, if anything within the block has to be compiled."""
-
-    class Listener(event.Listener):  # type: ignore[misc]
-        has_started = False
-
-        def on_start(self, _: object) -> None:
-            if not self.has_started:
-                self.has_started = True
-                notice()
-
-        def on_end(self, _: object) -> None:
-            pass
-
-    return cast(AbstractContextManager[None], event.install_listener("numba:compile", Listener()))

@@ -5,8 +5,8 @@ opcodes. Here the registers are the arguments of tail calls, so they stay in the
 """
 
 import ctypes
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, cast
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, TypeAlias, cast
 
 from llvmlite import ir
 from numba.core import cgutils, types
@@ -23,30 +23,46 @@ _IN_MEMORY = ("overflow", "modes")
 _REGISTERS_SIZE = ctypes.sizeof(cast(Any, Registers))
 
 
-def threaded(instruction: Any, cases: Mapping[int, Sequence[int]]) -> Callable[..., bool]:
-    """Builds `run(nes, opcode)`, which starts with that opcode.
+Cases: TypeAlias = Mapping[int, Sequence[int]]
 
-    `instruction(nes, registers, *cases[opcode])` is inlined with those constants, and returns the
-    next opcode or STOP. The run is false if it ended on an opcode with no case, or on an
-    instruction that raised, whose changes to the registers are then dropped.
+
+def threaded(instruction: Any, pause: Any, cases: Cases, retries: Cases) -> Callable[..., bool]:
+    """Builds `run(nes, opcode, extra)`, which starts with that opcode.
+
+    `instruction(nes, registers, extra, *cases[opcode])` is inlined with those constants. It returns
+    the next opcode or STOP, and `extra` for the next. After a STOP, `pause(nes, registers, extra)`
+    has the last word, in the same form. An instruction that raises has its changes to the
+    registers dropped, and is tried with its `retries`. The run is false if it ended for want of
+    a case or a retry.
     """
 
-    def run(_typing: Any, nes: Any, _opcode: Any) -> Any:
+    def run(_typing: Any, nes: Any, _opcode: Any, _extra: Any) -> Any:
         def generate(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-            constants = [types.int64] * len(next(iter(cases.values())))
-            signature = types.int64(nes, nes.typeof("regs"), *constants)
-            descriptor = link(context, instruction, signature)
+            def caller(function: Any, constants: Sequence[int]) -> Any:
+                words = [types.int64] * (1 + len(constants))
+                signature = types.containers.UniTuple(types.int64, 2)(
+                    nes, nes.typeof("regs"), *words
+                )
+                descriptor = link(context, function, signature)
+                return lambda builder, values: context.call_internal_no_propagate(
+                    builder, descriptor, signature, [*values, *map(_WORD, map(int, constants))]
+                )
 
-            def call(builder: Any, values: list[Any]) -> Any:
-                return context.call_internal_no_propagate(builder, descriptor, signature, values)
-
-            handlers = _Handlers(builder.module, args[0].type, cases, call)
-            first = handlers.look_up(builder, args[1])
-            values = [args[0], *_load(builder, args[0], _IN_ARGUMENTS)]
-            return builder.call(first, values, cconv=_CONVENTION)
+            handlers = _Handlers(builder.module, args[0].type, cases)
+            handlers.define(handlers.paused, caller(pause, ()), handlers.stopped, handlers.refused)
+            for opcode, constants in cases.items():
+                retry = handlers.refused
+                if opcode in retries:
+                    retry = handlers.declare(f"retry_{opcode:02x}")
+                    call = caller(instruction, retries[opcode])
+                    handlers.define(retry, call, handlers.paused, handlers.refused)
+                call = caller(instruction, constants)
+                handlers.define(handlers.by_opcode[opcode], call, handlers.paused, retry)
+            values = [args[0], *_load(builder, args[0], _IN_ARGUMENTS), args[2]]
+            return builder.call(handlers.look_up(builder, args[1]), values, cconv=_CONVENTION)
 
         assert nes.offset("regs") == 0
-        return types.boolean(nes, types.int64), generate
+        return types.boolean(nes, types.int64, types.int64), generate
 
     return intrinsic(run)
 
@@ -66,25 +82,22 @@ def _store(builder: Any, registers: Any, names: Sequence[str], values: Sequence[
 
 
 class _Handlers:
-    """The functions, all of one type: the machine, then the registers."""
+    """The functions, all of one type: the machine, then the registers, then the extra word."""
 
-    def __init__(
-        self, module: Any, machine: Any, cases: Mapping[int, Sequence[int]], call: Any
-    ) -> None:
-        self._module, self._call = module, call
-        self._type = ir.FunctionType(cgutils.bool_t, [machine, *[_WORD] * len(_IN_ARGUMENTS)])
-        self._stopped, self._refused = self._exit(cgutils.true_bit), self._exit(cgutils.false_bit)
-        handlers = {opcode: self._declare(f"opcode_{opcode:02x}") for opcode in cases}
-        table = [handlers.get(opcode, self._refused) for opcode in range(0x100)]
+    def __init__(self, module: Any, machine: Any, opcodes: Iterable[int]) -> None:
+        self._module = module
+        self._type = ir.FunctionType(cgutils.bool_t, [machine, *[_WORD] * (len(_IN_ARGUMENTS) + 1)])
+        self.stopped, self.refused = self._exit(cgutils.true_bit), self._exit(cgutils.false_bit)
+        self.paused = self.declare("pause")
+        self.by_opcode = {opcode: self.declare(f"opcode_{opcode:02x}") for opcode in opcodes}
+        table = [self.by_opcode.get(opcode, self.refused) for opcode in range(0x100)]
         self._table = cgutils.global_constant(module, "handlers", ir.Constant.literal_array(table))
-        for opcode, handler in handlers.items():
-            self._define(handler, cases[opcode])
 
     def look_up(self, builder: Any, opcode: Any) -> Any:
         index = builder.and_(opcode, _WORD(0xFF))
         return builder.load(cgutils.gep_inbounds(builder, self._table, 0, index))
 
-    def _declare(self, name: str) -> Any:
+    def declare(self, name: str) -> Any:
         function = ir.Function(self._module, self._type, self._module.get_unique_name(name))
         function.linkage, function.calling_convention = "internal", _CONVENTION
         function.attributes.add("noinline")
@@ -92,18 +105,18 @@ class _Handlers:
         return function
 
     def _exit(self, result: Any) -> Any:
-        function = self._declare("exit")
+        function = self.declare("exit")
         builder = ir.IRBuilder(function.append_basic_block())
-        machine, *values = function.args
+        machine, *values, _ = function.args
         _store(builder, machine, _IN_ARGUMENTS, values)
         builder.ret(result)
         return function
 
-    def _define(self, function: Any, constants: Sequence[int]) -> None:
+    def define(self, function: Any, call: Any, on_stop: Any, on_error: Any) -> None:
         builder = ir.IRBuilder(function.append_basic_block())
-        machine, *before = function.args
+        machine, *before, extra = function.args
 
-        def jump(target: Any, values: Sequence[Any]) -> None:
+        def jump(target: Any, *values: Any) -> None:
             builder.ret(
                 builder.call(target, [machine, *values], cconv=_CONVENTION, tail="musttail")
             )
@@ -114,11 +127,12 @@ class _Handlers:
         record = builder.bitcast(
             registers, ir.ArrayType(ir.IntType(8), _REGISTERS_SIZE).as_pointer()
         )
-        status, opcode = self._call(builder, [machine, record, *(_WORD(int(c)) for c in constants)])
+        status, result = call(builder, [machine, record, extra])
         with cgutils.if_unlikely(builder, status.is_error):
-            jump(self._refused, before)
+            jump(on_error, *before, extra)
         _store(builder, machine, _IN_MEMORY, _load(builder, registers, _IN_MEMORY))
+        opcode, extra = cgutils.unpack_tuple(builder, result)
         after = _load(builder, registers, _IN_ARGUMENTS)
         with cgutils.if_unlikely(builder, builder.icmp_signed("==", opcode, _WORD(STOP))):
-            jump(self._stopped, after)
-        jump(self.look_up(builder, opcode), after)
+            jump(on_stop, *after, extra)
+        jump(self.look_up(builder, opcode), *after, extra)

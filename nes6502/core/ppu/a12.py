@@ -4,7 +4,7 @@ The line is high for a pattern fetch from $1000. The MMC3 overlooks the short di
 fetches, so it sees a rise only after a whole fetch from $0000.
 """
 
-from nes6502.core.jit import inline, jit
+from nes6502.core.jit import inline, int64, jit, seldom
 from nes6502.core.ppu import bits, sprites
 from nes6502.core.ppu.beam import FRAME_START, HEIGHT, PICTURE_END
 from nes6502.core.record import Nes
@@ -17,22 +17,35 @@ _FETCHES = sprites.SPRITES_A_LINE + 1  # then the next line's first tile
 _LAST_DOT = _FIRST_SPRITE_DOT + 8 * (_FETCHES - 1)
 
 
-@inline
-def _has_tall_sprites_from_0000(nes: Nes) -> bool:
-    found = False
-    for sprite in range(64 if nes.ppu.control & bits.TALL_SPRITES else 0):
-        found |= (nes.oam[4 * sprite] < HEIGHT) & ((nes.oam[4 * sprite + 1] & 1) == 0)
-    return found
+@seldom
+def _find_tall_sprites_tables(nes: Nes) -> None:
+    """A fetch with no sprite is of tile $FF, from $1000."""
+    job, offset_line = nes.job, nes.ppu.offset_line
+    tables, found = job.sprite_tables, job.sprites_starting
+    for line in range(0x100):
+        tables[line], found[line] = 0xFF, 0
+    job.knows_sprite_tables, job.sprite_tables_vary = 1, 0
+    for at in range(0, 0x100, 4):
+        top, is_from_0000 = int64(nes.oam[at]), ~int64(nes.oam[at + 1]) & 1
+        job.sprite_tables_vary |= is_from_0000 & (top < HEIGHT)
+        for line in range(top, min(top + 16, HEIGHT)):
+            slot = int64(found[line & 0xFF])
+            tables[line & 0xFF] &= ~(is_from_0000 << slot)
+            found[line & 0xFF] = min(slot + 1, sprites.SPRITES_A_LINE)
+    if offset_line != sprites.NO_LINE:
+        sprites.evaluate(nes, offset_line, sprites.FIRST_FETCH_DOT)
+        tables[offset_line & 0xFF] = 0
+        for slot in range(sprites.SPRITES_A_LINE):
+            tables[offset_line & 0xFF] |= (job.secondary_oam[4 * slot + 1] & 1) << slot
 
 
 @inline
-def _tall_sprite_tables(nes: Nes, line: int) -> int:
-    """A bit for each of the line's sprite fetches. An empty one is of tile $FF."""
-    sprites.evaluate(nes, line, sprites.FIRST_FETCH_DOT)
-    tables = 0
-    for slot in range(sprites.SPRITES_A_LINE):
-        tables |= (nes.job.secondary_oam[4 * slot + 1] & 1) << slot
-    return tables
+def _tables_vary(nes: Nes) -> bool:
+    if not nes.ppu.control & bits.TALL_SPRITES:
+        return False
+    if not nes.job.knows_sprite_tables:
+        _find_tall_sprites_tables(nes)
+    return nes.job.sprite_tables_vary != 0
 
 
 @jit
@@ -47,11 +60,17 @@ def count_rises(nes: Nes, start: int, end: int, most: int) -> tuple[int, int]:
             return count, _FIRST_BACKGROUND_FETCH
     first_line = max((start - _LAST_DOT) // DOTS_PER_LINE + 1, -1)
     last_line = min((end - _FIRST_SPRITE_DOT) // DOTS_PER_LINE, HEIGHT - 1)
-    varies = first_line <= last_line and _has_tall_sprites_from_0000(nes)
+    varies = first_line <= last_line and _tables_vary(nes)
     tables = 0xFF if control & (bits.TALL_SPRITES | bits.SPRITE_TABLE) else 0
-    for line in range(first_line, last_line + 1):
-        high = (_tall_sprite_tables(nes, line) if varies else tables) | (background << 8)
+    line = first_line
+    while line <= last_line:
+        high = (int64(nes.job.sprite_tables[line & 0xFF]) if varies else tables) | (background << 8)
         rises, place = high & ~((high << 1) | background), line * DOTS_PER_LINE + _FIRST_SPRITE_DOT
+        line += 1
+        if not varies and first_line + 1 < line < last_line:
+            # Whole lines are alike, with one rise or none, so this goes to the last that matters.
+            lines = min(last_line - line, most - count - 2) if rises else last_line - line
+            count, line = count + max(lines, 0) * (rises != 0), line + max(lines, 0)
         while rises:
             if rises & 1 and start < place <= end:
                 count += 1

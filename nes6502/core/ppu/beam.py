@@ -28,5 +28,11 @@ def place_of(ppu: Ppu, dot: int) -> int:
 
 
 @inline
+def has_begun_unseen(ppu: Ppu, dot: int) -> bool:
+    """Looking does not bring the chip up to date, so it may not know that a new frame has begun."""
+    return ppu.phase == VBLANK and dot >= ppu.phase_end_dot
+
+
+@inline
 def next_place_at(dot_of_line: int, after: int) -> int:
     return after + 1 + (dot_of_line - after - 1) % DOTS_PER_LINE

@@ -15,7 +15,7 @@ NO_COLOUR = 0x20  # as a palette index
 
 
 @jit
-def _fill(nes: Nes, entry: Change, place: int) -> None:
+def fill(nes: Nes, entry: Change, place: int) -> None:
     ppu, mapping = nes.ppu, nes.cart.mapping
     entry.place, entry.v, entry.t, entry.fine_x = place, ppu.v, ppu.t, ppu.fine_x
     entry.control, entry.mask = ppu.control & bits.PATTERN_CHOICES, ppu.mask
@@ -34,7 +34,7 @@ def _are_noted(nes: Nes) -> bool:
 def expect(nes: Nes) -> None:
     """Comes before an access that may change something."""
     if _are_noted(nes) and nes.ppu.change_count == 0:
-        _fill(nes, nes.changes[0], FRAME_START)
+        fill(nes, nes.changes[0], FRAME_START)
 
 
 @inline
@@ -57,7 +57,7 @@ def _note(nes: Nes, old_v: int, palette_index: int, old_colour: int) -> None:
     ppu = nes.ppu
     index = min(max(ppu.change_count, 1), CHANGES_SIZE - 1)
     last, entry = nes.changes[index - 1], nes.changes[index]
-    _fill(nes, entry, ppu.rendered_to)
+    fill(nes, entry, ppu.rendered_to)
     shows = entry.mask != last.mask
     if palette_index != NO_COLOUR and nes.palette[palette_index & 0x1F] != old_colour:
         entry.palette_index, entry.old_colour = palette_index, old_colour

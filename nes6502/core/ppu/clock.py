@@ -29,7 +29,7 @@ def render_to(nes: Nes, place: int) -> None:
     if not ppu.sprite_overflow:
         ppu.sprite_overflow = sprites.overflows(nes, start, end)
     if not ppu.sprite_zero_hit:
-        ppu.sprite_zero_hit = sprites.sprite_zero_hits(nes, start, end)
+        ppu.sprite_zero_hit = sprites.first_hit(nes, start, end) <= end
     if nes.board.mapper == mmc3.MAPPER:
         mmc3.clock_counter(nes, a12.count_rises(nes, start, end, NEVER)[0])
     if not nes.job.as_in_vblank:
@@ -43,7 +43,7 @@ def _start_frame(nes: Nes) -> None:
     ppu.rendered_to, ppu.change_count, ppu.first_v = beam.FRAME_START, 0, ppu.v
     if ppu.offset_line != sprites.NO_LINE:
         ppu.offset_line, ppu.offset_start = sprites.NO_LINE, 0
-        sprites.forget_overflow(nes)
+        sprites.forget_sprites(nes)
 
 
 @inline

@@ -1,148 +1,241 @@
-"""Pixels, from copies of video memory and the frame's changes. It is compiled apart from `serve`.
+"""Pixels, from video memory and the frame's changes. It is compiled apart from `serve`.
 
 A tile shows the registers of the moment that it was fetched, and a pixel the mask, the fine scroll
-and the palette of the moment that it came out.
+and the palette of the moment that it came out. Eight pixels are handled at a time, as the bytes of
+a word.
 """
 
-from typing import Any, NamedTuple
+import numpy as np
+from numpy.typing import NDArray
 
 from nes6502.core.chips import Change
-from nes6502.core.jit import entry_point, inline, int64, jit
-from nes6502.core.ppu import bits, memory, scroll
+from nes6502.core.jit import (
+    LANES,
+    entry_point,
+    inline,
+    int64,
+    jit,
+    load_word,
+    look_up_colours,
+    record_at,
+    store_word,
+    unsigned,
+)
+from nes6502.core.ppu import beam, bits, changes, memory, scroll
 from nes6502.core.ppu.beam import FRAME_START, HEIGHT, WIDTH
 from nes6502.core.ppu.changes import NO_COLOUR
 from nes6502.core.ppu.sprites import FIRST_FETCH_DOT, SPRITES_A_LINE
-from nes6502.core.timing import DOTS_PER_LINE
+from nes6502.core.record import Nes
+from nes6502.core.sizes import CHANGES_SIZE, CHR_SIZE
+from nes6502.core.timing import DOTS_PER_CYCLE, DOTS_PER_LINE, NEVER
 
-LINE_SIZE = 8 * scroll.TILES_A_LINE
+ROOM = 3 * (WIDTH * HEIGHT + LANES)  # for the picture, and for its last pixels to run over
+
+_nes_at = record_at(Nes)
 _SPRITE_PALETTES = 0x10
 _PATTERN_DOT = 4  # of a fetch's eight
 _FIRST_TILE_DOT = 321
-
-
-class Scene(NamedTuple):
-    """Arrays, all but the first of bytes."""
-
-    changes: Any  # at least one
-    chr: Any
-    vram: Any
-    oam: Any
-    palette: Any  # as the frame left it; drawing uses it up
-    colours: Any  # RGB, by emphasis and colour number
-    background: Any  # room for one line's palette indexes
-    sprites: Any  # and for the sprites', with BEHIND
+_TILES_SHOWN = scroll.TILES_A_LINE - 1
+_ONES = 0x0101010101010101
+# A byte's bits, a byte each: from the left, and then from the right.
+_BITS = np.unpackbits(np.arange(0x100, dtype=np.uint8)[:, None], axis=1)
+_SPREAD = np.concatenate([_BITS, _BITS[:, ::-1]]).view("<i8").ravel()
 
 
 @inline
-def _in_force(scene: Scene, index: int, place: int) -> int:
+def _change(nes: Nes, index: int) -> Change:
+    canvas = nes.canvas
+    return nes.changes[index & (CHANGES_SIZE - 1)] if canvas.change_count else canvas.only_entry
+
+
+@inline
+def _lasts_until(nes: Nes, index: int) -> int:
+    is_last = index + 1 >= nes.canvas.change_count
+    return NEVER if is_last else int64(_change(nes, index + 1).place)
+
+
+@jit
+def _in_force(nes: Nes, index: int, place: int) -> int:
     """The last change made before the dot at `place`. `index` is no later than that one."""
-    while index + 1 < len(scene.changes) and scene.changes[index + 1].place < place:
+    while _lasts_until(nes, index) < place:
         index += 1
     return index
 
 
 @inline
-def _row(scene: Scene, change: Change, address: int) -> tuple[int, int]:
-    index = ((int64(change.chr_banks[address >> 10]) << 10) | (address & 0x3FF)) % len(scene.chr)
-    return int64(scene.chr[index]), int64(scene.chr[index + 8])
+def _row(nes: Nes, change: Change, address: int, is_flipped: int) -> int:
+    bank = int64(change.chr_banks[(address >> 10) & 7])
+    at, table = ((bank << 10) | (address & 0x3F7)) & (CHR_SIZE - 1), is_flipped << 8
+    low, high = int64(nes.chr[at]), int64(nes.chr[at | 8])
+    return int64(_SPREAD[table | low]) | (int64(_SPREAD[table | high]) << 1)
 
 
 @inline
-def _pixel(low: int, high: int, bit: int) -> int:
-    return ((low >> bit) & 1) | (((high >> bit) & 1) << 1)
+def _opaque(pixels: int) -> int:
+    return (pixels | (pixels >> 1)) & _ONES
 
 
-@jit
-def _fetch_sprites(scene: Scene, index: int, line: int) -> None:
-    """The lowest-numbered opaque sprite owns a pixel, even when it is behind the background."""
-    for x in range(LINE_SIZE):
-        scene.sprites[x] = 0
-    place, found = (line - 1) * DOTS_PER_LINE + FIRST_FETCH_DOT + _PATTERN_DOT, 0
-    change = scene.changes[_in_force(scene, index, place)]
-    height = memory.sprite_height(change.control) if change.mask & bits.RENDERING else 0
+@inline
+def _sort_sprites(nes: Nes) -> None:
+    canvas = nes.canvas
+    for line in range(0x100):
+        canvas.nearby_count[line] = 0
     for at in range(0, 0x100, 4):
-        row = line - 1 - int64(scene.oam[at])
-        if found == SPRITES_A_LINE or not 0 <= row < height:
+        top = int64(nes.oam[at]) + 1
+        for line in range(top, min(top + 16, HEIGHT)):
+            count = int64(canvas.nearby_count[line])
+            canvas.nearby[64 * line + count], canvas.nearby_count[line] = at, count + 1
+
+
+@inline
+def _fetch_sprites(nes: Nes, index: int, line: int) -> bool:
+    """The lowest-numbered opaque sprite owns a pixel, even when it is behind the background."""
+    canvas, found = nes.canvas, 0
+    place = (line - 1) * DOTS_PER_LINE + FIRST_FETCH_DOT + _PATTERN_DOT
+    change = _change(nes, _in_force(nes, index, place))
+    height = memory.sprite_height(int64(change.control)) if change.mask & bits.RENDERING else 0
+    for number in range(int64(canvas.nearby_count[line])):
+        at = int64(canvas.nearby[64 * line + number]) & 0xFC
+        row = line - 1 - int64(nes.oam[at])
+        if found == SPRITES_A_LINE or row >= height:
             continue
-        change = scene.changes[_in_force(scene, index, place + 8 * found)]
+        if not found:
+            for x in range(0, WIDTH + 8, 8):
+                store_word(canvas.sprites, x, 0)
+        change = _change(nes, _in_force(nes, index, place + 8 * found))
         found += 1
-        tile, attributes = int64(scene.oam[at + 1]), int64(scene.oam[at + 2])
+        tile, attributes, x = int64(nes.oam[at + 1]), int64(nes.oam[at + 2]), int64(nes.oam[at + 3])
         address = memory.sprite_row_address(int64(change.control), tile, attributes, row)
-        low, high = _row(scene, change, address)
+        pixels = _row(nes, change, address, int64((attributes & bits.FLIP_X) != 0))
         marks = _SPRITE_PALETTES | ((attributes & 3) << 2) | (attributes & bits.BEHIND)
-        for column in range(8):
-            x = int64(scene.oam[at + 3]) + column
-            pixel = _pixel(low, high, column if attributes & bits.FLIP_X else 7 - column)
-            if pixel and not scene.sprites[x]:
-                scene.sprites[x] = marks | pixel
+        earlier = load_word(canvas.sprites, x)
+        won = (_opaque(pixels) & ~_opaque(earlier)) * 0x3F
+        store_word(canvas.sprites, x, earlier | ((pixels | (marks * _ONES)) & won))
+    return found > 0
 
 
-@jit
-def _fetch_background(scene: Scene, index: int, line: int) -> None:
-    v, v_is_from = 0, -1
-    for number in range(scroll.TILES_A_LINE - 1):  # the last never shows
+@inline
+def _fetch_tiles(nes: Nes, names: Change, patterns: Change, v: int, first: int, stop: int) -> None:
+    is_on = -1 if patterns.mask & bits.RENDERING else 0
+    tile_0 = memory.background_row_address(int64(patterns.control), 0, v)
+    while first < stop:  # once for each nametable
+        column, at = v & 0x1F, memory.vram_index(int64(names.mirroring), v) & 0xFFF
+        count, attributes_at = (
+            min(stop - first, 32 - column),
+            (at & 0xC00) | 0x3C0 | ((v >> 4) & 0x38),
+        )
+        attributes = load_word(nes.vram, attributes_at) >> ((v >> 4) & 4)
+        for step in range(count):
+            tile, x = int64(nes.vram[unsigned(at + step)]), column + step
+            palette = (attributes >> (((x & 0x1C) << 1) | (x & 2))) & 3
+            pixels = _row(nes, patterns, tile_0 | (tile << 4), 0) & is_on
+            store_word(nes.canvas.background, 8 * (first + step), pixels | (palette * 4 * _ONES))
+        first, v = first + count, scroll.tiles_right(v, count)
+
+
+@inline
+def _fetch_background(nes: Nes, index: int, line: int) -> None:
+    number = 0
+    while number < _TILES_SHOWN:
         dot = _FIRST_TILE_DOT - DOTS_PER_LINE + 8 * number if number < 2 else 8 * number - 15
         place = line * DOTS_PER_LINE + dot
-        index = _in_force(scene, index, place + 1)
-        change = scene.changes[index]
-        if index == v_is_from:
-            v = scroll.tiles_right(v, 1)
-        else:
-            v = scroll.moved(int64(change.v), int64(change.t), int64(change.place), place)
-            v_is_from = index
-        mirroring = int64(change.mirroring)
-        tile = int64(scene.vram[memory.vram_index(mirroring, v)])
-        attribute_address = (v & 0xC00) | 0x3C0 | ((v >> 4) & 0x38) | ((v >> 2) & 7)
-        attribute = int64(scene.vram[memory.vram_index(mirroring, attribute_address)])
-        palette = ((attribute >> (((v >> 4) & 4) | (v & 2))) & 3) << 2
-        change = scene.changes[_in_force(scene, index, place + _PATTERN_DOT + 1)]
-        address = memory.background_row_address(int64(change.control), tile, v)
-        low, high = _row(scene, change, address) if change.mask & bits.RENDERING else (0, 0)
-        for column in range(8):
-            pixel = _pixel(low, high, 7 - column)
-            scene.background[8 * number + column] = palette | pixel if pixel else 0
+        index = _in_force(nes, index, place + 1)
+        names = _change(nes, index)
+        patterns = _change(nes, _in_force(nes, index, place + _PATTERN_DOT + 1))
+        # The tiles up to this one are fetched whole before the next change.
+        last = (_lasts_until(nes, index) - line * DOTS_PER_LINE - _PATTERN_DOT + 14) >> 3
+        stop = min(max(last if last >= 2 else 0, number) + 1, _TILES_SHOWN)
+        v = scroll.moved(int64(names.v), int64(names.t), int64(names.place), place)
+        _fetch_tiles(nes, names, patterns, v, number, stop)
+        number = stop
 
 
-@inline
-def _put_out(scene: Scene, change: Change, pixels: Any, line: int, start: int, stop: int) -> None:
-    mask, v, fine_x = int64(change.mask), int64(change.v), int64(change.fine_x)
-    background_from = (0 if mask & bits.BACKGROUND_LEFT else 8) if mask & bits.BACKGROUND else WIDTH
-    sprites_from = (0 if mask & bits.SPRITES_LEFT else 8) if mask & bits.SPRITES else WIDTH
+@jit
+def _mix_colours(nes: Nes, change: Change, colours: NDArray[np.uint8]) -> None:
+    canvas, mask, v = nes.canvas, int64(change.mask), int64(change.v)
     shows_v = not mask & bits.RENDERING and (v & bits.PALETTE) == bits.PALETTE
     blank = memory.palette_index(v) if shows_v else 0
     kept = 0x30 if mask & bits.GREYSCALE else 0x3F
-    for x in range(start, stop):
-        entry = int64(scene.background[x + fine_x]) if x >= background_from else blank
-        sprite = int64(scene.sprites[x]) if x >= sprites_from else 0
-        if sprite and not (entry and sprite & bits.BEHIND):
-            entry = sprite & 0x1F
-        colour = int64(scene.palette[entry]) & kept
+    for entry in range(LANES):
+        colour = int64(canvas.palette[entry if entry & 3 else blank]) & kept
         for channel in range(3):
-            pixels[line, x, channel] = scene.colours[mask >> 5, colour, channel]
+            at = 3 * (((mask >> 5) << 6) | colour) + channel
+            canvas.colours[LANES * channel + entry] = colours[unsigned(at)]
+
+
+@inline
+def _put_out(
+    nes: Nes,
+    change: Change,
+    pixels: NDArray[np.uint8],
+    line: int,
+    start: int,
+    stop: int,
+    has_sprites: bool,
+) -> None:
+    """A stretch on one side of the left edge. What it draws beyond `stop` is drawn again later."""
+    canvas, mask, fine_x = nes.canvas, int64(change.mask), int64(change.fine_x) & 7
+    edge = bits.BACKGROUND_LEFT | bits.SPRITES_LEFT if start >= 8 else mask
+    shown = mask & (edge << 2)  # each layer's bit for the edge lies two below its own
+    source, shift = canvas.background, fine_x
+    if not shown & bits.BACKGROUND or (has_sprites and shown & bits.SPRITES):
+        backgrounds = -1 if shown & bits.BACKGROUND else 0
+        fronts = _ONES if has_sprites and shown & bits.SPRITES else 0
+        for word in range((stop - start + 7) >> 3):
+            x = start + 8 * word
+            background = load_word(canvas.background, x + fine_x) & backgrounds
+            sprites = load_word(canvas.sprites, x)
+            front = ((sprites >> 4) & fronts & ~(_opaque(background) & (sprites >> 5))) * 0x1F
+            store_word(canvas.merged, x, (background & ~front) | (sprites & front))
+        source, shift = canvas.merged, 0
+    for x in range(start, stop, LANES):
+        look_up_colours(pixels, 3 * (line * WIDTH + x), source, x + shift, canvas.colours)
+
+
+@inline
+def _go_to_frame_start(nes: Nes) -> None:
+    ppu, canvas, palette = nes.ppu, nes.canvas, nes.canvas.palette
+    is_new = beam.has_begun_unseen(ppu, nes.regs.cycles * DOTS_PER_CYCLE)
+    canvas.change_count = count = 0 if is_new else ppu.change_count
+    changes.fill(nes, canvas.only_entry, FRAME_START)
+    canvas.only_entry.v = ppu.v if is_new else ppu.first_v
+    for entry in range(0x20):
+        palette[entry] = nes.palette[entry]
+    for index in range(count - 1, -1, -1):
+        change = _change(nes, index)
+        if change.palette_index < NO_COLOUR:
+            palette[change.palette_index] = change.old_colour
 
 
 @entry_point
-def draw(scene: Scene, pixels: Any) -> None:
-    changes = scene.changes
-    for index in range(len(changes) - 1, -1, -1):
-        if changes[index].palette_index < NO_COLOUR:
-            scene.palette[changes[index].palette_index] = changes[index].old_colour
+def draw(nes_address: int, colours: NDArray[np.uint8], pixels: NDArray[np.uint8]) -> None:
+    """`colours` is RGB by emphasis and colour number, and `pixels` has `ROOM` bytes."""
+    nes = _nes_at(nes_address)
+    _go_to_frame_start(nes)
+    _sort_sprites(nes)
     fetching = showing = 0
+    change = _change(nes, 0)
+    _mix_colours(nes, change, colours)
     for line in range(HEIGHT):
-        line_start = line * DOTS_PER_LINE
-        fetching = _in_force(scene, fetching, line_start - DOTS_PER_LINE + FIRST_FETCH_DOT)
-        _fetch_sprites(scene, fetching, line)
-        _fetch_background(scene, fetching, line)
-        x = 0
+        line_start, x = line * DOTS_PER_LINE, 0
+        fetching = _in_force(nes, fetching, line_start - DOTS_PER_LINE + FIRST_FETCH_DOT)
+        has_sprites = _fetch_sprites(nes, fetching, line)
+        _fetch_background(nes, fetching, line)
         while x < WIDTH:
-            is_last = showing + 1 == len(changes)
-            stop = WIDTH if is_last else min(WIDTH, changes[showing + 1].place - line_start)
-            _put_out(scene, changes[showing], pixels, line, x, stop)
-            x = max(x, stop)
-            if x < WIDTH:
-                showing += 1
-                if changes[showing].palette_index < NO_COLOUR:
-                    scene.palette[changes[showing].palette_index] = changes[showing].new_colour
+            stop = min(WIDTH, _lasts_until(nes, showing) - line_start)
+            if x < stop:
+                is_clipped = x < 8 and ~change.mask & (bits.BACKGROUND_LEFT | bits.SPRITES_LEFT)
+                stop = min(stop, 8) if is_clipped else stop
+                _put_out(nes, change, pixels, line, x, stop, has_sprites)
+                x = stop
+                continue
+            showing += 1
+            last_mask, change = change.mask, _change(nes, showing)
+            if change.palette_index < NO_COLOUR:
+                nes.canvas.palette[change.palette_index] = change.new_colour
+            is_alike = change.mask == last_mask and change.mask & bits.RENDERING
+            if change.palette_index < NO_COLOUR or not is_alike:
+                _mix_colours(nes, change, colours)
 
 
 @entry_point

@@ -8,7 +8,7 @@ from nes6502.core.record import Nes
 from nes6502.core.timing import CYCLES_PER_SECOND, DOTS_PER_CYCLE
 
 _PPUCTRL, _PPUMASK, _PPUSTATUS, _OAMADDR, _OAMDATA, _PPUSCROLL, _PPUADDR, _PPUDATA = range(8)
-_IO_BUS_FADES_AFTER = int(0.6 * CYCLES_PER_SECOND)
+IO_BUS_FADES_AFTER = int(0.6 * CYCLES_PER_SECOND)
 _WRITE_DELAY = 2  # dots until rendering sees a new mask or a new `v`
 
 
@@ -16,9 +16,9 @@ _WRITE_DELAY = 2  # dots until rendering sees a new mask or a new `v`
 def _drive_io_bus(nes: Nes, value: int, driven: int) -> int:
     """Puts some bits on the chip's data lines. The others hold their charge for a while."""
     ppu, now = nes.ppu, nes.regs.cycles
-    held = 0xC0 * (now - ppu.bits_6_7_driven_at < _IO_BUS_FADES_AFTER)
-    held |= 0x20 * (now - ppu.bit_5_driven_at < _IO_BUS_FADES_AFTER)
-    held |= 0x1F * (now - ppu.bits_0_4_driven_at < _IO_BUS_FADES_AFTER)
+    held = 0xC0 * (now - ppu.bits_6_7_driven_at < IO_BUS_FADES_AFTER)
+    held |= 0x20 * (now - ppu.bit_5_driven_at < IO_BUS_FADES_AFTER)
+    held |= 0x1F * (now - ppu.bits_0_4_driven_at < IO_BUS_FADES_AFTER)
     ppu.io_bus = (value & driven) | (ppu.io_bus & held & ~driven)
     if driven & 0xC0:
         ppu.bits_6_7_driven_at = now
@@ -100,7 +100,7 @@ def _write_oam(nes: Nes, value: int) -> None:
     else:
         nes.oam[ppu.oam_address & 0xFF] = value
         ppu.oam_address = (ppu.oam_address + 1) & 0xFF
-        sprites.forget_overflow(nes)
+        sprites.forget_sprites(nes)
 
 
 @inline
@@ -149,7 +149,7 @@ def _write(nes: Nes, port: int, value: int) -> tuple[int, int]:
         if (ppu.control ^ value) & bits.NMI_ENABLED:
             nes.lines.next_event_at = 0  # the NMI line may have moved
         if (ppu.control ^ value) & bits.TALL_SPRITES:
-            sprites.forget_overflow(nes)
+            sprites.forget_sprites(nes)
         ppu.control, ppu.t, nes.job.scrolled = value, (ppu.t & 0x73FF) | ((value & 3) << 10), 1
     elif port == _PPUMASK:
         ppu.mask = value
@@ -188,6 +188,6 @@ def reset(nes: Nes) -> None:
     ppu = nes.ppu
     clock.catch_up(nes, 0)
     changes.expect(nes)
-    sprites.forget_overflow(nes)
+    sprites.forget_sprites(nes)
     ppu.control = ppu.mask = ppu.t = ppu.fine_x = ppu.w = ppu.read_buffer = 0
     changes.note(nes, ppu.v, NO_COLOUR, 0)

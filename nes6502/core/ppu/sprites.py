@@ -7,7 +7,7 @@ from nes6502.core.jit import inline, int64, jit
 from nes6502.core.ppu import bits, memory, scroll
 from nes6502.core.ppu.beam import HEIGHT, PICTURE_END, WIDTH, next_place_at
 from nes6502.core.record import Nes
-from nes6502.core.timing import DOTS_PER_LINE
+from nes6502.core.timing import DOTS_PER_LINE, NEVER
 
 SPRITES_A_LINE = 8
 FIRST_FETCH_DOT, _LAST_FETCH_DOT = 257, 320
@@ -19,8 +19,9 @@ _MIRRORED = np.array([int(f"{byte:08b}"[::-1], 2) for byte in range(0x100)])
 
 
 @inline
-def forget_overflow(nes: Nes) -> None:
-    nes.job.next_overflow = _UNKNOWN
+def forget_sprites(nes: Nes) -> None:
+    """What has been worked out from sprite memory no longer holds."""
+    nes.job.next_overflow, nes.job.knows_sprite_tables = _UNKNOWN, 0
 
 
 @inline
@@ -42,7 +43,7 @@ def use_oam_address(nes: Nes, start: int, end: int) -> None:
     cleared = start + 1 if is_fetching else next_place_at(FIRST_FETCH_DOT, start)
     if 0 <= evaluation <= min(end, cleared):
         ppu.offset_line, ppu.offset_start = evaluation // DOTS_PER_LINE, ppu.oam_address
-        forget_overflow(nes)
+        forget_sprites(nes)
     if cleared <= end:
         ppu.oam_address = 0
 
@@ -135,7 +136,7 @@ def _opaque_background(nes: Nes, v: int) -> int:
 
 
 @jit
-def _hits_on_line(nes: Nes, line: int, start: int, end: int) -> bool:
+def _hit_on_line(nes: Nes, line: int, start: int, end: int) -> int:
     ppu, line_start = nes.ppu, line * DOTS_PER_LINE
     address = _first_address(ppu, line - 1)
     row, left = line - 1 - oam_byte(nes, address), oam_byte(nes, address + 3)
@@ -144,13 +145,13 @@ def _hits_on_line(nes: Nes, line: int, start: int, end: int) -> bool:
     first = max(left, start - line_start, 8 if is_clipped else 0)
     last = min(left + 7, end - line_start - 1, WIDTH - 2)
     if first > last or line >= HEIGHT or not 0 <= row < memory.sprite_height(ppu.control):
-        return False
+        return NEVER
     tile, attributes = oam_byte(nes, address + 1), oam_byte(nes, address + 2)
     sprite = _opaque(nes, memory.sprite_row_address(ppu.control, tile, attributes, row))
     if attributes & bits.FLIP_X:
         sprite = _MIRRORED[sprite]
     if not sprite:
-        return False
+        return NEVER
     # A call's `v` is its own, so the picture is taken to have started from `t`.
     v, since = (ppu.t, _UNKNOWN) if nes.job.as_in_vblank else (ppu.v, start)
     v = scroll.moved(v, ppu.t, since, line_start + first + 1)
@@ -160,16 +161,23 @@ def _hits_on_line(nes: Nes, line: int, start: int, end: int) -> bool:
         nes, scroll.tiles_right(v, 1)
     )
     both = (background >> (8 - (column & 7))) & (sprite << (first - left)) & 0xFF
-    return (both >> (7 - (last - first))) != 0
+    for x in range(first, last + 1):
+        if both & (0x80 >> (x - first)):
+            return line_start + x + 1
+    return NEVER
 
 
 @inline
-def sprite_zero_hits(nes: Nes, start: int, end: int) -> bool:
-    ppu, top = nes.ppu, int64(nes.oam[0]) + 1
+def first_hit(nes: Nes, start: int, end: int) -> int:
+    """Sprite 0's, after place `start` and up to `end`, or NEVER."""
+    ppu, top, place = nes.ppu, int64(nes.oam[0]) + 1, NEVER
     if (ppu.mask & bits.RENDERING) != bits.RENDERING:
-        return False
+        return NEVER
+    if ppu.offset_line != NO_LINE:
+        place = _hit_on_line(nes, ppu.offset_line + 1, start, end)
     bottom = min(top + memory.sprite_height(ppu.control) - 1, end // DOTS_PER_LINE)
     for line in range(max(top, start // DOTS_PER_LINE), bottom + 1):
-        if _hits_on_line(nes, line, start, end):
-            return True
-    return ppu.offset_line != NO_LINE and _hits_on_line(nes, ppu.offset_line + 1, start, end)
+        hit = _hit_on_line(nes, line, start, end)
+        if hit != NEVER:
+            return min(place, hit)
+    return place

@@ -55,7 +55,7 @@ def test_single_steps(opcode):
         assert machine.cycles - start == len(case["cycles"]), case["name"]
         assert outcome(machine, final) == final, case["name"]
     mnemonic, is_official = OPCODES[opcode].mnemonic, OPCODES[opcode].official
-    least = 400 if mnemonic in ("adc", "sbc") else 990  # decimal mode takes the bus
+    least = 400 if mnemonic in ("adc", "sbc") else 970  # decimal mode takes the bus
     assert ran_directly >= (least if is_official and mnemonic != "brk" else 0)
 
 

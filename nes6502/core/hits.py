@@ -1,0 +1,19 @@
+"""Noting what a log or a trap has seen."""
+
+from nes6502.core.jit import inline, jit
+from nes6502.core.job import LoggedCycle
+from nes6502.core.record import Nes
+from nes6502.core.sizes import HITS_SIZE
+
+
+@inline
+def note_cycle(entry: LoggedCycle, nes: Nes, address: int, value: int, kind: int) -> None:
+    entry.cycle, entry.pc = nes.regs.cycles, nes.job.instruction
+    entry.address, entry.value, entry.kind = address, value, kind
+
+
+@jit
+def note_hit(nes: Nes, address: int, value: int, kind: int) -> None:
+    note_cycle(nes.hits[nes.job.hit_count & (HITS_SIZE - 1)], nes, address, value, kind)
+    nes.job.hit_count += 1
+    nes.job.turn.changed = 1

@@ -1,0 +1,39 @@
+"""Skipping idle loops.
+
+A program that comes round to the same registers, with memory as it was and no device disturbed,
+can only do the same again until the next event. That also covers a loop that polls $2002, for as
+long as the answer holds, and an IRQ that is taken again and again.
+"""
+
+from nes6502.core.devices import ask
+from nes6502.core.jit import inline, jit
+from nes6502.core.record import Nes
+from nes6502.core.requests import FORECAST
+
+
+@inline
+def forget(nes: Nes) -> None:
+    nes.job.turn.changed, nes.job.turn.stands_in_until = 1, 0
+
+
+@jit
+def come_round(nes: Nes, limit: int) -> bool:
+    """Ends one turn and begins the next. If it was idle, skips turns up to cycle `limit`.
+
+    The last of them is left to run, so that the devices' clocks end up as they would have.
+    """
+    regs, lines, turn = nes.regs, nes.lines, nes.job.turn
+    registers = regs.a | (regs.x << 8) | (regs.y << 16) | (regs.sp << 24) | (regs.nz << 32)
+    bits = regs.carry | (regs.overflow << 1) | regs.modes
+    registers |= (bits | (lines.interrupt_due << 4) | (lines.nmi_pending << 5)) << 48
+    length, turns = regs.cycles - turn.began_at, 0
+    if not turn.changed and regs.pc == turn.pc and registers == turn.registers and length > 0:
+        if turn.polls:
+            limit = min(limit, ask(nes, FORECAST, 0, 0))
+        turns = (limit - regs.cycles) // length
+    if turns > 1:
+        regs.cycles += (turns - 1) * length
+        turn.stands_in_for, turn.stands_in_until = turns, regs.cycles + length
+    turn.began_at, turn.pc, turn.registers = regs.cycles, regs.pc, registers
+    turn.changed = turn.polls = 0
+    return turns > 1

@@ -1,0 +1,87 @@
+"""Gets entry points from the cache or else compiles them, on two cores where there are two."""
+
+import contextlib
+import gc
+import os
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from importlib import import_module
+from typing import Any, get_args, get_type_hints
+
+import numba
+from numba.core import event
+
+from nes6502.core.jit.decorators import IS_COMPILED
+
+_HELPER = f"import sys, {__name__} as loading; loading.compile_for_the_cache(*sys.argv[1:])"
+
+
+@contextlib.contextmanager
+def while_compiling(notice: Callable[[], None]) -> Iterator[None]:
+    """Calls `notice` for each function that is compiled within the block."""
+
+    class Listener(event.Listener):  # type: ignore[misc]
+        def on_start(self, _: object) -> None:
+            notice()
+
+        def on_end(self, _: object) -> None:
+            pass
+
+    with event.install_listener("numba:compile", Listener()):
+        yield
+
+
+def load(entry: Any, beside: Any = None) -> None:
+    """If `entry` has to be compiled, another process compiles `beside` meanwhile.
+
+    That one comes over through the cache, so if the process fails it is simply compiled here.
+    """
+    if not IS_COMPILED:
+        return
+    with contextlib.ExitStack() as stack:
+        helpers: list[subprocess.Popen[bytes]] = []
+
+        def start_helper() -> None:
+            if beside and not helpers and (os.cpu_count() or 1) > 1:
+                helpers.append(stack.enter_context(_start_helper(beside)))
+                stack.callback(helpers[0].kill)
+
+        with while_compiling(start_helper):
+            _compile(entry)
+        for helper in helpers:
+            helper.wait()
+    if beside:
+        _compile(beside)
+
+
+def _start_helper(entry: Any) -> subprocess.Popen[bytes]:
+    return subprocess.Popen(
+        [sys.executable, "-c", _HELPER, entry.__module__, entry.__name__],
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+    )
+
+
+def compile_for_the_cache(module: str, name: str) -> None:
+    _compile(getattr(import_module(module), name))
+    os._exit(0)  # tidying up after the compiler would take half a second
+
+
+def _compile(entry: Any) -> None:
+    """An argument is an `int`, or an `NDArray` of one dimension."""
+    *arguments, _ = get_type_hints(entry.py_func).values()
+    signature = tuple(numba.int64 if each is int else _array_type(each) for each in arguments)
+    was_collecting = gc.isenabled()
+    gc.disable()  # the compiler makes millions of objects, and keeps most
+    try:
+        entry.compile(signature)
+    finally:
+        if was_collecting:
+            gc.enable()
+
+
+def _array_type(hint: Any) -> Any:
+    [item] = get_args(get_args(hint)[1])
+    return numba.from_dtype(item)[::1]

@@ -1,0 +1,113 @@
+"""Operations on many bytes or numbers at once, which LLVM would not make of a loop."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba.core import types
+
+from nes6502.core.jit.intrinsics import in_python, span
+
+LANES = 32  # of `look_up_colours`
+
+_BYTE, _I32, _WORD = ir.IntType(8), ir.IntType(32), ir.IntType(64)
+
+
+def _pointer(context: Any, builder: Any, start: tuple[Any, ...], count: int, kind: Any) -> Any:
+    return builder.bitcast(span(context, builder, start, _WORD(count)), kind.as_pointer())
+
+
+@in_python(lambda source, at: int.from_bytes(source[at : at + 8], "little"))
+def load_word(_typing: Any, source: Any, _at: Any) -> Any:
+    """Eight bytes of an array, the first lowest."""
+
+    def generate(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        return builder.load(_pointer(context, builder, (source, *args), 8, _WORD), align=1)
+
+    return types.int64(source, types.int64), generate
+
+
+def _store_word(target: Any, at: int, word: int) -> None:
+    target[at : at + 8] = int(word).to_bytes(8, "little")
+
+
+@in_python(_store_word)
+def store_word(_typing: Any, target: Any, _at: Any, _word: Any) -> Any:
+    def generate(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        builder.store(args[2], _pointer(context, builder, (target, *args[:2]), 8, _WORD), align=1)
+        return context.get_dummy_value()
+
+    return types.void(target, types.int64, types.int64), generate
+
+
+def _look_up_colours(target: Any, at: int, source: Any, start: int, tables: Any) -> None:
+    colours = np.reshape(tables, (3, LANES)).T[np.array(source[start : start + LANES]) % LANES]
+    target[at : at + 3 * LANES] = colours.ravel()
+
+
+@in_python(_look_up_colours)
+def look_up_colours(
+    _typing: Any, target: Any, _at: Any, source: Any, _start: Any, tables: Any
+) -> Any:
+    """Turns `LANES` indexes into RGB. `tables` has as many reds, then greens, then blues."""
+
+    def generate(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        vector = ir.VectorType(_BYTE, LANES)
+
+        def load(*start: Any) -> Any:
+            return builder.load(_pointer(context, builder, start, LANES, vector), align=1)
+
+        def shuffle(first: Any, second: Any, order: list[int]) -> Any:
+            return builder.shuffle_vector(first, second, ir.VectorType(_I32, len(order))(order))
+
+        indexes, channels = builder.and_(load(source, *args[2:4]), vector(LANES - 1)), []
+        for channel in range(3):
+            # LLVM knows this pattern for one shuffle, where the processor has it.
+            table, values = load(tables, args[4], _WORD(channel * LANES)), vector(None)
+            for lane in map(_I32, range(LANES)):
+                value = builder.extract_element(table, builder.extract_element(indexes, lane))
+                values = builder.insert_element(values, value, lane)
+            channels.append(values)
+        red, green, blue = channels
+        joined = list(range(2 * LANES))
+        order = [channel * LANES + lane for lane in range(LANES) for channel in range(3)]
+        rgb = shuffle(shuffle(red, green, joined), shuffle(blue, blue, joined), order)
+        place = _pointer(context, builder, (target, *args[:2]), 3 * LANES, rgb.type)
+        builder.store(rgb, place, align=1)
+        return context.get_dummy_value()
+
+    return types.void(target, types.int64, source, types.int64, tables), generate
+
+
+def _add_scaled(target: Any, at: int, source: Any, start: int, factor: int, count: int) -> None:
+    target[at : at + count] += np.array(source[start : start + count], np.int32) * np.int32(factor)
+
+
+def vector_adder(count: int) -> Callable[..., None]:
+    """Builds `add(target, at, source, start, factor)`, for arrays of 32-bit integers.
+
+    It is `target[at : at + count] += factor * source[start : start + count]` as one operation on
+    vectors, which LLVM would not dare to make of a loop, since the arrays might overlap.
+    """
+
+    def add(_typing: Any, target: Any, _at: Any, source: Any, _start: Any, _factor: Any) -> Any:
+        def generate(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+            word = ir.IntType(32)
+            vector = ir.VectorType(word, count)
+            sums, parts = (
+                builder.bitcast(
+                    span(context, builder, each, args[1].type(count)), vector.as_pointer()
+                )
+                for each in ((target, *args[0:2]), (source, *args[2:4]))
+            )
+            first = builder.insert_element(vector(None), builder.trunc(args[4], word), word(0))
+            factors = builder.shuffle_vector(first, first, vector(None))
+            scaled = builder.mul(builder.load(parts, align=4), factors)
+            builder.store(builder.add(builder.load(sums, align=4), scaled), sums, align=4)
+            return context.get_dummy_value()
+
+        return types.void(target, types.int64, source, types.int64, types.int64), generate
+
+    return in_python(partial(_add_scaled, count=count))(add)

@@ -1,0 +1,23 @@
+"""The room in which a picture is drawn. None of it is the machine's state."""
+
+from typing import Any
+
+from nes6502.core.chips import Change
+from nes6502.core.structs import byte_array, struct
+
+_LINE = 0x140  # a line's pixels, with room for the last word or vector to run over
+
+
+@struct
+class Canvas:
+    """A pixel is an index into the palette."""
+
+    change_count: int
+    only_entry: Change  # of a frame that has no changes
+    background: Any = byte_array(_LINE)  # 33 tiles
+    sprites: Any = byte_array(_LINE)  # 0 where there is none, and with BEHIND
+    merged: Any = byte_array(_LINE)
+    palette: Any = byte_array(0x20)  # as it was when the pixel came out
+    colours: Any = byte_array(3 * 0x20)  # its reds, greens and blues, as the mask shows them
+    nearby_count: Any = byte_array(0x100)  # for each line: the sprites that it has if they are tall
+    nearby: Any = byte_array(0x100 * 64)  # and their addresses in OAM

@@ -1,0 +1,10 @@
+"""What the core can be asked to do. The numbers carry on from the kinds of bus cycle."""
+
+from nes6502.core.kinds import DUMMY_WRITE
+
+# `devices.attend` takes these, and `engine.serve` passes the first four on from Python.
+PEEK, POKE, MAP_BANKS, CATCH_UP, PRESS_RESET, RUN_DMA, FORECAST, BEGIN_RUN, END_RUN = range(
+    DUMMY_WRITE + 1, DUMMY_WRITE + 10
+)
+# `engine.serve` carries these out itself.
+RUN, RESET, EVALUATE, ARRIVE = range(END_RUN + 1, END_RUN + 5)
