@@ -35,8 +35,8 @@ def insert(rom: Rom, nes: Nes) -> bytes:
         power_on(nes)
     traps[0x800 : 0x6000 if rom.prg_ram_size else 0x8000] = flags.PORT | flags.BARRIER
     traps[0x7FE:0x800] = flags.BARRIER  # their operands lie in a mirror
-    traps[0x8000:] = flags.ROM
-    for end in range(0x8000, 0x10001, PRG_BANK):
+    traps[0x8000:] |= flags.ROM
+    for end in range(0x8000, 0x10000, PRG_BANK):
         traps[end - 3 : end] |= flags.BARRIER  # the next instruction may lie in another bank
     if _is_nina(rom):
         traps[bnrom.NINA_PORTS : 0x8000] |= flags.ROM  # so that writes go to the mapper

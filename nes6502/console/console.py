@@ -92,6 +92,7 @@ class Console(FirstReleaseNames):
         self._serve, self._regs, self._ppu, self._job = link.serve, nes.regs, nes.ppu, nes.job
         self._pads = tuple(nes.pads.ports)
         self._flags, self._program = as_array(nes.flags, np.uint8), as_array(nes.program, np.int64)
+        self._flags[-3:] = flags.BARRIER  # PC may wrap round
         self._hits = as_array(nes.hits, BUS_CYCLE)
         self.cpu, self.memory, self.logs = Processor(link), AddressSpace(link, rom), Logs(nes)
         self.between_strides: Callable[[], None] | None = None  # it can end a run by raising
@@ -133,10 +134,10 @@ class Console(FirstReleaseNames):
     def reset(self, hides_vblank: bool = False) -> None:
         """Springs no trap, and leaves the last run's hits to be read."""
         job, hits = self._job, self._hits[: self._job.hit_count]
-        before = job.guard, job.hit_count, job.instruction, job.instruction_offset, hits.copy()
+        before = job.guard, job.hit_count, job.instruction, job.instruction_shift, hits.copy()
         job.guard = 0
         self._serve(RESET, 0, 0)
-        job.guard, job.hit_count, job.instruction, job.instruction_offset, hits[:] = before
+        job.guard, job.hit_count, job.instruction, job.instruction_shift, hits[:] = before
         if self._mixer:
             self._mixer.hear(self._link)
         self.logs.drain()

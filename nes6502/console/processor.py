@@ -5,6 +5,7 @@ from nes6502.console.link import Link
 from nes6502.core.chips import IRQ_DISABLE
 from nes6502.core.jit import plain
 from nes6502.core.operations import get_status, set_status
+from nes6502.core.sizes import PRG_START
 from romkit.errors import Error
 
 REGISTER_NAMES = ("pc", "a", "x", "y", "s", "p")
@@ -52,8 +53,8 @@ class Processor:
     @property
     def last_on_the_bus(self) -> Address:
         """The last instruction that ran on the bus, as every watched one does."""
-        offset = self._job.instruction_offset
-        return Address(self._job.instruction, None if offset < 0 else offset)
+        pc, shift = self._job.instruction, self._job.instruction_shift
+        return Address(pc, pc + shift - PRG_START if shift else None)
 
     def pushed_by(self) -> bytes:
         """For each byte of the stack, one of `kinds` if it is part of a return address."""

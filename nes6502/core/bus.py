@@ -2,9 +2,8 @@
 
 from nes6502.core import flags, kinds, sizes
 from nes6502.core.apu import counters, dmc
-from nes6502.core.hits import note_cycle, note_hit
-from nes6502.core.jit import copy_bytes, inline, int64, jit, seldom
-from nes6502.core.job import Turn
+from nes6502.core.hits import end_direct_run, note_cycle, note_hit
+from nes6502.core.jit import copy_bytes, inline, int64, seldom
 from nes6502.core.kinds import DUMMY_READ, READ, WRITE
 from nes6502.core.layout import byte_at, shift_of, unmirror
 from nes6502.core.memory_map import read_for_dma, read_port, write_port
@@ -15,6 +14,7 @@ from nes6502.core.timing import DOTS_PER_CYCLE, GET_CYCLE, NEVER
 
 _WATCHES = flags.WATCH_READ | flags.WATCH_WRITE | flags.UNWRITTEN
 _STATUS, _OAM_DATA = 0x2002, 0x2004
+_POLLS_BEFORE_A_LOOK = 4  # for an idle loop
 
 
 @inline
@@ -38,7 +38,8 @@ def _follow_schedule(nes: Nes, now: int) -> None:
 def _handle_events(nes: Nes) -> None:
     """Brings every device to the end of this cycle, and finds when that is next needed."""
     lines, nes.job.turn.changed = nes.lines, 1
-    clock.catch_up(nes, clock.LAST_DOT)
+    end_direct_run(nes)
+    clock.catch_up(nes, clock.LAST_DOT, 0)
     counters.catch_up(nes)
     if nes.regs.cycles >= nes.schedule.next_change_at:
         _follow_schedule(nes, nes.regs.cycles)
@@ -69,13 +70,22 @@ def _observe(nes: Nes, address: int, value: int, kind: int) -> None:
 
 
 @inline
-def _note_poll(turn: Turn, status: int) -> None:
+def _note_store(nes: Nes) -> None:
+    nes.job.until_is_stale = 1
+    end_direct_run(nes)
+
+
+@inline
+def _note_poll(nes: Nes, status: int) -> None:
+    turn = nes.job.turn
     turn.changed |= status != turn.status
     turn.status = status & 0x7F
     turn.polls += 1
+    if turn.polls == _POLLS_BEFORE_A_LOOK:
+        end_direct_run(nes)
 
 
-@jit
+@inline
 def _transfer(nes: Nes, address: int, value: int, kind: int) -> int:
     """A cycle of the CPU's or of DMA's, in full."""
     regs = nes.regs
@@ -94,9 +104,10 @@ def _transfer(nes: Nes, address: int, value: int, kind: int) -> int:
         elif not traps & flags.FROZEN:
             nes.memory[target] = value
         regs.data_bus = value
-        nes.job.stored |= not 0x2000 <= target < 0x4020 or not traps & flags.PORT
+        if nes.job.until and not traps & flags.PORT:
+            _note_store(nes)
     if target == _STATUS and kind < WRITE and not nes.job.log_bus:
-        _note_poll(nes.job.turn, value)
+        _note_poll(nes, value)
     else:
         nes.job.turn.changed = 1
     if traps & _WATCHES or nes.job.log_bus:
@@ -105,6 +116,11 @@ def _transfer(nes: Nes, address: int, value: int, kind: int) -> int:
         _handle_events(nes)
     regs.cycles += 1
     return value
+
+
+@seldom
+def _transfer_for_dma(nes: Nes, address: int, value: int, kind: int) -> int:
+    return _transfer(nes, address, value, kind)
 
 
 @inline
@@ -128,7 +144,7 @@ def _copy_oam_at_once(nes: Nes, halted_at: int) -> bool:
         return False
     copy_bytes(nes.oam, 0, nes.memory, source + shift_of(nes, source), 0xFF)
     regs.cycles, nes.ppu.oam_address = end - 1, 0xFF
-    _transfer(nes, _OAM_DATA, byte_at(nes, source + 0xFF), WRITE)
+    _transfer_for_dma(nes, _OAM_DATA, byte_at(nes, source + 0xFF), WRITE)
     return True
 
 
@@ -159,19 +175,11 @@ def run_dma(nes: Nes, halted_at: int) -> None:
             address, kind = (address, READ) if is_get_cycle else (_OAM_DATA, WRITE)
             oam_cycles -= 1
         nes.job.dma_halted_at = halted_at + 1 if kind == READ else 0
-        value = _transfer(nes, address, value, kind)
+        value = _transfer_for_dma(nes, address, value, kind)
         if dmc_gets:
             nes.dmc.buffer = value
         halted = True
     nes.job.dma_halted_at, nes.job.resumed_at = 0, nes.regs.cycles
-
-
-@seldom
-def _cycle_in_full(nes: Nes, address: int, value: int, kind: int) -> int:
-    if nes.lines.dmc_dma and kind < WRITE:
-        run_dma(nes, address)
-    nes.lines.interrupt_due = wants_interrupt(nes)
-    return _transfer(nes, address, value, kind)
 
 
 @inline
@@ -181,12 +189,16 @@ def cycle(nes: Nes, address: int, value: int, kind: int) -> int:
     address &= 0xFFFF
     traps = (_WATCHES | flags.PORT) if kind < WRITE else (0xFF ^ flags.BARRIER)
     is_special = (nes.flags[address] & traps) | nes.job.log_bus | lines.dmc_dma
-    if is_special or regs.cycles >= lines.next_event_at:
-        return _cycle_in_full(nes, address, value, kind)
+    if lines.dmc_dma and kind < WRITE:
+        run_dma(nes, address)
     lines.interrupt_due = wants_interrupt(nes)
+    if is_special or regs.cycles >= lines.next_event_at:
+        return _transfer(nes, address, value, kind)
     if kind >= WRITE:
         nes.job.turn.changed |= int64(nes.memory[address]) ^ value
-        nes.memory[address], nes.job.stored = value, 1
+        nes.memory[address] = value
+        if nes.job.until:
+            _note_store(nes)
     regs.data_bus = byte_at(nes, address)
     regs.cycles += 1
     return regs.data_bus

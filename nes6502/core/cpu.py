@@ -16,7 +16,7 @@ from nes6502.core.chips import DECIMAL, IRQ_DISABLE, Registers
 from nes6502.core.devices import ask
 from nes6502.core.jit import inline, int64, unsigned
 from nes6502.core.kinds import DUMMY_READ, DUMMY_WRITE, FETCH, IDLE_READ, READ, WRITE
-from nes6502.core.layout import shift_of
+from nes6502.core.layout import byte_at
 from nes6502.core.operations import (
     Op,
     branch_is_taken,
@@ -63,16 +63,15 @@ def _take_bus(cpu: Cpu, address: int, value: int, kind: int) -> int:
 
 @inline
 def _read(cpu: Cpu, address: int, kind: int) -> int:
-    regs, nes, path, shift = cpu
+    regs, nes = cpu.regs, cpu.nes
     address &= 0xFFFF
-    if path == ON_THE_BUS or (path == WITH_PORTS and kind != FETCH):
+    if cpu.path != DIRECT:
         return _take_bus(cpu, address, 0, kind)
     traps = _READ_TRAPS if kind == READ else flags.PORT if kind == DUMMY_READ else 0
     if nes.flags[address] & traps:
         raise NeedsBus
     regs.cycles += 1
-    place = address + (shift if kind == FETCH else shift_of(nes, address))
-    regs.data_bus = int64(nes.memory[unsigned(place)])
+    regs.data_bus = byte_at(nes, address)
     return regs.data_bus
 
 
@@ -92,9 +91,14 @@ def _write(cpu: Cpu, address: int, value: int, kind: int) -> None:
 
 @inline
 def fetch(cpu: Cpu) -> int:
-    value = _read(cpu, cpu.regs.pc, FETCH)
-    cpu.regs.pc = (cpu.regs.pc + 1) & 0xFFFF
-    return value
+    """Off the bus, barriers keep an instruction from running over the end of its 8 KiB."""
+    regs = cpu.regs
+    if cpu.path == ON_THE_BUS:
+        regs.pc, value = (regs.pc + 1) & 0xFFFF, _read(cpu, regs.pc, FETCH)
+        return value
+    regs.data_bus = int64(cpu.nes.memory[unsigned(cpu.shift + regs.pc)])
+    regs.pc, regs.cycles = regs.pc + 1, regs.cycles + 1
+    return regs.data_bus
 
 
 @inline
@@ -187,11 +191,13 @@ def _branch(cpu: Cpu, op: int) -> None:
     _read(cpu, regs.pc, IDLE_READ)
     target = (regs.pc + offset) & 0xFFFF
     if (target ^ regs.pc) > 0xFF:
-        if path == DIRECT and (target ^ regs.pc) >= PRG_BANK:
+        # Within one bank of ROM or the whole of RAM, there are no ports.
+        if path == DIRECT and (target ^ regs.pc) >= (PRG_BANK if target >= 0x6000 else 0x800):
             raise NeedsBus
-        _read(cpu, (regs.pc & 0xFF00) | (target & 0xFF), DUMMY_READ)
+        _read(
+            cpu, (regs.pc & 0xFF00) | (target & 0xFF), IDLE_READ if path == DIRECT else DUMMY_READ
+        )
         due |= nes.lines.interrupt_due
-        nes.regs.data_bus = regs.data_bus
     if path != DIRECT:
         nes.lines.interrupt_due = due
     regs.pc = target

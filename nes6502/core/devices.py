@@ -26,7 +26,7 @@ def _carry_out(nes: Nes, request: int, address: int, value: int) -> int:
     elif request == requests.POKE:
         memory_map.write_port(nes, address, value)
     elif request == requests.CATCH_UP:
-        clock.catch_up(nes, 0)
+        clock.catch_up(nes, 0, 0)
     elif request == requests.MAP_BANKS:
         boards.map_banks(nes)
     else:

@@ -7,7 +7,7 @@ from nes6502.core.chips import Registers
 from nes6502.core.cpu import DIRECT, WITH_PORTS, Cpu, execute, fetch
 from nes6502.core.flags import BARRIER, WATCH_EXECUTE
 from nes6502.core.jit import STOP, inline, int64, threaded, unsigned
-from nes6502.core.layout import byte_at, rom_offset, shift_of
+from nes6502.core.layout import byte_at, shift_of
 from nes6502.core.operations import Op, wants_interrupt
 from nes6502.core.record import Nes
 from nes6502.core.sizes import LOG_LIMIT
@@ -18,7 +18,6 @@ DECODED = np.array([(Op[each.mnemonic.upper()], each.mode, each.access) for each
 _LONGEST_INSTRUCTION = 7  # cycles, of the official ones
 _FETCH_TRAPS = BARRIER | WATCH_EXECUTE
 _FIRST_STRETCH = 48  # cycles before the first look for an idle loop
-_POLLS_BEFORE_A_LOOK = 6
 
 
 @inline
@@ -32,9 +31,8 @@ def needs_engine(nes: Nes) -> int:
     """Whether something has come up that only the run loop can see to."""
     job, lines = nes.job, nes.lines
     interrupt = (lines.interrupt_due | wants_interrupt(nes)) & ~job.hold_interrupts
-    retest = (job.until != 0) & job.stored
     others = lines.dmc_dma | lines.oam_dma | job.hit_count | (job.sound_count >= LOG_LIMIT)
-    return interrupt | retest | others
+    return interrupt | job.until_is_stale | others
 
 
 @inline
@@ -44,19 +42,15 @@ def _instruction(
     """Runs one. Gives the next one's opcode or STOP, and the `shift_of` its address."""
     cpu, job = Cpu(regs, nes, path, shift), nes.job
     if path == WITH_PORTS:
-        job.instruction, job.instruction_offset = regs.pc, rom_offset(nes, regs.pc)
+        job.instruction, job.instruction_shift = regs.pc, shift
     fetch(cpu)
     execute(cpu, op, mode, access)
-    pc = regs.pc & 0xFFFF
-    if path == WITH_PORTS:
-        goes_on = not needs_engine(nes) and job.turn.polls < _POLLS_BEFORE_A_LOOK
-        job.direct_until = limit_before_event(nes, job.direct_until) if goes_on else 0
-        job.pause_at = min(job.pause_at, job.direct_until)
+    pc = regs.pc
     if path == WITH_PORTS or access == Access.CONTROL:
         shift = shift_of(nes, pc)  # nothing else gets past the barrier at a slot's end
-    if regs.cycles >= job.pause_at or nes.flags[pc] & _FETCH_TRAPS:
+    if regs.cycles >= job.pause_at or nes.flags[unsigned(pc)] & _FETCH_TRAPS:
         return STOP, shift
-    return int64(nes.memory[unsigned(pc + shift)]), shift
+    return int64(nes.memory[unsigned(shift + pc)]), shift
 
 
 @inline
@@ -91,7 +85,7 @@ _run_threaded = threaded(
 def _run_stretch(nes: Nes, until: int, stops_here: bool) -> bool:
     """False if it ended on an instruction that needs the bus."""
     regs, job = nes.regs, nes.job
-    pc = regs.pc & 0xFFFF
+    pc = regs.pc = regs.pc & 0xFFFF
     opcode, shift = byte_at(nes, pc), shift_of(nes, pc)
     job.direct_until, job.pause_at = until, 0 if job.tally else until
     if job.tally:

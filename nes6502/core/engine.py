@@ -1,7 +1,7 @@
 """The run loop, and `serve`, through which Python runs the machine."""
 
 from nes6502.core import cpu, flags, idle, kinds, reasons, requests, sizes, tally
-from nes6502.core.boards.cartridge import follow_prg_banks
+from nes6502.core.boards.cartridge import follow_prg_banks, follow_video_mapping
 from nes6502.core.devices import ask
 from nes6502.core.direct import DECODED, limit_before_event, needs_engine, run_directly
 from nes6502.core.evaluator import CLOCK, REGISTERS, beam_position, evaluate
@@ -42,6 +42,7 @@ def _forget_the_last_run(nes: Nes) -> None:
     nes.job.resumed_at = nes.job.strobe_rose_at = nes.job.frame_irq_lingers_at = _LONG_AGO
     forget_sprites(nes)
     follow_prg_banks(nes)
+    follow_video_mapping(nes)
     idle.forget(nes)
 
 
@@ -51,7 +52,7 @@ def _step(nes: Nes, reset: bool) -> None:
     job, pc = nes.job, nes.regs.pc & 0xFFFF
     processor = cpu.Cpu(nes.regs, nes, int64(cpu.ON_THE_BUS), int64(0))
     interrupting = reset or interrupt_is_due(nes)
-    job.instruction, job.instruction_offset = pc, rom_offset(nes, pc)
+    job.instruction, job.instruction_shift = pc, shift_of(nes, pc)
     if job.log_steps and not reset:
         _log_step(nes, kinds.IRQ if interrupting else kinds.EXECUTE)
     if interrupting:
@@ -62,7 +63,9 @@ def _step(nes: Nes, reset: bool) -> None:
             note_hit(nes, nes.regs.pc, 0, cause)
     else:
         if job.tally:
-            tally.count(nes, nes.regs, pc + shift_of(nes, pc), byte_at(nes, unmirror(nes, pc)), 1)
+            tally.count(
+                nes, nes.regs, pc + job.instruction_shift, byte_at(nes, unmirror(nes, pc)), 1
+            )
         opcode = cpu.fetch(processor) & 0xFF
         cpu.execute(processor, DECODED[opcode, 0], DECODED[opcode, 1], DECODED[opcode, 2])
 
@@ -123,7 +126,7 @@ def _reason_to_stop(nes: Nes, stop_cycle: int, stop_frame: int) -> int:
         if job.frame_until and evaluate(nes, job.frame_until):
             job.frame_until_met = 1
             return reasons.CONDITION
-    job.stored = job.depends_on = job.byte_count = 0
+    job.until_is_stale = job.depends_on = job.byte_count = 0
     if job.until and evaluate(nes, job.until):
         return reasons.CONDITION
     job.turn.changed |= job.depends_on & CLOCK

@@ -1,9 +1,15 @@
-"""Noting what a log or a trap has seen."""
+"""Noting what a log or a trap has seen, and calling on the run loop."""
 
 from nes6502.core.jit import inline, jit
 from nes6502.core.job import LoggedCycle
 from nes6502.core.record import Nes
 from nes6502.core.sizes import HITS_SIZE
+
+
+@inline
+def end_direct_run(nes: Nes) -> None:
+    """After this instruction, if it is part of one."""
+    nes.job.direct_until = nes.job.pause_at = 0
 
 
 @inline
@@ -17,3 +23,4 @@ def note_hit(nes: Nes, address: int, value: int, kind: int) -> None:
     note_cycle(nes.hits[nes.job.hit_count & (HITS_SIZE - 1)], nes, address, value, kind)
     nes.job.hit_count += 1
     nes.job.turn.changed = 1
+    end_direct_run(nes)

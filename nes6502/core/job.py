@@ -33,7 +33,7 @@ class Job:
     depends_on: int  # besides memory and the frame: the evaluator's REGISTERS and CLOCK
     bytes_read: Any = array(U16, MOST_TRACKED)
     byte_count: int
-    stored: int  # the bus has since written to memory or a mapper
+    until_is_stale: int  # there is an `until`, and the bus has since written to memory or a mapper
 
     # Calls.
     hold_interrupts: int
@@ -75,11 +75,15 @@ class Job:
     # The core's own notes.
     dma_halted_at: int  # while DMA reads: the address on the CPU's own bus, plus one
     instruction: int  # the address of the last one that ran on the bus
-    instruction_offset: int  # and its place in PRG ROM, or -1
+    instruction_shift: int  # and the `shift_of` that
     direct_until: int  # the cycle at which running directly stops
     pause_at: int  # the same or, with a tally, 0
     turn: Turn
     slot_shifts: Any = array(U32, 8)  # for each 8 KiB, from an address to its place in `nes.memory`
+    # The mapping as the PPU has it. A mapper's write reaches it once it has caught up.
+    chr_banks: Any = byte_array(8)  # in KiB
+    mirroring: int
+    chr_moved: int
     peeking: int
     # These cycles matter only within the instruction that set them.
     resumed_at: int  # the CPU went on after DMA

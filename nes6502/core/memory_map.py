@@ -2,7 +2,10 @@
 
 from nes6502.core import boards, flags, pads
 from nes6502.core.apu import ports as apu
-from nes6502.core.jit import copy_bytes, jit
+from nes6502.core.boards import mmc3
+from nes6502.core.boards.cartridge import follow_video_mapping
+from nes6502.core.hits import end_direct_run
+from nes6502.core.jit import copy_bytes, inline, jit, seldom
 from nes6502.core.layout import byte_at, unmirror
 from nes6502.core.ppu import changes, clock, ports, sprites
 from nes6502.core.record import Nes
@@ -21,7 +24,7 @@ def read_port(nes: Nes, address: int) -> int:
     return nes.regs.data_bus
 
 
-@jit
+@seldom
 def read_for_dma(nes: Nes, address: int, halted_at: int) -> int:
     """The CPU's own ports answer DMA only if the CPU was halted on one, and then every 32 bytes."""
     regs = nes.regs
@@ -38,23 +41,33 @@ def read_for_dma(nes: Nes, address: int, halted_at: int) -> int:
     return value
 
 
-@jit
+@seldom
+def _write_mapper(nes: Nes, address: int, value: int) -> None:
+    if nes.board.bus_conflicts:
+        value &= byte_at(nes, address)  # the ROM drives the bus too, and a 0 wins
+    if nes.board.mapper == mmc3.MAPPER and address >= mmc3.IRQ_PORTS:
+        clock.catch_up(nes, clock.ACCESS_DOT, 0)
+    boards.write(nes, address, value)
+    if nes.job.chr_moved or nes.job.mirroring != nes.cart.mapping.mirroring:
+        clock.catch_up(nes, clock.ACCESS_DOT, 0)
+        changes.expect(nes)
+        follow_video_mapping(nes)
+        changes.note(nes, nes.ppu.v, changes.NO_COLOUR, 0)
+
+
+@inline
 def write_port(nes: Nes, address: int, value: int) -> None:
     if address < 0x4000:
         ports.write(nes, address & 7, value)
     elif address == 0x4014:
         nes.lines.oam_dma, nes.lines.oam_dma_page = 1, value
+        end_direct_run(nes)
     elif address == 0x4016:
         pads.write_strobe(nes, value)
     elif address < 0x4018:
         apu.write(nes, address & 0x1F, value)
     elif nes.flags[address] & flags.ROM:
-        if nes.board.bus_conflicts:
-            value &= byte_at(nes, address)  # the ROM drives the bus too, and a 0 wins
-        clock.catch_up(nes, clock.ACCESS_DOT)
-        changes.expect(nes)
-        boards.write(nes, address, value)
-        changes.note(nes, nes.ppu.v, changes.NO_COLOUR, 0)
+        _write_mapper(nes, address, value)
 
 
 @jit

@@ -7,9 +7,11 @@ import warnings
 from nes6502.core import record, sizes  # noqa: F401 (the record is laid out before the plant)
 
 # The plant: one mask is too wide, which only a bank that no mapper chooses can show.
-sizes.CHR_SIZE *= 2
+sizes.PRG_SIZE *= 2
 
 import nes6502  # noqa: E402
+from nes6502.console.addresses import Scope  # noqa: E402
+from nes6502.console.conditions import compile_expression  # noqa: E402
 from nes6502.core.boards import BY_MAPPER  # noqa: E402
 from nes6502.debug import Debugger  # noqa: E402
 from nes6502.machine import Machine, console_of  # noqa: E402
@@ -83,8 +85,8 @@ for _ in range(80):
 print(f"{cycles} cycles in bounds")
 
 machine = Machine(Game("plant", rom=Rom(bytes(0x4000))))
-console_of(machine)._nes.cart.mapping.chr_banks[0] = sizes.CHR_SIZE // 2
+console_of(machine)._nes.cart.mapping.prg_banks[0] = sizes.PRG_SIZE // 2
 try:
-    machine.mem[0x2007]
+    console_of(machine).evaluate(compile_expression("[$8000]", Scope()))
 except IndexError:
     print("the planted overrun was caught")

@@ -4,7 +4,7 @@ import numpy as np
 
 from nes6502.core.apu import channels, dmc, log
 from nes6502.core.chips import Apu
-from nes6502.core.jit import inline, jit
+from nes6502.core.jit import inline, jit, seldom
 from nes6502.core.record import Nes
 from nes6502.core.timing import NEVER
 
@@ -21,7 +21,7 @@ def half_frame_is_at(apu: Apu, cycle: int) -> bool:
     return apu.step_at == cycle < apu.restart_at and ((_HALF_FRAME_STEPS >> apu.step) & 1) != 0
 
 
-@jit
+@seldom
 def run(nes: Nes, until: int) -> None:
     """Clocks the frame counter and the DMC's timer up to and including this cycle."""
     apu = nes.apu
@@ -51,7 +51,8 @@ def run(nes: Nes, until: int) -> None:
 def catch_up(nes: Nes) -> None:
     """Brings the chip, and its request for DMA, to the cycle that is under way."""
     sampler, now = nes.dmc, nes.regs.cycles
-    run(nes, now)
+    if min(nes.apu.step_at, nes.apu.restart_at, sampler.clock_at) <= now:
+        run(nes, now)
     if sampler.stop_at <= now:
         sampler.bytes_remaining, sampler.stop_at = 0, NEVER
     nes.lines.dmc_dma = (

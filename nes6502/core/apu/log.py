@@ -3,9 +3,10 @@
 import numpy as np
 
 from nes6502.core.apu.channels import DMC, NOISE, TRIANGLE, envelope_volume, sweep_mutes
+from nes6502.core.hits import end_direct_run
 from nes6502.core.jit import jit
 from nes6502.core.record import Nes
-from nes6502.core.sizes import LOG_SIZE
+from nes6502.core.sizes import LOG_LIMIT, LOG_SIZE
 
 _NOISE_PERIODS = np.array([
     4, 8, 16, 32, 64, 96, 128, 160, 202, 254, 380, 508, 762, 1016, 2034, 4068,
@@ -32,6 +33,8 @@ def note(nes: Nes, index: int, cycle: int, restarts: bool) -> None:
     job.last_sounds[index & 7] = sound
     entry = nes.sound_log[job.sound_count & (LOG_SIZE - 1)]
     job.sound_count += 1
+    if job.sound_count >= LOG_LIMIT:
+        end_direct_run(nes)
     entry.cycle, entry.channel, entry.restarts = cycle, index, restarts
     entry.period, entry.volume, entry.shape = period, volume, shape
 

@@ -2,12 +2,12 @@
 
 from nes6502.core.apu import channels, counters, dmc, log
 from nes6502.core.apu.channels import DMC, TRIANGLE
-from nes6502.core.jit import inline, jit
+from nes6502.core.jit import inline, seldom
 from nes6502.core.record import Nes
 from nes6502.core.timing import GET_CYCLE, NEVER
 
 
-@jit
+@seldom
 def read_status(nes: Nes) -> int:
     counters.catch_up(nes)
     apu, now = nes.apu, nes.regs.cycles
@@ -69,7 +69,7 @@ def _write_control(nes: Nes, register: int, value: int) -> None:
         apu.restart_at = now + 3 + on_get_cycle
 
 
-@jit
+@seldom
 def write(nes: Nes, register: int, value: int) -> None:
     """A write to $4000 + `register`."""
     counters.catch_up(nes)

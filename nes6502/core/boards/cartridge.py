@@ -52,6 +52,14 @@ def follow_prg_banks(nes: "Nes") -> None:
 
 
 @jit
+def follow_video_mapping(nes: "Nes") -> None:
+    job, mapping = nes.job, nes.cart.mapping
+    job.mirroring, job.chr_moved = mapping.mirroring, 0
+    for slot in range(8):
+        job.chr_banks[slot] = (mapping.chr_banks[slot] // CHR_BANK) & 0xFF
+
+
+@jit
 def map_prg(nes: "Nes", address: int, kib: int, bank: int) -> None:
     """Puts a bank of so many KiB at a CPU address. Bank -1 is the last."""
     for part in range(kib >> 3):
@@ -66,4 +74,6 @@ def map_chr(nes: "Nes", address: int, kib: int, bank: int) -> None:
     """Puts a bank of so many KiB at a PPU address."""
     for part in range(kib):
         offset = _wrapped((bank * kib + part) * CHR_BANK, nes.board.chr_size)
-        nes.cart.mapping.chr_banks[((address >> 10) + part) & 7] = offset
+        slot = ((address >> 10) + part) & 7
+        nes.job.chr_moved |= nes.cart.mapping.chr_banks[slot] ^ offset
+        nes.cart.mapping.chr_banks[slot] = offset

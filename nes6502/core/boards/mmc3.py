@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from nes6502.core.record import Nes
 
 MAPPER = 4
+IRQ_PORTS = 0xC000  # and those above
 # Bits of the bank select register.
 _SWAP_PRG, _INVERT_CHR = 0x40, 0x80
 
@@ -46,9 +47,9 @@ def write(nes: "Nes", address: int, value: int) -> bool:
     elif port >= 0xE000:
         mmc3.irq_enabled = port & 1
         mmc3.irq &= port
-    if port >= 0xC000:
+    if port >= IRQ_PORTS:
         nes.lines.next_event_at = 0
-    return port < 0xA000
+    return port == 0x8001
 
 
 @jit

@@ -33,7 +33,7 @@ from nes6502.core.jit.intrinsics import copy_bytes, record_at
 from nes6502.core.jit.loading import load, while_compiling
 from nes6502.core.jit.pointers import native_address, through_pointer
 from nes6502.core.jit.threaded import STOP, threaded
-from nes6502.core.jit.vectors import LANES, load_word, look_up_colours, store_word, vector_adder
+from nes6502.core.jit.vectors import LANES, interleave, load_word, look_up, store_word, vector_adder
 
 __all__ = [
     "IS_COMPILED",
@@ -43,10 +43,11 @@ __all__ = [
     "entry_point",
     "inline",
     "int64",
+    "interleave",
     "jit",
     "load",
     "load_word",
-    "look_up_colours",
+    "look_up",
     "native_address",
     "plain",
     "record_at",

@@ -53,7 +53,7 @@ def threaded(instruction: Any, pause: Any, cases: Cases, retries: Cases) -> Call
             for opcode, constants in cases.items():
                 retry = handlers.refused
                 if opcode in retries:
-                    retry = handlers.declare(f"retry_{opcode:02x}")
+                    retry = handlers.declare(f"retry_{opcode:02x}", "cold")
                     call = caller(instruction, retries[opcode])
                     handlers.define(retry, call, handlers.paused, handlers.refused)
                 call = caller(instruction, constants)
@@ -88,7 +88,7 @@ class _Handlers:
         self._module = module
         self._type = ir.FunctionType(cgutils.bool_t, [machine, *[_WORD] * (len(_IN_ARGUMENTS) + 1)])
         self.stopped, self.refused = self._exit(cgutils.true_bit), self._exit(cgutils.false_bit)
-        self.paused = self.declare("pause")
+        self.paused = self.declare("pause", "cold")
         self.by_opcode = {opcode: self.declare(f"opcode_{opcode:02x}") for opcode in opcodes}
         table = [self.by_opcode.get(opcode, self.refused) for opcode in range(0x100)]
         self._table = cgutils.global_constant(module, "handlers", ir.Constant.literal_array(table))
@@ -97,15 +97,16 @@ class _Handlers:
         index = builder.and_(opcode, _WORD(0xFF))
         return builder.load(cgutils.gep_inbounds(builder, self._table, 0, index))
 
-    def declare(self, name: str) -> Any:
+    def declare(self, name: str, *attributes: str) -> Any:
+        """Jumps to a cold one are laid out of the way."""
         function = ir.Function(self._module, self._type, self._module.get_unique_name(name))
         function.linkage, function.calling_convention = "internal", _CONVENTION
-        function.attributes.add("noinline")
-        function.attributes.add("nounwind")
+        for attribute in ("noinline", "nounwind", *attributes):
+            function.attributes.add(attribute)
         return function
 
     def _exit(self, result: Any) -> Any:
-        function = self.declare("exit")
+        function = self.declare("exit", "cold")
         builder = ir.IRBuilder(function.append_basic_block())
         machine, *values, _ = function.args
         _store(builder, machine, _IN_ARGUMENTS, values)

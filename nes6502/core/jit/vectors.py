@@ -10,9 +10,9 @@ from numba.core import types
 
 from nes6502.core.jit.intrinsics import in_python, span
 
-LANES = 32  # of `look_up_colours`
+LANES = 32
 
-_BYTE, _I32, _WORD = ir.IntType(8), ir.IntType(32), ir.IntType(64)
+_BYTES, _I32, _WORD = ir.VectorType(ir.IntType(8), LANES), ir.IntType(32), ir.IntType(64)
 
 
 def _pointer(context: Any, builder: Any, start: tuple[Any, ...], count: int, kind: Any) -> Any:
@@ -42,43 +42,57 @@ def store_word(_typing: Any, target: Any, _at: Any, _word: Any) -> Any:
     return types.void(target, types.int64, types.int64), generate
 
 
-def _look_up_colours(target: Any, at: int, source: Any, start: int, tables: Any) -> None:
-    colours = np.reshape(tables, (3, LANES)).T[np.array(source[start : start + LANES]) % LANES]
-    target[at : at + 3 * LANES] = colours.ravel()
+def _look_up(target: Any, at: int, source: Any, start: int, tables: Any, table_at: int) -> None:
+    target[at : at + LANES] = [tables[table_at + i % LANES] for i in source[start : start + LANES]]
 
 
-@in_python(_look_up_colours)
-def look_up_colours(
-    _typing: Any, target: Any, _at: Any, source: Any, _start: Any, tables: Any
+@in_python(_look_up)
+def look_up(
+    _typing: Any, target: Any, _at: Any, source: Any, _start: Any, tables: Any, _table_at: Any
 ) -> Any:
-    """Turns `LANES` indexes into RGB. `tables` has as many reds, then greens, then blues."""
+    """Replaces `LANES` bytes by their entries in a table of as many."""
 
     def generate(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        vector = ir.VectorType(_BYTE, LANES)
+        ends = (target, *args[0:2]), (source, *args[2:4]), (tables, *args[4:6])
+        place, *inputs = (_pointer(context, builder, each, LANES, _BYTES) for each in ends)
+        indexes, table = (builder.load(each, align=1) for each in inputs)
+        indexes, values = builder.and_(indexes, _BYTES(LANES - 1)), _BYTES(None)
+        for lane in map(_I32, range(LANES)):  # LLVM knows this for one shuffle, if it stands alone
+            value = builder.extract_element(table, builder.extract_element(indexes, lane))
+            values = builder.insert_element(values, value, lane)
+        builder.store(values, place, align=1)
+        return context.get_dummy_value()
 
-        def load(*start: Any) -> Any:
-            return builder.load(_pointer(context, builder, start, LANES, vector), align=1)
+    return types.void(target, types.int64, source, types.int64, tables, types.int64), generate
+
+
+def _interleave(target: Any, at: int, source: Any, start: int, pitch: int) -> None:
+    for plane in range(3):
+        target[at + plane : at + 3 * LANES : 3] = source[start + plane * pitch :][:LANES]
+
+
+@in_python(_interleave)
+def interleave(_typing: Any, target: Any, _at: Any, source: Any, _start: Any, _pitch: Any) -> Any:
+    """Deals `LANES` bytes from each of three planes, `pitch` apart, into threes."""
+
+    def generate(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        def plane(number: int) -> Any:
+            start = builder.add(args[3], builder.mul(args[4], _WORD(number)))
+            place = _pointer(context, builder, (source, args[2], start), LANES, _BYTES)
+            return builder.load(place, align=1)
 
         def shuffle(first: Any, second: Any, order: list[int]) -> Any:
             return builder.shuffle_vector(first, second, ir.VectorType(_I32, len(order))(order))
 
-        indexes, channels = builder.and_(load(source, *args[2:4]), vector(LANES - 1)), []
-        for channel in range(3):
-            # LLVM knows this pattern for one shuffle, where the processor has it.
-            table, values = load(tables, args[4], _WORD(channel * LANES)), vector(None)
-            for lane in map(_I32, range(LANES)):
-                value = builder.extract_element(table, builder.extract_element(indexes, lane))
-                values = builder.insert_element(values, value, lane)
-            channels.append(values)
-        red, green, blue = channels
+        first, second, third = map(plane, range(3))
         joined = list(range(2 * LANES))
-        order = [channel * LANES + lane for lane in range(LANES) for channel in range(3)]
-        rgb = shuffle(shuffle(red, green, joined), shuffle(blue, blue, joined), order)
-        place = _pointer(context, builder, (target, *args[:2]), 3 * LANES, rgb.type)
-        builder.store(rgb, place, align=1)
+        order = [number * LANES + lane for lane in range(LANES) for number in range(3)]
+        dealt = shuffle(shuffle(first, second, joined), shuffle(third, third, joined), order)
+        place = _pointer(context, builder, (target, *args[:2]), 3 * LANES, dealt.type)
+        builder.store(dealt, place, align=1)
         return context.get_dummy_value()
 
-    return types.void(target, types.int64, source, types.int64, tables), generate
+    return types.void(target, types.int64, source, types.int64, types.int64), generate
 
 
 def _add_scaled(target: Any, at: int, source: Any, start: int, factor: int, count: int) -> None:

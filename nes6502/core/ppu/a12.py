@@ -4,9 +4,9 @@ The line is high for a pattern fetch from $1000. The MMC3 overlooks the short di
 fetches, so it sees a rise only after a whole fetch from $0000.
 """
 
-from nes6502.core.jit import inline, int64, jit, seldom
+from nes6502.core.jit import inline, int64, seldom
 from nes6502.core.ppu import bits, sprites
-from nes6502.core.ppu.beam import FRAME_START, HEIGHT, PICTURE_END
+from nes6502.core.ppu.beam import FRAME_START, HEIGHT, PICTURE_END, line_of
 from nes6502.core.record import Nes
 from nes6502.core.timing import DOTS_PER_LINE
 
@@ -48,7 +48,7 @@ def _tables_vary(nes: Nes) -> bool:
     return nes.job.sprite_tables_vary != 0
 
 
-@jit
+@seldom
 def count_rises(nes: Nes, start: int, end: int, most: int) -> tuple[int, int]:
     """How many follow place `start` up to `end`, and the place of the `most`th if there is one."""
     control, count = nes.ppu.control, 0
@@ -58,8 +58,8 @@ def count_rises(nes: Nes, start: int, end: int, most: int) -> tuple[int, int]:
         count = 1
         if most == 1:
             return count, _FIRST_BACKGROUND_FETCH
-    first_line = max((start - _LAST_DOT) // DOTS_PER_LINE + 1, -1)
-    last_line = min((end - _FIRST_SPRITE_DOT) // DOTS_PER_LINE, HEIGHT - 1)
+    first_line = max(line_of(start - _LAST_DOT) + 1, -1)
+    last_line = min(line_of(end - _FIRST_SPRITE_DOT), HEIGHT - 1)
     varies = first_line <= last_line and _tables_vary(nes)
     tables = 0xFF if control & (bits.TALL_SPRITES | bits.SPRITE_TABLE) else 0
     line = first_line

@@ -34,5 +34,11 @@ def has_begun_unseen(ppu: Ppu, dot: int) -> bool:
 
 
 @inline
+def line_of(place: int) -> int:
+    """The mask tells LLVM that nothing is negative, which makes the division cheap."""
+    return ((place + 4 * DOTS_PER_LINE) & 0x1FFFF) // DOTS_PER_LINE - 4
+
+
+@inline
 def next_place_at(dot_of_line: int, after: int) -> int:
     return after + 1 + (dot_of_line - after - 1) % DOTS_PER_LINE

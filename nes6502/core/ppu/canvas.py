@@ -3,9 +3,9 @@
 from typing import Any
 
 from nes6502.core.chips import Change
-from nes6502.core.structs import byte_array, struct
+from nes6502.core.structs import array, byte_array, struct
 
-_LINE = 0x140  # a line's pixels, with room for the last word or vector to run over
+LINE_ROOM = 0x140  # a line's pixels, with room for the last word or vector to run over
 
 
 @struct
@@ -14,9 +14,13 @@ class Canvas:
 
     change_count: int
     only_entry: Change  # of a frame that has no changes
-    background: Any = byte_array(_LINE)  # 33 tiles
-    sprites: Any = byte_array(_LINE)  # 0 where there is none, and with BEHIND
-    merged: Any = byte_array(_LINE)
+    background: Any = byte_array(LINE_ROOM)  # 33 tiles
+    sprites: Any = byte_array(LINE_ROOM)  # 0 where there is none, and with BEHIND
+    merged: Any = byte_array(LINE_ROOM)
+    planes: Any = byte_array(3 * LINE_ROOM)  # the line's reds, greens and blues
+    tiles: Any = array(int, 0x40)  # where in CHR each of the line's is
+    tile_palettes: Any = array(int, 0x40)  # in each byte
+    tiles_hold_for: int  # the change and the row of tiles, or -1 if they are not of a whole line
     palette: Any = byte_array(0x20)  # as it was when the pixel came out
     colours: Any = byte_array(3 * 0x20)  # its reds, greens and blues, as the mask shows them
     nearby_count: Any = byte_array(0x100)  # for each line: the sprites that it has if they are tall

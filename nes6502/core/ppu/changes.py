@@ -5,24 +5,28 @@ A frame in which nothing changed has none.
 """
 
 from nes6502.core.chips import Change
-from nes6502.core.jit import inline, jit
+from nes6502.core.jit import inline, jit, load_word, seldom, store_word
 from nes6502.core.ppu import bits
 from nes6502.core.ppu.beam import FRAME_START, VBLANK
 from nes6502.core.record import Nes
-from nes6502.core.sizes import CHANGES_SIZE, CHR_BANK
+from nes6502.core.sizes import CHANGES_SIZE
 
 NO_COLOUR = 0x20  # as a palette index
 
 
-@jit
+@inline
 def fill(nes: Nes, entry: Change, place: int) -> None:
-    ppu, mapping = nes.ppu, nes.cart.mapping
+    ppu = nes.ppu
     entry.place, entry.v, entry.t, entry.fine_x = place, ppu.v, ppu.t, ppu.fine_x
     entry.control, entry.mask = ppu.control & bits.PATTERN_CHOICES, ppu.mask
-    entry.mirroring = mapping.mirroring
+    entry.mirroring = nes.job.mirroring
     entry.palette_index, entry.old_colour, entry.new_colour = NO_COLOUR, 0, 0
-    for slot in range(8):
-        entry.chr_banks[slot] = mapping.chr_banks[slot] // CHR_BANK
+    store_word(entry.chr_banks, 0, load_word(nes.job.chr_banks, 0))
+
+
+@seldom
+def _fill_first(nes: Nes) -> None:
+    fill(nes, nes.changes[0], FRAME_START)
 
 
 @inline
@@ -34,16 +38,14 @@ def _are_noted(nes: Nes) -> bool:
 def expect(nes: Nes) -> None:
     """Comes before an access that may change something."""
     if _are_noted(nes) and nes.ppu.change_count == 0:
-        fill(nes, nes.changes[0], FRAME_START)
+        _fill_first(nes)
 
 
 @inline
 def _draws_alike(first: Change, second: Change) -> bool:
     alike = first.t == second.t and first.fine_x == second.fine_x
     alike &= first.control == second.control and first.mirroring == second.mirroring
-    for slot in range(8):
-        alike &= first.chr_banks[slot] == second.chr_banks[slot]
-    return alike
+    return alike and load_word(first.chr_banks, 0) == load_word(second.chr_banks, 0)
 
 
 @inline
@@ -63,7 +65,7 @@ def _note(nes: Nes, old_v: int, palette_index: int, old_colour: int) -> None:
         entry.palette_index, entry.old_colour = palette_index, old_colour
         entry.new_colour, shows = nes.palette[palette_index & 0x1F], True
     if ppu.mask & bits.RENDERING:
-        shows |= ppu.v != old_v or not _draws_alike(last, entry)
+        shows = shows or ppu.v != old_v or not _draws_alike(last, entry)
     else:
         shows |= _colour_at(ppu.v) != _colour_at(old_v)
     if shows:

@@ -1,7 +1,7 @@
 """Brings the PPU up to the present, and finds when it may next interrupt the CPU."""
 
 from nes6502.core.boards import mmc3
-from nes6502.core.jit import inline, jit
+from nes6502.core.jit import inline, seldom
 from nes6502.core.ppu import a12, beam, scroll, sprites
 from nes6502.core.ppu.beam import DRAWING, PRE_RENDER, VBLANK
 from nes6502.core.ppu.bits import RENDERING
@@ -16,7 +16,7 @@ _PRE_RENDER_DOTS = beam.PRE_RENDER_END - beam.VBLANK_END
 _DRAWING_DOTS = beam.VBLANK_START - beam.PRE_RENDER_END
 
 
-@jit
+@seldom
 def render_to(nes: Nes, place: int) -> None:
     """Does all that rendering does besides making pixels, up to and with the dot at `place`."""
     ppu = nes.ppu
@@ -28,7 +28,7 @@ def render_to(nes: Nes, place: int) -> None:
         sprites.use_oam_address(nes, start, end)
     if not ppu.sprite_overflow:
         ppu.sprite_overflow = sprites.overflows(nes, start, end)
-    if not ppu.sprite_zero_hit:
+    if not ppu.sprite_zero_hit and sprites.may_hit(nes, start, end):
         ppu.sprite_zero_hit = sprites.first_hit(nes, start, end) <= end
     if nes.board.mapper == mmc3.MAPPER:
         mmc3.clock_counter(nes, a12.count_rises(nes, start, end, NEVER)[0])
@@ -46,16 +46,9 @@ def _start_frame(nes: Nes) -> None:
         sprites.forget_sprites(nes)
 
 
-@inline
-def is_idle(nes: Nes) -> bool:
-    """Whether an access now is in a vertical blank that the chip has caught up with."""
-    now = nes.regs.cycles * DOTS_PER_CYCLE + ACCESS_DOT
-    return nes.ppu.phase == VBLANK and now < nes.ppu.phase_end_dot
-
-
-@jit
-def catch_up(nes: Nes, dot_of_cycle: int) -> None:
-    ppu, now = nes.ppu, nes.regs.cycles * DOTS_PER_CYCLE + dot_of_cycle
+@seldom
+def _pass_phases(nes: Nes, now: int) -> None:
+    ppu = nes.ppu
     while now >= ppu.phase_end_dot:
         if ppu.phase == DRAWING:
             render_to(nes, beam.VBLANK_START)
@@ -72,8 +65,16 @@ def catch_up(nes: Nes, dot_of_cycle: int) -> None:
             ppu.phase = DRAWING
             ppu.phase_end_dot += _DRAWING_DOTS - is_short
             ppu.odd_frame ^= 1
+
+
+@inline
+def catch_up(nes: Nes, dot_of_cycle: int, ahead: int) -> None:
+    """Rendering goes so many dots further still."""
+    ppu, now = nes.ppu, nes.regs.cycles * DOTS_PER_CYCLE + dot_of_cycle
+    if now >= ppu.phase_end_dot:
+        _pass_phases(nes, now)
     if ppu.phase != VBLANK:
-        render_to(nes, beam.place_of(ppu, now))
+        render_to(nes, beam.place_of(ppu, now) + ahead)
 
 
 @inline

@@ -3,7 +3,7 @@
 import numpy as np
 
 from nes6502.core import sizes
-from nes6502.core.jit import inline
+from nes6502.core.jit import inline, int64
 from nes6502.core.ppu.bits import BACKGROUND_TABLE, FLIP_Y, SPRITE_TABLE, TALL_SPRITES
 from nes6502.core.record import Nes
 
@@ -19,13 +19,13 @@ def palette_index(address: int) -> int:
 
 @inline
 def vram_index(mirroring: int, address: int) -> int:
-    return int(NAMETABLES[mirroring % 5, (address >> 10) & 3] << 10) | (address & 0x3FF)
+    return int(NAMETABLES[min(mirroring & 7, 4), (address >> 10) & 3] << 10) | (address & 0x3FF)
 
 
 @inline
 def chr_index(nes: Nes, address: int) -> int:
-    bank: int = nes.cart.mapping.chr_banks[(address >> 10) & 7]
-    return (bank + (address & 0x3FF)) & (sizes.CHR_SIZE - 1)
+    bank = int64(nes.job.chr_banks[(address >> 10) & 7])
+    return bank * sizes.CHR_BANK + (address & 0x3FF)
 
 
 @inline

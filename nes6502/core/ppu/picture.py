@@ -8,25 +8,29 @@ a word.
 import numpy as np
 from numpy.typing import NDArray
 
+from nes6502.core.boards.cartridge import follow_video_mapping
 from nes6502.core.chips import Change
 from nes6502.core.jit import (
     LANES,
     entry_point,
     inline,
     int64,
+    interleave,
     jit,
     load_word,
-    look_up_colours,
+    look_up,
     record_at,
+    seldom,
     store_word,
     unsigned,
 )
 from nes6502.core.ppu import beam, bits, changes, memory, scroll
 from nes6502.core.ppu.beam import FRAME_START, HEIGHT, WIDTH
+from nes6502.core.ppu.canvas import LINE_ROOM
 from nes6502.core.ppu.changes import NO_COLOUR
 from nes6502.core.ppu.sprites import FIRST_FETCH_DOT, SPRITES_A_LINE
 from nes6502.core.record import Nes
-from nes6502.core.sizes import CHANGES_SIZE, CHR_SIZE
+from nes6502.core.sizes import CHANGES_SIZE, CHR_BANK
 from nes6502.core.timing import DOTS_PER_CYCLE, DOTS_PER_LINE, NEVER
 
 ROOM = 3 * (WIDTH * HEIGHT + LANES)  # for the picture, and for its last pixels to run over
@@ -63,11 +67,14 @@ def _in_force(nes: Nes, index: int, place: int) -> int:
 
 
 @inline
-def _row(nes: Nes, change: Change, address: int, is_flipped: int) -> int:
-    bank = int64(change.chr_banks[(address >> 10) & 7])
-    at, table = ((bank << 10) | (address & 0x3F7)) & (CHR_SIZE - 1), is_flipped << 8
-    low, high = int64(nes.chr[at]), int64(nes.chr[at | 8])
-    return int64(_SPREAD[table | low]) | (int64(_SPREAD[table | high]) << 1)
+def _chr_index(change: Change, address: int) -> int:
+    return int64(change.chr_banks[(address >> 10) & 7]) * CHR_BANK + (address & 0x3F7)
+
+
+@inline
+def _row(nes: Nes, at: int, is_flipped: int) -> int:
+    low, high = int64(nes.chr[unsigned(at)]), int64(nes.chr[unsigned(at + 8)])
+    return int64(_SPREAD[(is_flipped << 8) | low]) + 2 * int64(_SPREAD[(is_flipped << 8) | high])
 
 
 @inline
@@ -106,7 +113,7 @@ def _fetch_sprites(nes: Nes, index: int, line: int) -> bool:
         found += 1
         tile, attributes, x = int64(nes.oam[at + 1]), int64(nes.oam[at + 2]), int64(nes.oam[at + 3])
         address = memory.sprite_row_address(int64(change.control), tile, attributes, row)
-        pixels = _row(nes, change, address, int64((attributes & bits.FLIP_X) != 0))
+        pixels = _row(nes, _chr_index(change, address), int64((attributes & bits.FLIP_X) != 0))
         marks = _SPRITE_PALETTES | ((attributes & 3) << 2) | (attributes & bits.BEHIND)
         earlier = load_word(canvas.sprites, x)
         won = (_opaque(pixels) & ~_opaque(earlier)) * 0x3F
@@ -114,23 +121,26 @@ def _fetch_sprites(nes: Nes, index: int, line: int) -> bool:
     return found > 0
 
 
-@inline
-def _fetch_tiles(nes: Nes, names: Change, patterns: Change, v: int, first: int, stop: int) -> None:
-    is_on = -1 if patterns.mask & bits.RENDERING else 0
-    tile_0 = memory.background_row_address(int64(patterns.control), 0, v)
-    while first < stop:  # once for each nametable
-        column, at = v & 0x1F, memory.vram_index(int64(names.mirroring), v) & 0xFFF
-        count, attributes_at = (
-            min(stop - first, 32 - column),
-            (at & 0xC00) | 0x3C0 | ((v >> 4) & 0x38),
-        )
-        attributes = load_word(nes.vram, attributes_at) >> ((v >> 4) & 4)
-        for step in range(count):
-            tile, x = int64(nes.vram[unsigned(at + step)]), column + step
-            palette = (attributes >> (((x & 0x1C) << 1) | (x & 2))) & 3
-            pixels = _row(nes, patterns, tile_0 | (tile << 4), 0) & is_on
-            store_word(nes.canvas.background, 8 * (first + step), pixels | (palette * 4 * _ONES))
-        first, v = first + count, scroll.tiles_right(v, count)
+@seldom
+def _look_up_tiles(
+    nes: Nes, names: Change, patterns: Change, v: int, first: int, stop: int
+) -> None:
+    for number in range(first, stop):
+        at = memory.vram_index(int64(names.mirroring), v) & 0xFFF
+        attribute = int64(nes.vram[(at & 0xC00) | 0x3C0 | ((v >> 4) & 0x38) | ((v >> 2) & 7)])
+        palette = (attribute >> (((v >> 4) & 4) | (v & 2))) & 3
+        address = memory.background_row_address(int64(patterns.control), int64(nes.vram[at]), 0)
+        nes.canvas.tiles[number & 0x3F] = _chr_index(patterns, address)
+        nes.canvas.tile_palettes[number & 0x3F] = palette * 4 * _ONES
+        v = scroll.tiles_right(v, 1)
+
+
+@seldom
+def _fetch_tiles(nes: Nes, row: int, first: int, stop: int) -> None:
+    canvas = nes.canvas
+    for number in range(first & 0x3F, stop & 0x3F):
+        pixels = _row(nes, canvas.tiles[number] + row, 0)
+        store_word(canvas.background, 8 * number, pixels | canvas.tile_palettes[number])
 
 
 @inline
@@ -146,7 +156,13 @@ def _fetch_background(nes: Nes, index: int, line: int) -> None:
         last = (_lasts_until(nes, index) - line * DOTS_PER_LINE - _PATTERN_DOT + 14) >> 3
         stop = min(max(last if last >= 2 else 0, number) + 1, _TILES_SHOWN)
         v = scroll.moved(int64(names.v), int64(names.t), int64(names.place), place)
-        _fetch_tiles(nes, names, patterns, v, number, stop)
+        row_of_tiles = (index << 12) | (v & 0xFFF) if stop - number == _TILES_SHOWN else -1
+        if row_of_tiles < 0 or row_of_tiles != nes.canvas.tiles_hold_for:
+            _look_up_tiles(nes, names, patterns, v, number, stop)
+        nes.canvas.tiles_hold_for = row_of_tiles
+        _fetch_tiles(nes, (v >> 12) & 7, number, stop)
+        for blank in range(number, number if patterns.mask & bits.RENDERING else stop):
+            store_word(nes.canvas.background, 8 * blank, 0)
         number = stop
 
 
@@ -188,8 +204,18 @@ def _put_out(
             front = ((sprites >> 4) & fronts & ~(_opaque(background) & (sprites >> 5))) * 0x1F
             store_word(canvas.merged, x, (background & ~front) | (sprites & front))
         source, shift = canvas.merged, 0
+    for plane in range(3):
+        for x in range(start, stop, LANES):
+            look_up(
+                canvas.planes,
+                plane * LINE_ROOM + x,
+                source,
+                x + shift,
+                canvas.colours,
+                plane * LANES,
+            )
     for x in range(start, stop, LANES):
-        look_up_colours(pixels, 3 * (line * WIDTH + x), source, x + shift, canvas.colours)
+        interleave(pixels, 3 * (line * WIDTH + x), canvas.planes, x, LINE_ROOM)
 
 
 @inline
@@ -197,7 +223,9 @@ def _go_to_frame_start(nes: Nes) -> None:
     ppu, canvas, palette = nes.ppu, nes.canvas, nes.canvas.palette
     is_new = beam.has_begun_unseen(ppu, nes.regs.cycles * DOTS_PER_CYCLE)
     canvas.change_count = count = 0 if is_new else ppu.change_count
+    follow_video_mapping(nes)
     changes.fill(nes, canvas.only_entry, FRAME_START)
+    canvas.tiles_hold_for = -1
     canvas.only_entry.v = ppu.v if is_new else ppu.first_v
     for entry in range(0x20):
         palette[entry] = nes.palette[entry]

@@ -71,7 +71,7 @@ def _read_data(nes: Nes) -> int:
         colour = int64(nes.palette[memory.palette_index(address)])
         value, driven = colour & (0x30 if ppu.mask & bits.GREYSCALE else 0x3F), 0x3F
     if address >= 0x2000:
-        ppu.read_buffer = nes.vram[memory.vram_index(nes.cart.mapping.mirroring, address)]
+        ppu.read_buffer = nes.vram[memory.vram_index(nes.job.mirroring, address)]
     else:
         ppu.read_buffer = nes.chr[memory.chr_index(nes, address)]
     changes.expect(nes)
@@ -82,7 +82,7 @@ def _read_data(nes: Nes) -> int:
 
 @jit
 def read(nes: Nes, port: int) -> int:
-    clock.catch_up(nes, clock.ACCESS_DOT)
+    clock.catch_up(nes, clock.ACCESS_DOT, 0)
     if port == _PPUSTATUS:
         return _drive_io_bus(nes, _read_status(nes), 0xE0)
     if port == _OAMDATA and clock.is_rendering(nes):
@@ -113,7 +113,7 @@ def _write_data(nes: Nes, value: int) -> tuple[int, int]:
         index = memory.palette_index(address)
         old_colour, nes.palette[index] = int64(nes.palette[index]), value & 0x3F
     elif address >= 0x2000:
-        nes.vram[memory.vram_index(nes.cart.mapping.mirroring, address)] = value
+        nes.vram[memory.vram_index(nes.job.mirroring, address)] = value
     elif nes.board.chr_is_ram:
         nes.chr[memory.chr_index(nes, address)] = value
     _step_v(nes)
@@ -137,12 +137,27 @@ def _write_twice(nes: Nes, port: int, value: int) -> None:
 
 
 @inline
+def _may_move_a12(nes: Nes, port: int, value: int) -> bool:
+    """Whether a write may change when rendering will raise that line."""
+    ppu = nes.ppu
+    if port == _PPUCTRL:
+        return ((ppu.control ^ value) & bits.PATTERN_CHOICES) != 0
+    if port == _PPUMASK:
+        return ((ppu.mask ^ value) & bits.RENDERING) != 0
+    if (
+        port >= _PPUADDR
+    ):  # `v` matters only before a frame's first fetch, and `_set_v` sees to rises
+        return ppu.phase != beam.DRAWING
+    return port != _PPUSCROLL
+
+
+@inline
 def _write(nes: Nes, port: int, value: int) -> tuple[int, int]:
     """Gives what `_write_data` does."""
     ppu = nes.ppu
     _drive_io_bus(nes, value, 0xFF)
-    if nes.cart.mmc3.irq_enabled and port != _PPUSCROLL:
-        nes.lines.next_event_at = 0  # the rises of A12 may move
+    if nes.cart.mmc3.irq_enabled and _may_move_a12(nes, port, value):
+        nes.lines.next_event_at = 0
     if port == _PPUDATA:
         return _write_data(nes, value)
     if port == _PPUCTRL:
@@ -162,13 +177,11 @@ def _write(nes: Nes, port: int, value: int) -> tuple[int, int]:
     return NO_COLOUR, 0
 
 
-@jit
-def _write_in_mid_frame(nes: Nes, port: int, value: int) -> None:
+@inline
+def write(nes: Nes, port: int, value: int) -> None:
     ppu = nes.ppu
-    clock.catch_up(nes, clock.ACCESS_DOT)
-    if (port == _PPUMASK or (port == _PPUADDR and ppu.w)) and ppu.phase != beam.VBLANK:
-        now = nes.regs.cycles * DOTS_PER_CYCLE + clock.ACCESS_DOT
-        clock.render_to(nes, beam.place_of(ppu, now) + _WRITE_DELAY)
+    is_delayed = port == _PPUMASK or (port == _PPUADDR and ppu.w != 0)
+    clock.catch_up(nes, clock.ACCESS_DOT, _WRITE_DELAY * is_delayed)
     changes.expect(nes)
     old_v = ppu.v
     palette_index, old_colour = _write(nes, port, value)
@@ -176,17 +189,9 @@ def _write_in_mid_frame(nes: Nes, port: int, value: int) -> None:
 
 
 @inline
-def write(nes: Nes, port: int, value: int) -> None:
-    if clock.is_idle(nes):
-        _write(nes, port, value)
-    else:
-        _write_in_mid_frame(nes, port, value)
-
-
-@inline
 def reset(nes: Nes) -> None:
     ppu = nes.ppu
-    clock.catch_up(nes, 0)
+    clock.catch_up(nes, 0, 0)
     changes.expect(nes)
     sprites.forget_sprites(nes)
     ppu.control = ppu.mask = ppu.t = ppu.fine_x = ppu.w = ppu.read_buffer = 0

@@ -1,7 +1,7 @@
 """How rendering moves the video address `v`, worked out for any stretch of a frame at once."""
 
-from nes6502.core.jit import inline, jit
-from nes6502.core.ppu.beam import FRAME_START, HEIGHT
+from nes6502.core.jit import inline, jit, seldom
+from nes6502.core.ppu.beam import FRAME_START, HEIGHT, line_of
 from nes6502.core.ppu.bits import HORIZONTAL, VERTICAL
 from nes6502.core.timing import DOTS_PER_LINE
 
@@ -30,20 +30,29 @@ def lines_down(v: int, lines: int) -> int:
 
 
 @inline
-def _tiles_fetched_by(place: int) -> int:
-    line, dot = divmod(place, DOTS_PER_LINE)
-    return line * TILES_A_LINE + (min(dot, 256) >> 3) + (dot >= 328) + (dot >= 336)
+def _tiles_fetched_by(dot: int) -> int:
+    """Since a line's copy of X. The dots go on counting into the next line."""
+    return (dot >= 328) + (dot >= 336) + (max(dot - DOTS_PER_LINE, 0) >> 3)
 
 
-@jit
+@inline
 def moved(v: int, t: int, start: int, end: int) -> int:
     """`v` after the dots that follow place `start`, up to and with `end`."""
+    line_start = line_of(end) * DOTS_PER_LINE
+    if line_start <= start and end - line_start < _STEP_DOWN_DOT:
+        return tiles_right(v, ((end - line_start) >> 3) - ((start - line_start) >> 3))
+    return _moved_far(v, t, start, end)
+
+
+@seldom
+def _moved_far(v: int, t: int, start: int, end: int) -> int:
     down_from = start
     if start < _LAST_COPY_Y and end >= _FIRST_COPY_Y:
         v, down_from = (v & HORIZONTAL) | (t & VERTICAL), _FIRST_COPY_Y
-    lines = (end - _STEP_DOWN_DOT) // DOTS_PER_LINE - (down_from - _STEP_DOWN_DOT) // DOTS_PER_LINE
-    v = lines_down(v, lines)
-    last_copy = end - (end - _COPY_X_DOT) % DOTS_PER_LINE
-    if last_copy > start:
-        v, start = (v & VERTICAL) | (t & HORIZONTAL), last_copy
-    return tiles_right(v, _tiles_fetched_by(end) - _tiles_fetched_by(start))
+    v = lines_down(v, line_of(end - _STEP_DOWN_DOT) - line_of(down_from - _STEP_DOWN_DOT))
+    line_start = line_of(end - _COPY_X_DOT) * DOTS_PER_LINE  # of the last copy of X
+    if line_start + _COPY_X_DOT > start:
+        v, start = (v & VERTICAL) | (t & HORIZONTAL), line_start + _COPY_X_DOT
+    return tiles_right(
+        v, _tiles_fetched_by(end - line_start) - _tiles_fetched_by(start - line_start)
+    )

@@ -3,9 +3,9 @@
 import numpy as np
 
 from nes6502.core.chips import Ppu
-from nes6502.core.jit import inline, int64, jit
+from nes6502.core.jit import inline, int64, jit, seldom
 from nes6502.core.ppu import bits, memory, scroll
-from nes6502.core.ppu.beam import HEIGHT, PICTURE_END, WIDTH, next_place_at
+from nes6502.core.ppu.beam import HEIGHT, PICTURE_END, WIDTH, line_of, next_place_at
 from nes6502.core.record import Nes
 from nes6502.core.timing import DOTS_PER_LINE, NEVER
 
@@ -35,7 +35,7 @@ def _first_address(ppu: Ppu, line: int) -> int:
     return ppu.offset_start if line == ppu.offset_line else 0
 
 
-@inline
+@seldom
 def use_oam_address(nes: Nes, start: int, end: int) -> None:
     """Evaluation starts wherever $2003 points, and each line's sprite fetches clear that."""
     ppu, evaluation = nes.ppu, next_place_at(_FIRST_EVALUATION_DOT, start)
@@ -48,7 +48,7 @@ def use_oam_address(nes: Nes, start: int, end: int) -> None:
         ppu.oam_address = 0
 
 
-@jit
+@seldom
 def evaluate(nes: Nes, line: int, last_dot: int) -> tuple[int, int]:
     """Fills `job.secondary_oam` with the next line's sprites, as it stands on a dot of this one.
 
@@ -78,7 +78,7 @@ def evaluate(nes: Nes, line: int, last_dot: int) -> tuple[int, int]:
     return value, overflow_dot
 
 
-@inline
+@seldom
 def read_while_rendering(nes: Nes, place: int) -> int:
     """$2004 shows whatever byte the chip is handling."""
     line, dot = divmod(place, DOTS_PER_LINE)
@@ -91,7 +91,7 @@ def read_while_rendering(nes: Nes, place: int) -> int:
     return int64(nes.job.secondary_oam[(4 * (step >> 3) + min(step & 7, 3)) & 31])
 
 
-@jit
+@seldom
 def _next_overflow(nes: Nes, after: int) -> int:
     ppu, starting = nes.ppu, nes.job.sprites_starting
     shown = 0
@@ -131,7 +131,7 @@ def _opaque(nes: Nes, row_address: int) -> int:
 
 @inline
 def _opaque_background(nes: Nes, v: int) -> int:
-    tile = int64(nes.vram[memory.vram_index(nes.cart.mapping.mirroring, v)])
+    tile = int64(nes.vram[memory.vram_index(nes.job.mirroring, v)])
     return _opaque(nes, memory.background_row_address(nes.ppu.control, tile, v))
 
 
@@ -168,6 +168,12 @@ def _hit_on_line(nes: Nes, line: int, start: int, end: int) -> int:
 
 
 @inline
+def may_hit(nes: Nes, start: int, end: int) -> bool:
+    top = (int64(nes.oam[0]) + 1) * DOTS_PER_LINE
+    return nes.ppu.offset_line != NO_LINE or (end > top and start < top + 16 * DOTS_PER_LINE)
+
+
+@seldom
 def first_hit(nes: Nes, start: int, end: int) -> int:
     """Sprite 0's, after place `start` and up to `end`, or NEVER."""
     ppu, top, place = nes.ppu, int64(nes.oam[0]) + 1, NEVER
@@ -175,8 +181,8 @@ def first_hit(nes: Nes, start: int, end: int) -> int:
         return NEVER
     if ppu.offset_line != NO_LINE:
         place = _hit_on_line(nes, ppu.offset_line + 1, start, end)
-    bottom = min(top + memory.sprite_height(ppu.control) - 1, end // DOTS_PER_LINE)
-    for line in range(max(top, start // DOTS_PER_LINE), bottom + 1):
+    bottom = min(top + memory.sprite_height(ppu.control) - 1, line_of(end))
+    for line in range(max(top, line_of(start)), bottom + 1):
         hit = _hit_on_line(nes, line, start, end)
         if hit != NEVER:
             return min(place, hit)
