@@ -17,6 +17,7 @@ from nes6502.benchmark import (
     odds,
     panels,
     startup,
+    tools,
 )
 from nes6502.benchmark.comparison import Comparison, Ranked, Row, Trial
 
@@ -27,6 +28,7 @@ PARTS: dict[str, Part] = {
     "frames": emulation.frames,
     "cartridges": cartridges.cartridges,
     "states": emulation.states,
+    "tools": tools.tools,
     "start": startup.start,
     "compile": startup.first_compile,
     "memory": startup.memory,

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import TypeAlias
@@ -62,11 +63,20 @@ def _build(name: str, path: Path, mapper: int) -> Path:
     return path
 
 
+def _try_apart(core: Core, rom: Path) -> None:
+    """A core that crashes takes its process with it."""
+    try:
+        with ProcessPoolExecutor(1) as pool:
+            pool.submit(_on_core, core, rom).result()
+    except BrokenExecutor:
+        raise Error(f"{core.name} crashes on it") from None
+
+
 def _both_run(rom: Path, core: Core | None) -> bool:
     try:
         _unwatched(rom)
-        if core and not core.runs(rom):
-            raise Error(f"{core.name} does not load it")
+        if core:
+            _try_apart(core, rom)
     except Error as error:
         warnings.warn(f"leaving out {rom.name}: {error}", RuntimeWarning, stacklevel=1)
         return False
@@ -108,7 +118,7 @@ def cartridges(
         for each in _SWITCHING_MAPPERS
     )
     switching = [
-        compare(_unwatched, rom, beside_core(rom)) for rom in loops if not core or core.runs(rom)
+        compare(_unwatched, rom, beside_core(rom)) for rom in loops if _both_run(rom, core)
     ]
     yield from (*unwatched, *watched, *switching)
     yield Ranked("worst", unwatched, 0, at_least=1.5)

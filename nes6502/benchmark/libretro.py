@@ -2,7 +2,7 @@
 
 import ctypes
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from ctypes import CFUNCTYPE, POINTER, c_bool, c_char_p, c_int16, c_size_t, c_uint, c_void_p
 from pathlib import Path
 from typing import Any
@@ -31,7 +31,7 @@ class Core:
     """Its pictures and sound are made and dropped. It holds one game at a time."""
 
     def __init__(self, path: Path, folder: Path) -> None:
-        about = _About()
+        self._paths, about = (path, folder), _About()
         try:
             self._library = ctypes.CDLL(str(path.resolve()))
             self._library.retro_get_system_info(ctypes.byref(about))
@@ -49,6 +49,9 @@ class Core:
             "input_state": CFUNCTYPE(c_int16, c_uint, c_uint, c_uint, c_uint)(self._buttons),
         }
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Core, self._paths
+
     def _answer(self, question: int, answer: Any) -> bool:
         if question == _CAN_REPEAT_FRAMES:
             ctypes.cast(answer, POINTER(c_bool))[0] = True
@@ -60,25 +63,19 @@ class Core:
         return 0 if port else self._held if id == _ALL_BUTTONS else (self._held >> id) & 1
 
     @contextmanager
-    def playing(self, rom: Path) -> Iterator[bool]:
-        """Powers on. The block is told whether the core took the ROM."""
+    def playing(self, rom: Path) -> Iterator[None]:
+        """Powers on."""
         library, data = self._library, rom.read_bytes()
         for name, callback in self._callbacks.items():
             getattr(library, f"retro_set_{name}")(callback)
         library.retro_init()
-        is_loaded = library.retro_load_game(ctypes.byref(_Game(bytes(rom), data, len(data))))
-        try:
-            if is_loaded:
-                library.retro_set_controller_port_device(0, _JOYPAD)
-            yield is_loaded
-        finally:
-            if is_loaded:
-                library.retro_unload_game()
-            library.retro_deinit()
-
-    def runs(self, rom: Path) -> bool:
-        with self.playing(rom) as is_loaded:
-            return is_loaded
+        with ExitStack() as stack:
+            stack.callback(library.retro_deinit)
+            if not library.retro_load_game(ctypes.byref(_Game(bytes(rom), data, len(data)))):
+                raise Error(f"{self.name} does not load it")
+            stack.callback(library.retro_unload_game)
+            library.retro_set_controller_port_device(0, _JOYPAD)
+            yield
 
     def run_frames(self, frames: int, hold: int) -> None:
         self._held = sum(1 << id for bit, id in enumerate(_BUTTON_IDS) if hold & (0x80 >> bit))

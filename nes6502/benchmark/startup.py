@@ -52,7 +52,7 @@ def first_compile(folder: Path) -> Iterator[Comparison]:
         return seconds(lambda: _python(*_FIRST_FRAME, NUMBA_CACHE_DIR=str(folder / "cold")))
 
     peer = _one_liner(folder)
-    yield Comparison("first compile", "s", cold_start, "one cached numba line", peer, at_most=40)
+    yield Comparison("first compile", "s", cold_start, "one cached numba line", peer, at_most=25)
 
 
 def peak_memory(program: str) -> float:

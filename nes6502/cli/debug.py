@@ -6,6 +6,7 @@ import click
 
 from nes6502.cli.options import GAME_HELP
 from nes6502.cli.start import Start, start_options
+from nes6502.cli.waiting import load_core
 from romkit.files import FileKind, noting_reads
 
 
@@ -18,6 +19,7 @@ def debug(
     inputs: dict[Path, FileKind] = {}
     with noting_reads(inputs):
         playback = start.open().playback
+    load_core(for_a_window=True)
     from nes6502.debug.debugger import debugger_at
     from nes6502.ui.debugger.app import debug as debug_in_window
 

@@ -1,9 +1,9 @@
 """One cycle on the bus: the access, the devices' events, the interrupt lines and DMA."""
 
-from nes6502.core import flags, kinds, sizes
+from nes6502.core import flags, kinds, polls, sizes
 from nes6502.core.apu import counters, dmc
-from nes6502.core.hits import end_direct_run, note_cycle, note_hit
-from nes6502.core.jit import copy_bytes, inline, int64, seldom
+from nes6502.core.hits import end_direct_run, note_cycle, note_hit, note_store
+from nes6502.core.jit import copy_bytes, inline, seldom
 from nes6502.core.kinds import DUMMY_READ, READ, WRITE
 from nes6502.core.layout import byte_at, shift_of, unmirror
 from nes6502.core.memory_map import read_for_dma, read_port, write_port
@@ -13,8 +13,7 @@ from nes6502.core.record import Nes
 from nes6502.core.timing import DOTS_PER_CYCLE, GET_CYCLE, NEVER
 
 _WATCHES = flags.WATCH_READ | flags.WATCH_WRITE | flags.UNWRITTEN
-_STATUS, _OAM_DATA = 0x2002, 0x2004
-_POLLS_BEFORE_A_LOOK = 4  # for an idle loop
+_OAM_DATA = 0x2004
 
 
 @inline
@@ -39,7 +38,7 @@ def _handle_events(nes: Nes) -> None:
     """Brings every device to the end of this cycle, and finds when that is next needed."""
     lines, nes.job.turn.changed = nes.lines, 1
     end_direct_run(nes)
-    clock.catch_up(nes, clock.LAST_DOT, 0)
+    clock.catch_up_for_events(nes)
     counters.catch_up(nes)
     if nes.regs.cycles >= nes.schedule.next_change_at:
         _follow_schedule(nes, nes.regs.cycles)
@@ -70,22 +69,6 @@ def _observe(nes: Nes, address: int, value: int, kind: int) -> None:
 
 
 @inline
-def _note_store(nes: Nes) -> None:
-    nes.job.until_is_stale = 1
-    end_direct_run(nes)
-
-
-@inline
-def _note_poll(nes: Nes, status: int) -> None:
-    turn = nes.job.turn
-    turn.changed |= status != turn.status
-    turn.status = status & 0x7F
-    turn.polls += 1
-    if turn.polls == _POLLS_BEFORE_A_LOOK:
-        end_direct_run(nes)
-
-
-@inline
 def _transfer(nes: Nes, address: int, value: int, kind: int) -> int:
     """A cycle of the CPU's or of DMA's, in full."""
     regs = nes.regs
@@ -104,11 +87,11 @@ def _transfer(nes: Nes, address: int, value: int, kind: int) -> int:
         elif not traps & flags.FROZEN:
             nes.memory[target] = value
         regs.data_bus = value
-        if nes.job.until and not traps & flags.PORT:
-            _note_store(nes)
-    if target == _STATUS and kind < WRITE and not nes.job.log_bus:
-        _note_poll(nes, value)
-    else:
+        if not traps & flags.PORT:
+            note_store(nes)
+    if kind < WRITE and (target == polls.PPU_STATUS or target == polls.APU_STATUS):
+        polls.note(nes, target, value)
+    elif traps & flags.PORT or kind >= WRITE:
         nes.job.turn.changed = 1
     if traps & _WATCHES or nes.job.log_bus:
         _observe(nes, address, value, kind)
@@ -151,7 +134,7 @@ def _copy_oam_at_once(nes: Nes, halted_at: int) -> bool:
 @seldom
 def run_dma(nes: Nes, halted_at: int) -> None:
     """Halts the CPU on a read of `halted_at`, which it repeats while DMA has no use for the bus."""
-    lines = nes.lines
+    lines, nes.job.turn.changed = nes.lines, 1
     oam_cycles = 0x200 * lines.oam_dma
     lines.oam_dma = 0
     if oam_cycles and _copy_oam_at_once(nes, halted_at):
@@ -184,21 +167,8 @@ def run_dma(nes: Nes, halted_at: int) -> None:
 
 @inline
 def cycle(nes: Nes, address: int, value: int, kind: int) -> int:
-    """One of the CPU's own cycles. Most are of plain memory, even in a port's instruction."""
-    regs, lines = nes.regs, nes.lines
-    address &= 0xFFFF
-    traps = (_WATCHES | flags.PORT) if kind < WRITE else (0xFF ^ flags.BARRIER)
-    is_special = (nes.flags[address] & traps) | nes.job.log_bus | lines.dmc_dma
-    if lines.dmc_dma and kind < WRITE:
+    """One of the CPU's own cycles."""
+    if nes.lines.dmc_dma and kind < WRITE:
         run_dma(nes, address)
-    lines.interrupt_due = wants_interrupt(nes)
-    if is_special or regs.cycles >= lines.next_event_at:
-        return _transfer(nes, address, value, kind)
-    if kind >= WRITE:
-        nes.job.turn.changed |= int64(nes.memory[address]) ^ value
-        nes.memory[address] = value
-        if nes.job.until:
-            _note_store(nes)
-    regs.data_bus = byte_at(nes, address)
-    regs.cycles += 1
-    return regs.data_bus
+    nes.lines.interrupt_due = wants_interrupt(nes)
+    return _transfer(nes, address, value, kind)

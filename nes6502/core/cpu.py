@@ -14,7 +14,7 @@ from typing import NamedTuple
 from nes6502.core import flags, kinds
 from nes6502.core.chips import DECIMAL, IRQ_DISABLE, Registers
 from nes6502.core.devices import ask
-from nes6502.core.jit import inline, int64, unsigned
+from nes6502.core.jit import inline, int64, seldom, unsigned
 from nes6502.core.kinds import DUMMY_READ, DUMMY_WRITE, FETCH, IDLE_READ, READ, WRITE
 from nes6502.core.layout import byte_at
 from nes6502.core.operations import (
@@ -28,12 +28,14 @@ from nes6502.core.operations import (
     operate_on_registers,
     set_status,
     value_to_store,
+    wants_interrupt,
 )
 from nes6502.core.record import Nes
 from nes6502.core.sizes import PRG_BANK
 from romkit.opcodes import Access, Mode
 
 DIRECT, WITH_PORTS, ON_THE_BUS = range(3)
+LONGEST_INSTRUCTION = 7  # cycles, of an official one or an interrupt's entry
 _NMI_VECTOR, _RESET_VECTOR, _IRQ_VECTOR = 0xFFFA, 0xFFFC, 0xFFFE
 _READ_TRAPS = flags.PORT | flags.WATCH_READ | flags.UNWRITTEN
 _WRITE_TRAPS = 0xFF ^ flags.WATCH_READ ^ flags.WATCH_EXECUTE
@@ -50,11 +52,28 @@ class NeedsBus(Exception):
     """The instruction cannot be run directly."""
 
 
+@seldom
+def bus_cycle(nes: Nes, address: int, value: int, kind: int) -> int:
+    """Most are of plain memory with no event due, and spare the devices a call."""
+    regs, lines = nes.regs, nes.lines
+    address &= 0xFFFF
+    traps = nes.flags[address] & (_READ_TRAPS if kind < WRITE else _WRITE_TRAPS)
+    if traps | nes.job.log_bus | lines.dmc_dma or regs.cycles >= lines.next_event_at:
+        return ask(nes, kind, address, value)
+    lines.interrupt_due = wants_interrupt(nes)
+    if kind >= WRITE:
+        nes.job.turn.changed |= int64(nes.memory[address]) ^ value
+        nes.memory[address] = value
+    regs.data_bus = byte_at(nes, address)
+    regs.cycles += 1
+    return regs.data_bus
+
+
 @inline
 def _take_bus(cpu: Cpu, address: int, value: int, kind: int) -> int:
     regs, nes = cpu.regs, cpu.nes
     if cpu.path == ON_THE_BUS:
-        return ask(nes, kind, address, value)
+        return bus_cycle(nes, address, value, kind)
     nes.regs.cycles, nes.regs.data_bus = regs.cycles, regs.data_bus
     value = ask(nes, kind, address, value)
     regs.cycles, regs.data_bus = nes.regs.cycles, nes.regs.data_bus
@@ -227,6 +246,17 @@ def _take_vector(cpu: Cpu, vector: int) -> None:
 
 
 @inline
+def can_interrupt_directly(nes: Nes) -> bool:
+    regs, traps = nes.regs, nes.lines.dmc_dma | nes.job.log_bus
+    for byte in range(3):
+        traps |= nes.flags[0x100 | ((regs.sp - byte) & 0xFF)] & _WRITE_TRAPS
+    for address in range(_NMI_VECTOR, 0x10000):
+        traps |= nes.flags[address] & _READ_TRAPS
+    traps |= nes.flags[regs.pc & 0xFFFF] & flags.PORT
+    return not traps and regs.cycles + LONGEST_INSTRUCTION <= nes.lines.next_event_at
+
+
+@inline
 def interrupt(cpu: Cpu, reset: bool) -> int:
     """The seven cycles of an IRQ or an NMI, or of a reset, which reads where they write."""
     regs = cpu.regs
@@ -292,7 +322,7 @@ def execute(cpu: Cpu, op: int, mode: int, access: int) -> None:
         else:
             _use_memory(cpu, op, mode, access)
         return
-    if path == DIRECT and (op == Op.CLI or op == Op.PLP or op == Op.RTI) and nes.lines.irq:
+    if path == DIRECT and (op == Op.CLI or op == Op.PLP) and nes.lines.irq:
         raise NeedsBus
     _read(cpu, regs.pc, IDLE_READ)
     if access == Access.INTERNAL:

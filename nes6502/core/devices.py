@@ -1,11 +1,11 @@
 """The one way in to the bus and all that is on it. It is compiled apart from the CPU."""
 
-from nes6502.core import boards, bus, memory_map, requests
+from nes6502.core import boards, bus, memory_map, polls, requests
 from nes6502.core.apu import counters, log
 from nes6502.core.apu import ports as apu
 from nes6502.core.jit import entry_point, record_at, seldom, through_pointer
 from nes6502.core.kinds import DUMMY_WRITE
-from nes6502.core.ppu import clock, ports, status
+from nes6502.core.ppu import clock, ports
 from nes6502.core.record import Nes
 
 _nes_at = record_at(Nes)
@@ -16,7 +16,7 @@ def _carry_out(nes: Nes, request: int, address: int, value: int) -> int:
     if request == requests.RUN_DMA:
         bus.run_dma(nes, address)
     elif request == requests.FORECAST:
-        return status.holds_until(nes)
+        return polls.forecast(nes)
     elif request == requests.BEGIN_RUN:
         log.start(nes)
     elif request == requests.END_RUN:

@@ -3,9 +3,10 @@
 import numpy as np
 
 from nes6502.core import idle, tally
-from nes6502.core.chips import Registers
-from nes6502.core.cpu import DIRECT, WITH_PORTS, Cpu, execute, fetch
+from nes6502.core.chips import IRQ_DISABLE, Registers
+from nes6502.core.cpu import DIRECT, LONGEST_INSTRUCTION, WITH_PORTS, Cpu, execute, fetch
 from nes6502.core.flags import BARRIER, WATCH_EXECUTE
+from nes6502.core.hits import end_direct_run
 from nes6502.core.jit import STOP, inline, int64, threaded, unsigned
 from nes6502.core.layout import byte_at, shift_of
 from nes6502.core.operations import Op, wants_interrupt
@@ -15,7 +16,6 @@ from romkit.opcodes import OPCODES, Access, Mode
 
 DECODED = np.array([(Op[each.mnemonic.upper()], each.mode, each.access) for each in OPCODES])
 
-_LONGEST_INSTRUCTION = 7  # cycles, of the official ones
 _FETCH_TRAPS = BARRIER | WATCH_EXECUTE
 _FIRST_STRETCH = 48  # cycles before the first look for an idle loop
 
@@ -23,7 +23,7 @@ _FIRST_STRETCH = 48  # cycles before the first look for an idle loop
 @inline
 def limit_before_event(nes: Nes, stop_cycle: int) -> int:
     """An instruction that starts before this cycle meets no event."""
-    return min(stop_cycle, nes.lines.next_event_at - _LONGEST_INSTRUCTION + 1)
+    return min(stop_cycle, nes.lines.next_event_at - LONGEST_INSTRUCTION + 1)
 
 
 @inline
@@ -46,6 +46,9 @@ def _instruction(
     fetch(cpu)
     execute(cpu, op, mode, access)
     pc = regs.pc
+    if op == Op.RTI and nes.lines.irq and not regs.modes & IRQ_DISABLE:
+        nes.lines.interrupt_due = 1
+        end_direct_run(nes)
     if path == WITH_PORTS or access == Access.CONTROL:
         shift = shift_of(nes, pc)  # nothing else gets past the barrier at a slot's end
     if regs.cycles >= job.pause_at or nes.flags[unsigned(pc)] & _FETCH_TRAPS:
@@ -67,11 +70,13 @@ def _pause(nes: Nes, regs: Registers, shift: int) -> tuple[int, int]:
 # Programs hardly use the unofficial opcodes, nor others than these on ports. So the rest stay on
 # the bus, and the code stays small.
 _OFFICIAL = [each for each in OPCODES if each.official and each.mnemonic != "brk"]
+_INDEXED = (Mode.ABSOLUTE_X, Mode.ABSOLUTE_Y, Mode.INDIRECT_Y)
+_ON_PORTS = ("lda", "ldx", "ldy", "sta", "stx", "sty", "bit", "and", "ora", "cmp")
 _FOR_PORTS = [
     each
     for each in _OFFICIAL
-    if each.mnemonic in ("lda", "ldx", "ldy", "bit", "sta", "stx", "sty")
-    and each.mode in (Mode.ABSOLUTE, Mode.ABSOLUTE_X, Mode.ABSOLUTE_Y, Mode.INDIRECT_Y)
+    if (each.mode == Mode.ABSOLUTE and each.mnemonic in _ON_PORTS)
+    or (each.mode in _INDEXED and each.mnemonic in ("lda", "sta"))
 ]
 _run_threaded = threaded(
     _instruction,

@@ -56,7 +56,10 @@ def _step(nes: Nes, reset: bool) -> None:
     if job.log_steps and not reset:
         _log_step(nes, kinds.IRQ if interrupting else kinds.EXECUTE)
     if interrupting:
-        cause = cpu.interrupt(processor, reset)
+        if reset or not cpu.can_interrupt_directly(nes):
+            cause = cpu.interrupt(processor, reset)
+        else:
+            cause = cpu.interrupt(cpu.Cpu(nes.regs, nes, int64(cpu.DIRECT), int64(0)), False)
         if job.log_steps and not reset:
             nes.step_log[(job.step_count - 1) & (sizes.LOG_SIZE - 1)].kind = cause
         if job.watch_interrupts:
@@ -154,7 +157,7 @@ def _run_directly(nes: Nes, stop_cycle: int) -> None:
 @inline
 def _look_for_idle_loop(nes: Nes, stop_cycle: int) -> None:
     job, regs = nes.job, nes.regs
-    may_skip = job.skip_idle and not job.log_steps
+    may_skip = job.skip_idle and not (job.log_steps | job.log_bus)
     if may_skip and (regs.pc == job.turn.pc or regs.cycles > job.turn.began_at + _LONGEST_TURN):
         idle.come_round(nes, limit_before_event(nes, stop_cycle))
 

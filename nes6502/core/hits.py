@@ -13,6 +13,14 @@ def end_direct_run(nes: Nes) -> None:
 
 
 @inline
+def note_store(nes: Nes) -> None:
+    """The bus has written to memory or a mapper."""
+    if nes.job.until:
+        nes.job.until_is_stale = 1
+        end_direct_run(nes)
+
+
+@inline
 def note_cycle(entry: LoggedCycle, nes: Nes, address: int, value: int, kind: int) -> None:
     entry.cycle, entry.pc = nes.regs.cycles, nes.job.instruction
     entry.address, entry.value, entry.kind = address, value, kind

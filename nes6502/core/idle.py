@@ -1,8 +1,8 @@
 """Skipping idle loops.
 
 A program that comes round to the same registers, with memory as it was and no device disturbed,
-can only do the same again until the next event. That also covers a loop that polls $2002, for as
-long as the answer holds, and an IRQ that is taken again and again.
+can only do the same again until the next event. That also covers a loop that polls a status port,
+for as long as the answer holds, and an IRQ that is taken again and again.
 """
 
 from nes6502.core.devices import ask
@@ -28,12 +28,12 @@ def come_round(nes: Nes, limit: int) -> bool:
     registers |= (bits | (lines.interrupt_due << 4) | (lines.nmi_pending << 5)) << 48
     length, turns = regs.cycles - turn.began_at, 0
     if not turn.changed and regs.pc == turn.pc and registers == turn.registers and length > 0:
-        if turn.polls:
+        if turn.polls[0] | turn.polls[1]:
             limit = min(limit, ask(nes, FORECAST, 0, 0))
         turns = (limit - regs.cycles) // length
     if turns > 1:
         regs.cycles += (turns - 1) * length
         turn.stands_in_for, turn.stands_in_until = turns, regs.cycles + length
     turn.began_at, turn.pc, turn.registers = regs.cycles, regs.pc, registers
-    turn.changed = turn.polls = 0
+    turn.changed = turn.polls[0] = turn.polls[1] = 0
     return turns > 1

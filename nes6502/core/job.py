@@ -14,8 +14,8 @@ class Turn:
     pc: int
     registers: int  # the others, packed
     changed: int  # memory or a device may not be as it was then
-    polls: int  # reads of $2002 since then
-    status: int  # what the last of them gave, but for the flag that it cleared
+    polls: Any = array(int, 2)  # reads of $2002 and of $4015 since then
+    answers: Any = array(int, 2)  # what the next of each should give
     # For a tally, the turn that follows a skip stands in for those that were skipped.
     stands_in_for: int
     stands_in_until: int

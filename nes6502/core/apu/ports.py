@@ -20,7 +20,8 @@ def read_status(nes: Nes) -> int:
     status = (is_playing << 4) | (frame_irq << 6) | (nes.dmc.irq << 7)
     for index in range(4):
         status |= (apu.channels[index].length != 0) << index
-    apu.frame_irq = nes.lines.next_event_at = 0
+    if apu.frame_irq:
+        apu.frame_irq = nes.lines.next_event_at = 0
     return status
 
 
@@ -45,10 +46,6 @@ def _write_control(nes: Nes, register: int, value: int) -> None:
     if register == 0x10:
         nes.dmc.control = value
         nes.dmc.irq &= value >> 7
-    elif register == 0x12:
-        nes.dmc.sample_address = value
-    elif register == 0x13:
-        nes.dmc.sample_length = value
     elif register == 0x15:
         for index in range(4):
             channel = apu.channels[index]
@@ -78,8 +75,13 @@ def write(nes: Nes, register: int, value: int) -> None:
         _write_channel(nes, register, value)
     elif register == 0x11:
         nes.dmc.level = value & 0x7F
+    elif register == 0x12:
+        nes.dmc.sample_address = value
+    elif register == 0x13:
+        nes.dmc.sample_length = value
     else:
-        _write_control(nes, register, value)
+        if register != 0x10 or value != nes.dmc.control:
+            _write_control(nes, register, value)
         return
     if nes.job.listening:
         log.note(nes, index, nes.regs.cycles, index < TRIANGLE and (register & 3) == 3)

@@ -9,7 +9,7 @@ from nes6502.core.record import Nes
 from nes6502.core.timing import DOTS_PER_CYCLE, DOTS_PER_FRAME, NEVER
 
 # Of a CPU cycle's three dots, a port sees the first two, and the NMI line is sampled after all.
-ACCESS_DOT, LAST_DOT = 1, 2
+ACCESS_DOT, _LAST_DOT = 1, 2
 
 _VBLANK_DOTS = DOTS_PER_FRAME + beam.VBLANK_END - beam.VBLANK_START
 _PRE_RENDER_DOTS = beam.PRE_RENDER_END - beam.VBLANK_END
@@ -75,6 +75,14 @@ def catch_up(nes: Nes, dot_of_cycle: int, ahead: int) -> None:
         _pass_phases(nes, now)
     if ppu.phase != VBLANK:
         render_to(nes, beam.place_of(ppu, now) + ahead)
+
+
+@inline
+def catch_up_for_events(nes: Nes) -> None:
+    """To the end of this cycle, as far as NMI and IRQ could show it."""
+    now = nes.regs.cycles * DOTS_PER_CYCLE + _LAST_DOT
+    if now >= nes.ppu.phase_end_dot or nes.cart.mmc3.irq_enabled:
+        catch_up(nes, _LAST_DOT, 0)
 
 
 @inline

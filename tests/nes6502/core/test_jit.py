@@ -186,7 +186,7 @@ print(hashlib.sha256(machine.save()._chips).hexdigest())
 
 class Stepper(bdb.Bdb):
     def user_line(self, frame):
-        if frame.f_code.co_name == "cycle":
+        if frame.f_code.co_name == "bus_cycle":
             print("stepped onto the bus at", frame.f_locals["nes"].regs.pc)
             self.set_continue()
 

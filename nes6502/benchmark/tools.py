@@ -1,0 +1,46 @@
+"""What the tools for tests cost, beside a run without them."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+from nes6502.benchmark.comparison import Comparison, seconds
+from nes6502.benchmark.startup import warm_start
+from nes6502.machine import Machine, console_of
+from nes6502.machine.loading import load
+from nes6502.program.game import open_game
+from nes6502.testing.coverage import Meter
+from nes6502.testing.workbench import RunningTest, Workbench
+
+
+def _milliseconds(work: Callable[[], object]) -> float:
+    return 1000 * seconds(work)
+
+
+def _run_until(machine: Machine, frames: int) -> None:
+    machine.run_until(f"[$7F0] == 77 || frame == {machine.frame + frames}", frames + 1)
+
+
+def _covered(source: str | Path) -> Machine:
+    machine = load(source)
+    console_of(machine).count_in(Meter(machine).tallies)
+    return machine
+
+
+def _cycle_range(folder: Path) -> float:
+    game = open_game(Path(__file__).parent / "programs" / "multiplying.asm")
+    workbench = Workbench(game, RunningTest(folder, folder.joinpath, update_screens=False))
+    return seconds(lambda: workbench.cycle_range("Multiply", {"Factor": range(256)}, a=range(256)))
+
+
+def tools(folder: Path) -> Iterator[Comparison]:
+    """`doki` mostly idles, and `slots` never does."""
+    slots = Path(__file__).parent / "programs" / "frame.asm"
+    for name, source, frames in (("doki", "doki", 30_000), ("slots", slots, 3000)):
+        bare = partial(_milliseconds, partial(load(source).run_frames, frames))
+        until = partial(_milliseconds, partial(_run_until, load(source), frames))
+        covered = partial(_milliseconds, partial(_covered(source).run_frames, frames))
+        yield Comparison(f"run_until, {name}", "ms", until, "run_frames", bare, at_most=5)
+        yield Comparison(f"coverage, {name}", "ms", covered, "run_frames", bare, at_most=5)
+    measure, trial = "cycle_range over 65,536 inputs", partial(_cycle_range, folder)
+    yield Comparison(measure, "s", trial, "warm start", warm_start, at_most=1)
