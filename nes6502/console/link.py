@@ -18,7 +18,7 @@ _STRUCT = cast(Any, Nes)
 
 @cache
 def _load_core() -> int:
-    load(serve, beside=attend)
+    load(attend, beside=serve)
     return native_address(attend) if IS_COMPILED else 0
 
 

@@ -27,7 +27,8 @@ def come_round(nes: Nes, limit: int) -> bool:
     bits = regs.carry | (regs.overflow << 1) | regs.modes
     registers |= (bits | (lines.interrupt_due << 4) | (lines.nmi_pending << 5)) << 48
     length, turns = regs.cycles - turn.began_at, 0
-    if not turn.changed and regs.pc == turn.pc and registers == turn.registers and length > 0:
+    is_idle = not turn.changed and regs.pc == turn.pc and registers == turn.registers
+    if is_idle and length > 0 and regs.cycles >= turn.stands_in_until:
         if turn.polls[0] | turn.polls[1]:
             limit = min(limit, ask(nes, FORECAST, 0, 0))
         turns = (limit - regs.cycles) // length

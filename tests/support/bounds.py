@@ -4,21 +4,15 @@ import contextlib
 import random
 import warnings
 
-from nes6502.core import record, sizes  # noqa: F401 (the record is laid out before the plant)
-
-# The plant: one mask is too wide, which only a bank that no mapper chooses can show.
-sizes.PRG_SIZE *= 2
-
-import nes6502  # noqa: E402
-from nes6502.console.addresses import Scope  # noqa: E402
-from nes6502.console.conditions import compile_expression  # noqa: E402
-from nes6502.core.boards import BY_MAPPER  # noqa: E402
-from nes6502.debug import Debugger  # noqa: E402
-from nes6502.machine import Machine, console_of  # noqa: E402
-from nes6502.probes.sampling import Sampling  # noqa: E402
-from nes6502.program.game import Game  # noqa: E402
-from romkit.ines import Mirroring, Rom  # noqa: E402
-from romkit.opcodes import OPCODES  # noqa: E402
+import nes6502
+from nes6502.core import sizes
+from nes6502.core.boards import BY_MAPPER
+from nes6502.debug import Debugger
+from nes6502.machine import Machine, console_of
+from nes6502.probes.sampling import Sampling
+from nes6502.program.game import Game
+from romkit.ines import Mirroring, Rom
+from romkit.opcodes import OPCODES
 
 JAMS = bytes(each.code for each in OPCODES if each.mnemonic == "jam")
 # As operands these reach the ports, and so random code does far more often.
@@ -84,9 +78,11 @@ for _ in range(80):
     cycles += machine.cycles
 print(f"{cycles} cycles in bounds")
 
-machine = Machine(Game("plant", rom=Rom(bytes(0x4000))))
-console_of(machine)._nes.cart.mapping.prg_banks[0] = sizes.PRG_SIZE // 2
+# The plant: a bank that lies beyond the record, on a machine that never maps its own.
+machine = nes6502.flat()
+console_of(machine)._nes.job.slot_shifts[4] = sizes.MEMORY_SIZE
+machine.regs.pc = 0x8000
 try:
-    console_of(machine).evaluate(compile_expression("[$8000]", Scope()))
+    machine.step()
 except IndexError:
     print("the planted overrun was caught")

@@ -7,12 +7,12 @@ means checking each:
   references slows every call, and wrappers that nothing calls slow compiling.
 - `decorators`: `Dispatcher.get_call_template` and `unliteral`, to compile a function once and not
   once for each constant that it is called with.
-- `linking`: `JITCodeLibrary`'s last two steps and the `Compiler`'s arguments, to optimise the core
-  once as a whole.
+- `linking`: `JITCodeLibrary`'s steps, the `Compiler`'s arguments and its list of passes, to optimise
+  each entry point once as a whole and run no pass that the core has no use for.
 - `cache`: `Dispatcher._cache` and the classes of `core.caching`, for one folder that covers the
   whole core, and for files that are checked before they are run.
-- `intrinsics` and `threaded`: `cgutils`, `Dispatcher.get_compile_result`, and a context's
-  `make_array`, `call_conv`, `declare_function`, `add_linking_libs` and
+- `intrinsics`, `pointers` and `threaded`: `cgutils`, `RecordModel`, a compile result's `library`
+  and `fndesc`, and a context's `make_array`, `call_conv`, `add_linking_libs` and
   `call_internal_no_propagate`, to write LLVM code that calls jitted functions.
 
 With `NUMBA_DISABLE_JIT=1` the core is ordinary Python, which pdb can step. Every instruction then

@@ -7,6 +7,7 @@ from typing import Any
 import numba
 import numpy as np
 from numba.core import cgutils, types
+from numba.core.datamodel import models
 from numba.extending import intrinsic as _intrinsic
 
 from nes6502.core.jit.decorators import IS_COMPILED
@@ -19,12 +20,22 @@ def in_python(stand_in: Callable[..., Any]) -> Callable[[Callable[..., Any]], Ca
     return intrinsic if IS_COMPILED else lambda _: stand_in
 
 
+class _Record(types.Record):
+    def __repr__(self) -> str:
+        return "record"  # numba asks for it thousands of times
+
+
+models.register_default(_Record)(models.RecordModel)
+
+
 def record_at(struct: Any) -> Callable[[int], Any]:
     """Builds a function that sees the record at an address.
 
     numba takes a thousand times as long to accept a record this large as to accept an integer.
     """
-    record = numba.from_dtype(np.dtype(struct))
+    whole = numba.from_dtype(np.dtype(struct))
+    fields = [(name, field._asdict()) for name, field in whole.fields.items()]
+    record = _Record(fields, whole.size, whole.aligned)
 
     def view(_typing: Any, _address: Any) -> Any:
         def generate(context: Any, builder: Any, _signature: Any, args: Any) -> Any:

@@ -30,6 +30,13 @@ class _EntryLibrary(JITCodeLibrary):  # type: ignore[misc]
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
 
+    def finalize(self) -> None:
+        """Links in each function once, however many call it."""
+        needed = self._linking_libraries
+        for library in needed:
+            needed += (each for each in library._linking_libraries if each not in needed)
+        super().finalize()
+
     def _optimize_final_module(self) -> None:
         # Once LLVM sees every caller, it drops the results and errors that none of them can get.
         for function in self._final_module.functions:
@@ -47,10 +54,7 @@ class _NeverRun:
 class _LinkedLibrary(_EntryLibrary):
     codegen = _NeverRun()
 
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
+    def finalize(self) -> None:
         self._finalized = True
 
 

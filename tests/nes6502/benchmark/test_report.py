@@ -3,8 +3,53 @@ import re
 import pytest
 from commands import in_this_process
 
+import nes6502
+from nes6502.benchmark import cartridges, measure
+from nes6502.benchmark.comparison import Comparison, Ranked, Row
+from nes6502.benchmark.libretro import debian_nestopia
+from nes6502.program.game import open_game
+
 
 def test_the_benchmark_prints_ratios(capsys):
     pytest.importorskip("cynes")
     status, out, _ = in_this_process(capsys, "bench", "states", "--rounds", "1")
     assert status == 0 and len(re.findall(r"mapper \d +[\d.]+ µs +cynes: [\d.]+ +[\d.]+", out)) == 5
+
+
+needs_nestopia = pytest.mark.skipif(not debian_nestopia(), reason="needs libretro-nestopia")
+
+
+@needs_nestopia
+def test_a_folder_of_roms_is_run_beside_a_core(tmp_path, monkeypatch):
+    monkeypatch.setattr(cartridges, "_FRAMES_A_HOLD", 1)
+    monkeypatch.setattr(cartridges, "_SWITCHING_MAPPERS", (2,))
+    (tmp_path / "Good.NES").write_bytes(open_game("doki").image)
+    (tmp_path / "bad.nes").write_bytes(b"NES")
+    with pytest.warns(RuntimeWarning, match="leaving out bad.nes"):
+        rows = measure(["cartridges"], 1, lambda *_: None, roms=tmp_path)
+    cells = {row.cells()[0]: row.cells()[2] for row in rows}
+    assert cells["worst: Good"].startswith("Nestopia: ") and "median: Good, watched" in cells
+
+
+def test_a_ranked_line_goes_by_the_ratio():
+    rows = {
+        Comparison(name, "", float, "", float): figures
+        for name, figures in {"a": (9, 9), "b": (2, 1), "c": (30, 10)}.items()
+    }
+    picked = (Ranked("x", list(rows), rank).pick(lambda c: Row(c, *rows[c])) for rank in (0, 0.5))
+    assert [row.cells()[0] for row in picked] == ["x: a", "x: b"]
+
+
+def test_a_file_that_is_no_core_is_refused(capsys):
+    status, _, err = in_this_process(capsys, "bench", "--core", __file__)
+    assert status == 1 and "is not a libretro core" in err
+
+
+@pytest.mark.parametrize("mapper", cartridges._SWITCHING_MAPPERS)
+def test_the_switching_loop_reads_four_banks(tmp_path, mapper):
+    machine, seen = nes6502.load(cartridges._build("switching", tmp_path / "a.nes", mapper)), set()
+    machine.run_frames(20)
+    for _ in range(40):
+        machine.run(23)
+        seen.add(machine.mem[0x8000])
+    assert len(seen) == 4

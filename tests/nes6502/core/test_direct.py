@@ -1,13 +1,16 @@
-"""The core's short cuts change nothing: running directly, and skipping idle loops."""
+"""The core's short cuts change nothing: running directly and skipping idle loops, under any tool."""
 
 import contextlib
 from dataclasses import replace
 from random import Random
 
+import numpy as np
 import pytest
-from programs import cartridge, on_console
+from programs import cartridge, on_console, write_video
 
 import nes6502
+from nes6502.console import ROM_IDS, code_ids, kinds
+from nes6502.console.tallies import Tallies
 from nes6502.core.boards import BY_MAPPER
 from nes6502.machine import Machine, console_of
 from nes6502.program.game import Game
@@ -149,21 +152,57 @@ WAITS = [
     "ldx #$FF\nlda $0311,x",
     "lda ($20),y",
     "lax $10",
+    "- bit $2002\nbvc -",
+    "- bit $2002\nbvs -\n- bit $2002\nbvc -\ninc $14\nsta $2005",
+    "- lda $2002\nand #$20\nbeq -\ninc $14",
+    "- lda $3FFA\nsta $15\nbpl -",
+    "sta $2003\n- lda $2002\nand #$60\nbeq -",
+    "lda #1\nsta $4015\nlda #$18\nsta $4003\n- lda #1\nand $4015\nbne -",
+    "- bit $2002\nbmi +\nlda $4015\nand #$10\nbne -\n+ inc $14",
+    "ldx #2\nsta $4000,x\nstx $4011",
+    "inx\nstx $8000\nstx $8001\nlda $8000\nsta $14",
+    "lda $2002\nsta $16,x\nlda $2004",
 ]
+
+
+# The last three never acknowledge it.
+IRQS = [
+    "inc $13\nbit $4015\nsta $4015\nsta $E000\nsta $E001\nrti",
+    "rti",
+    "pha\nlda $10\npla\nrti",
+    "inc $13\nrti",
+]
+
+
+def draw_something(machine, random):
+    """Sparse tiles, and sprites close enough to overflow."""
+    write_video(machine, 0, [random.choice([0, 0, 1 << random.randrange(8)]) for _ in range(16)])
+    top = random.randrange(200)
+    machine.mem[0x0200] = [
+        byte
+        for _ in range(64)
+        for byte in (top + random.randrange(50), 0, 0, random.randrange(256))
+    ]
+    machine.mem[0x4014] = 2
 
 
 def waiting_program(random, first):
     body = "\n".join([first, *random.choices(WAITS, k=random.choice([0, 0, 1, 2]))])
-    ports = {0x2000: [0, 0x80, 0x80], 0x2001: [0, 0x18], 0x4017: [0, 0x40, 0x80]}
+    ports = {0x2000: [0, 0x80, 0x80], 0x2001: [0, 0x18, 0x1E, 0x1E], 0x4017: [0, 0x40, 0x80]}
     ports |= {0x4010: [0x0F, 0x4F, 0x8C], 0x4013: [0, 2], 0x4015: [0, 0x1F]}
     setup = "".join(f"lda #{random.choice(ports[port])}\nsta {port}\n" for port in ports)
+    setup += f"lda #{random.randrange(99)}\nsta $C000\nsta {random.choice([0xE000, 0xE001])}\n"
     place = random.choice([0xE100, 0xE1FC, 0xE1FE])
-    return on_console(
+    machine = on_console(
         f"{setup}{random.choice(['cli', 'sei'])}\njmp Wait\nReturn: rts\n"
         f"org {place}\nWait:\n{body}\njmp Wait",
         nmi=random.choice(["rti", "inc $10\nrti", "inc $10\nsta $4014\nrti"]),
-        irq="inc $13\nbit $4015\nsta $4015\nrti",
+        irq=random.choice(IRQS),
+        mapper=random.choice([0, 4, 4]),
+        chr_kib=0,
     )
+    draw_something(machine, random)
+    return machine
 
 
 @pytest.mark.parametrize("wait", WAITS)
@@ -174,6 +213,72 @@ def test_wait_loops(wait):
         machine.schedule_nmi(random.randrange(100_000))
         for _ in range(3):
             assert_all_ways_agree(machine, random.randrange(1, 70_000), random, on_the_bus)
+
+
+def test_a_poll_sees_the_ppu_s_bus_fade_on_time():
+    machine = on_console("lda #$1F\nsta $2003\n- lda $2002\nand #$1F\nbne -\n- inc $10\njmp -")
+    assert_all_ways_agree(machine, 1_100_000, Random(0), on_the_bus)
+    assert machine.mem[0x2002] & 0x1F == 0
+
+
+@pytest.mark.parametrize("end", [0x8000, 0xA000, 0xC000, 0xE000])
+def test_code_that_runs_or_branches_into_the_next_bank(end):
+    random = Random(end)
+    machine = random_console(random)
+    for _ in range(150):
+        machine.regs.pc, machine.regs.p = end + random.randrange(-40, 40), random.getrandbits(8)
+        assert_all_ways_agree(machine, 30, random, on_the_bus)
+
+
+CONDITIONS = [
+    "[$10] == 2",
+    "[$13] > 3 || [$14] == 2",
+    "[$1FB] != 0 && frame > 1",
+    "[$810 + ([$10] & 1)] == 2",
+    "[$8000] + [$A000] != 1",
+    "[$2002] & $40",
+    "frame == 2",
+    "pc >= $E100 && x == 3 && [$10]",
+    "pc >= $E100 && cycles % 9973 == 0",
+    "scanline == 100 && frame == 1",
+    " + ".join(f"[{address}]" for address in range(0x40, 0, -1)) + " > 2",
+]
+
+
+@pytest.mark.parametrize("condition", CONDITIONS, ids=range(len(CONDITIONS)))
+def test_run_until_stops_where_a_test_after_every_instruction_would(condition):
+    random, outcomes = Random(condition), set()
+    for wait in WAITS:
+        machine = waiting_program(random, wait)
+        start, ends = machine.save(), []
+        for sink in (None, len):
+            machine.restore(start)
+            with console_of(machine).logging(bus=sink), contextlib.suppress(nes6502.Error):
+                machine.run_until(condition, frames=3)
+            ends.append(machine.save())
+        assert ends[0] == ends[1], wait
+        outcomes.add(machine.frame < 3)
+    assert True in outcomes
+
+
+@pytest.mark.parametrize("wait", WAITS)
+def test_a_tally_counts_what_a_log_of_every_instruction_shows(wait):
+    random, logs = Random(wait), []
+    machine = waiting_program(random, wait)
+    console, start = console_of(machine), machine.save()
+    with console.logging(steps=logs.append):
+        machine.run_frames(3)
+    steps, end = np.concatenate(logs), machine.save()
+    steps = steps[steps["kind"] == kinds.EXECUTE]
+    opcodes = np.zeros(ROM_IDS + console.memory.prg_size, np.uint8)
+    opcodes[code_ids(steps)] = steps["code"][:, 0]
+    machine.restore(start)
+    console.count_in(tallies := Tallies(opcodes))
+    machine.run_frames(3)
+    assert machine.save() == end
+    assert (
+        tallies.runs().sum(axis=1) == np.bincount(code_ids(steps), minlength=len(opcodes))
+    ).all()
 
 
 @pytest.mark.parametrize("game", ["doki", "smb2"])

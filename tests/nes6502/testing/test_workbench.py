@@ -68,6 +68,29 @@ def test_cycle_range(nes):
     assert nes.save() == before
 
 
+@pytest.mark.parametrize("key", [0x10, "Scratch+1", 0x6000, 0x810, 0x1FF, 0xC000, "$20 + [0] * 0"])
+def test_cycle_range_gives_what_calls_one_by_one_do(nes, key):
+    at = nes.mem.address(key)
+    source = f"org $7F00\nadc {at}\ninc $30\nadc $30\ntax\n- dex\nbne -\nrts"
+    nes.mem[0x7F00] = romkit.assemble(source).data
+    start, cycles = nes.save(), []
+    for value, a in product(range(0, 256, 51), range(3)):
+        nes.mem[key] = value
+        cycles.append((nes.call(0x7F00, a=a).cycles, {key: value, "a": a}))
+        nes.restore(start)
+    least, greatest = (pick(cycles, key=lambda each: each[0]) for pick in (min, max))
+    found = nes.cycle_range(0x7F00, {key: range(0, 256, 51)}, a=range(3))
+    assert found == (least[0], greatest[0], least[1], greatest[1]) and nes.save() == start
+
+
+def test_cycle_range_reports_an_input_that_jams(nes):
+    nes.mem[0x7F00] = romkit.assemble("org $7F00\ncpx #7\nbne +\ndb 2\n+ rts").data
+    start = nes.save()
+    with pytest.raises(nes6502.JamError):
+        nes.cycle_range(0x7F00, x=range(9))
+    assert nes.save() == start
+
+
 def test_unwritten_reads(nes):
     nes.forbid_unwritten_reads()
     nes.run_frames(20)
