@@ -141,7 +141,7 @@ class AddressSpace:
 
     def follow_restore(self, patches: Mapping[int, int]) -> None:
         """Brings the ROM into line with a state whose other parts have just been put back."""
-        if patches is not self.patches and patches != self.patches:
+        if patches != self.patches:
             self.patch(patches)
 
     @contextmanager

@@ -246,12 +246,12 @@ class Console(FirstReleaseNames):
 
         It stops before one that jams or outlasts a stride. The state is not put back.
         """
-        regs, serve, put_back, cycles = self._regs, self._serve, self._put_back, []
+        regs, serve, restore, cycles = self._regs, self._serve, self.restore, []
         with self.calling(entry, {}):
             saved, start = self.save(), regs.cycles
             setters = [input_setter(self._nes, each) for each in inputs]
             for values in choices:
-                put_back(saved)
+                restore(saved)
                 for index, value in enumerate(values):
                     setters[index](value)
                 if serve(RUN, start + _STRIDE, NEVER) != reasons.RETURNED:
@@ -344,13 +344,16 @@ class Console(FirstReleaseNames):
         return len(self._chips) + len(self._cartridge_ram) + len(self._chr_ram) + changes
 
     def save(self) -> State:
+        change_count = self._ppu.change_count
         return State(
             self.identity,
             self._chips.tobytes(),
             self._cartridge_ram.tobytes(),
             self._chr_ram.tobytes(),
             self.memory.patches,
-            self._changes[: self._ppu.change_count * video.CHANGE.itemsize].tobytes(),
+            self._changes[: change_count * video.CHANGE.itemsize].tobytes()
+            if change_count
+            else b"",
         )
 
     def restore(self, saved: State) -> None:
@@ -360,15 +363,14 @@ class Console(FirstReleaseNames):
             raise Error("this state was saved from another ROM or another kind of machine")
         if len(saved._chips) != len(self._chips):
             raise Error("this state was pickled by another release; only state files carry over")
-        self._put_back(saved)
-        self.memory.follow_restore(saved._patches)
-
-    def _put_back(self, saved: State) -> None:
         self._chips[:] = saved._chips
         self._cartridge_ram[:] = saved._cartridge_ram
-        self._chr_ram[:] = saved._chr_ram
+        if saved._chr_ram:
+            self._chr_ram[:] = saved._chr_ram
         if saved._changes:
             self._changes[: len(saved._changes)] = saved._changes
+        if saved._patches is not self.memory.patches:
+            self.memory.follow_restore(saved._patches)
 
     def fields(self) -> dict[str, Any]:
         """The state, under the names that its file has."""

@@ -90,6 +90,8 @@ class Job:
     bus_before_dma: int  # which the CPU's inner data bus still holds then
     strobe_rose_at: int
     frame_irq_lingers_at: int  # $4015 still shows the flag that a read has cleared
+    quiet_line_start: int
+    quiet_until: int  # up to this place on that line, rendering only steps `v`
     # For the sprites.
     next_overflow: int  # its place in the frame, while sprite memory stays as it is
     no_overflow_after: int  # there is none between this place and that

@@ -7,8 +7,8 @@ means checking each:
   references slows every call, and wrappers that nothing calls slow compiling.
 - `decorators`: `Dispatcher.get_call_template` and `unliteral`, to compile a function once and not
   once for each constant that it is called with.
-- `linking`: `JITCodeLibrary`'s steps, the `Compiler`'s arguments and its list of passes, to optimise
-  each entry point once as a whole and run no pass that the core has no use for.
+- `linking`: `JITCodeLibrary`'s steps, the `Compiler`'s arguments and its list of passes, to
+  optimise each entry point once as a whole and run no pass that the core has no use for.
 - `cache`: `Dispatcher._cache` and the classes of `core.caching`, for one folder that covers the
   whole core, and for files that are checked before they are run.
 - `intrinsics`, `pointers` and `threaded`: `cgutils`, `RecordModel`, a compile result's `library`

@@ -4,6 +4,7 @@ import hashlib
 import pickle
 import warnings
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ import romkit.opcodes
 _SEAL_SIZE = hashlib.sha256().digest_size
 
 
+@cache
 def cache_folder() -> Path:
     """numba notices changes to an entry point's own file only, so the name covers the rest."""
     digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
@@ -68,6 +70,11 @@ class CoreCache(caching.FunctionCache):  # type: ignore[misc]
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
         self._cache_file = _SealedFiles(self.cache_path, self._impl.filename_base, None)
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """numba's own first imports all that it could compile, which is a third of a start."""
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
 
     def save_overload(self, signature: Any, result: Any) -> None:
         try:

@@ -2,6 +2,7 @@
 
 import ctypes
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numba
@@ -28,6 +29,7 @@ class _Record(types.Record):
 models.register_default(_Record)(models.RecordModel)
 
 
+@cache
 def record_at(struct: Any) -> Callable[[int], Any]:
     """Builds a function that sees the record at an address.
 

@@ -5,7 +5,7 @@ A frame in which nothing changed has none.
 """
 
 from nes6502.core.chips import Change
-from nes6502.core.jit import inline, jit, load_word, seldom, store_word
+from nes6502.core.jit import inline, load_word, seldom, store_word
 from nes6502.core.ppu import bits
 from nes6502.core.ppu.beam import FRAME_START, VBLANK
 from nes6502.core.record import Nes
@@ -54,7 +54,7 @@ def _colour_at(v: int) -> int:
     return v & 0x1F if (v & bits.PALETTE) == bits.PALETTE else 0
 
 
-@jit
+@inline
 def _note(nes: Nes, old_v: int, palette_index: int, old_colour: int) -> None:
     ppu = nes.ppu
     index = min(max(ppu.change_count, 1), CHANGES_SIZE - 1)

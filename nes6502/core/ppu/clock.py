@@ -6,7 +6,7 @@ from nes6502.core.ppu import a12, beam, scroll, sprites
 from nes6502.core.ppu.beam import DRAWING, PRE_RENDER, VBLANK
 from nes6502.core.ppu.bits import RENDERING
 from nes6502.core.record import Nes
-from nes6502.core.timing import DOTS_PER_CYCLE, DOTS_PER_FRAME, NEVER
+from nes6502.core.timing import DOTS_PER_CYCLE, DOTS_PER_FRAME, DOTS_PER_LINE, NEVER
 
 # Of a CPU cycle's three dots, a port sees the first two, and the NMI line is sampled after all.
 ACCESS_DOT, _LAST_DOT = 1, 2
@@ -16,9 +16,32 @@ _PRE_RENDER_DOTS = beam.PRE_RENDER_END - beam.VBLANK_END
 _DRAWING_DOTS = beam.VBLANK_START - beam.PRE_RENDER_END
 
 
-@seldom
+@inline
 def render_to(nes: Nes, place: int) -> None:
     """Does all that rendering does besides making pixels, up to and with the dot at `place`."""
+    ppu, job = nes.ppu, nes.job
+    start, line_start = ppu.rendered_to, job.quiet_line_start
+    if place >= job.quiet_until or ppu.oam_address or not ppu.mask & RENDERING:
+        _render_in_full(nes, place)
+    elif place > start:
+        ppu.v = scroll.tiles_right(ppu.v, ((place - line_start) >> 3) - ((start - line_start) >> 3))
+        ppu.rendered_to = place
+
+
+@inline
+def _look_along_line(nes: Nes, place: int) -> None:
+    """Finds how far from here rendering will only step `v` to the right."""
+    ppu, job = nes.ppu, nes.job
+    line_start = beam.line_of(place) * DOTS_PER_LINE
+    until = line_start + beam.WIDTH
+    if not ppu.sprite_overflow:
+        until = min(until, job.next_overflow)
+    if line_start >= 0 and (ppu.sprite_zero_hit or not sprites.may_hit(nes, place, until)):
+        job.quiet_line_start, job.quiet_until = line_start, until
+
+
+@seldom
+def _render_in_full(nes: Nes, place: int) -> None:
     ppu = nes.ppu
     start, end = ppu.rendered_to, min(place, beam.PICTURE_END - 1)
     ppu.rendered_to = max(start, place)
@@ -34,6 +57,7 @@ def render_to(nes: Nes, place: int) -> None:
         mmc3.clock_counter(nes, a12.count_rises(nes, start, end, NEVER)[0])
     if not nes.job.as_in_vblank:
         ppu.v = scroll.moved(ppu.v, ppu.t, start, end)
+        _look_along_line(nes, end)
 
 
 @inline
@@ -41,6 +65,7 @@ def _start_frame(nes: Nes) -> None:
     ppu = nes.ppu
     ppu.vblank = nes.lines.nmi = ppu.sprite_zero_hit = ppu.sprite_overflow = 0
     ppu.rendered_to, ppu.change_count, ppu.first_v = beam.FRAME_START, 0, ppu.v
+    nes.job.quiet_until = sprites.UNKNOWN
     if ppu.offset_line != sprites.NO_LINE:
         ppu.offset_line, ppu.offset_start = sprites.NO_LINE, 0
         sprites.forget_sprites(nes)
@@ -51,7 +76,7 @@ def _pass_phases(nes: Nes, now: int) -> None:
     ppu = nes.ppu
     while now >= ppu.phase_end_dot:
         if ppu.phase == DRAWING:
-            render_to(nes, beam.VBLANK_START)
+            _render_in_full(nes, beam.VBLANK_START)
             ppu.phase = VBLANK
             ppu.phase_end_dot += _VBLANK_DOTS
             ppu.vblank, ppu.suppress_vblank = not ppu.suppress_vblank, 0

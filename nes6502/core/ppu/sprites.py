@@ -13,7 +13,7 @@ SPRITES_A_LINE = 8
 FIRST_FETCH_DOT, _LAST_FETCH_DOT = 257, 320
 _FIRST_EVALUATION_DOT = 65
 NO_LINE = HEIGHT
-_UNKNOWN = -2 * DOTS_PER_LINE  # before every place
+UNKNOWN = -2 * DOTS_PER_LINE  # before every place
 _SECONDARY_SIZE = 4 * SPRITES_A_LINE
 _MIRRORED = np.array([int(f"{byte:08b}"[::-1], 2) for byte in range(0x100)])
 
@@ -21,7 +21,8 @@ _MIRRORED = np.array([int(f"{byte:08b}"[::-1], 2) for byte in range(0x100)])
 @inline
 def forget_sprites(nes: Nes) -> None:
     """What has been worked out from sprite memory no longer holds."""
-    nes.job.next_overflow, nes.job.knows_sprite_tables = _UNKNOWN, 0
+    nes.job.next_overflow = nes.job.quiet_until = UNKNOWN
+    nes.job.knows_sprite_tables = 0
 
 
 @inline
@@ -153,7 +154,7 @@ def _hit_on_line(nes: Nes, line: int, start: int, end: int) -> int:
     if not sprite:
         return NEVER
     # A call's `v` is its own, so the picture is taken to have started from `t`.
-    v, since = (ppu.t, _UNKNOWN) if nes.job.as_in_vblank else (ppu.v, start)
+    v, since = (ppu.t, UNKNOWN) if nes.job.as_in_vblank else (ppu.v, start)
     v = scroll.moved(v, ppu.t, since, line_start + first + 1)
     column = first + ppu.fine_x
     v = scroll.tiles_right(v, (column >> 3) - 2 - ((first + 1) >> 3))  # fetches run two tiles ahead

@@ -1,4 +1,4 @@
-"""The core's short cuts change nothing: running directly and skipping idle loops, under any tool."""
+"""The core's short cuts change nothing: running directly and skipping idle loops."""
 
 import contextlib
 from dataclasses import replace
