@@ -18,13 +18,17 @@ _SEAL_SIZE = hashlib.sha256().digest_size
 
 
 @cache
-def cache_folder() -> Path:
-    """numba notices changes to an entry point's own file only, so the name covers the rest."""
+def fingerprint() -> str:
+    """numba notices changes to an entry point's own file only, so this covers the rest."""
     digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
     for path in [*sorted(Path(__file__).parents[1].rglob("*.py")), Path(romkit.opcodes.__file__)]:
         digest.update(path.read_bytes())
+    return digest.hexdigest()[:16]
+
+
+def cache_folder() -> Path:
     root = numba.config.CACHE_DIR or platformdirs.user_cache_dir("nes6502", appauthor=False)
-    return Path(root) / f"core-{digest.hexdigest()[:16]}"
+    return Path(root) / f"core-{fingerprint()}"
 
 
 class _Locator(caching.UserProvidedCacheLocator):  # type: ignore[misc]

@@ -25,7 +25,7 @@ FOLDERS = """
 import pathlib, sys
 from nes6502.core import engine, jit
 def show():
-    jit.cache.cache_folder.cache_clear()
+    jit.cache.fingerprint.cache_clear()
     print(jit.entry_point(engine.serve.py_func).stats.cache_path)
 show()
 for path in map(pathlib.Path, sys.argv[1:]):
