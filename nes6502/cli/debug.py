@@ -19,7 +19,7 @@ def debug(
     inputs: dict[Path, FileKind] = {}
     with noting_reads(inputs):
         playback = start.open().playback
-    load_core(for_a_window=True)
+    load_core(picture=True, sound=True)
     from nes6502.debug.debugger import debugger_at
     from nes6502.ui.debugger.app import debug as debug_in_window
 

@@ -12,6 +12,7 @@ from nes6502.cli.options import GAME_HELP, record_option, sigma
 from nes6502.cli.output import say_no_window
 from nes6502.cli.run import print_state, run_frames
 from nes6502.cli.start import Start, start_options
+from nes6502.cli.waiting import load_core
 from nes6502.ui import NoDisplayError
 from romkit.commandline import echo
 from romkit.errors import Error
@@ -81,6 +82,7 @@ def _show(start: Start, activity: "Activity") -> None:
     from nes6502.ui.play.lobby import Lobby
     from nes6502.ui.play.playing import Playing
 
+    load_core(picture=True, sound=True)
     own_name = game_of(activity.machine).name
 
     def open_game(name: str) -> Playing:

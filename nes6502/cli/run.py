@@ -10,7 +10,7 @@ import click
 
 from nes6502.cli.options import GAME_HELP, json_option, picture, record_option, sound
 from nes6502.cli.start import Start, start_options
-from nes6502.cli.waiting import progress
+from nes6502.cli.waiting import load_core, progress
 from nes6502.program.presses import parse_presses
 from romkit.commandline import FILE, count, echo, say
 from romkit.errors import Error
@@ -91,6 +91,7 @@ def run(
             raise Error(f"--frames {frames} would cut {record} short; choose another name")
         if presses and max(presses) >= frames:
             say(f"warning: the run ends after {frames} frames, before the press at {max(presses)}")
+        load_core(picture=bool(screenshot), sound=bool(wav))
         with (
             recorded(playback, outputs, record),
             _tracing(machine, outputs, trace),

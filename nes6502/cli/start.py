@@ -43,7 +43,7 @@ class Start(NamedTuple):
     def open(self, to_play: bool = False) -> "Started":
         """With `to_play`, a game that starts afresh gets its usual save and a random seed."""
         named, path = self._find()
-        load_core(for_a_window=to_play)
+        load_core()
         from nes6502.machine import game_of
         from nes6502.storage import battery, starting
         from nes6502.storage.upgrades import RECORDING, STATE

@@ -11,7 +11,7 @@ from romkit.signals import STOPPING_SIGNALS, handling
 _SECONDS_BEFORE_PROGRESS = 0.5
 
 
-def load_core(for_a_window: bool = False) -> None:
+def load_core(picture: bool = False, sound: bool = False) -> None:
     """Loads the jitted core, and shows its progress if it has to be compiled first."""
     from nes6502.console.console import prepare_core
 
@@ -22,14 +22,15 @@ def load_core(for_a_window: bool = False) -> None:
         if not count:
             # Python cannot interrupt LLVM, and there is nothing to lose yet.
             stack.enter_context(handling(STOPPING_SIGNALS, None))
-            say("Compiling the 6502 core. This takes some seconds, on the first run only.")
+            what = "picture and sound" if picture or sound else "6502 core"
+            say(f"Compiling the {what}. This takes some seconds, on the first run only.")
             show = stack.enter_context(_spinner()) if sys.stderr.isatty() else None
         count += 1
         if show:
             show(f"function {count}")
 
     with ExitStack() as stack:
-        prepare_core(on_compiling, for_a_window)
+        prepare_core(on_compiling, picture, sound)
 
 
 @contextmanager

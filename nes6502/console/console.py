@@ -24,7 +24,8 @@ from nes6502.core.apu.mixer import mix
 from nes6502.core.engine import has_returned
 from nes6502.core.jit import load, plain, while_compiling
 from nes6502.core.job import Job
-from nes6502.core.ppu import beam, picture, sprites
+from nes6502.core.ppu import beam, sprites
+from nes6502.core.ppu.picture import draw
 from nes6502.core.requests import ARRIVE, EVALUATE, RESET, RUN
 from nes6502.core.timing import DOTS_PER_FRAME, DOTS_PER_LINE, GET_CYCLE, NEVER
 from romkit.errors import Error
@@ -239,12 +240,16 @@ class Console(FirstReleaseNames):
         with video.AsInVerticalBlank(self._link), call as status_on_return:
             yield status_on_return
 
+    def uncounted(self) -> AbstractContextManager[None]:
+        """They add nothing to the tallies."""
+        return _Asking(self._job, tally=0)
+
     def time_calls(
-        self, entry: int, inputs: Sequence[Input], choices: Iterable[Sequence[Any]]
+        self, entry: int, limit: int, inputs: Sequence[Input], choices: Iterable[Sequence[Any]]
     ) -> list[int]:
         """Calls a routine from this state with each choice of values, and gives its cycles.
 
-        It stops before one that jams or outlasts a stride. The state is not put back.
+        It ends at one that does not return within the limit. The state is not put back.
         """
         regs, serve, restore, cycles = self._regs, self._serve, self.restore, []
         with self.calling(entry, {}):
@@ -254,7 +259,8 @@ class Console(FirstReleaseNames):
                 restore(saved)
                 for index, value in enumerate(values):
                     setters[index](value)
-                if serve(RUN, start + _STRIDE, NEVER) != reasons.RETURNED:
+                reason = serve(RUN, start + _STRIDE, NEVER)  # most need no more, nor what `run` adds
+                if reason != reasons.RETURNED and self.run(start + limit) != reasons.RETURNED:
                     break
                 cycles.append(regs.cycles - start)
         return cycles
@@ -393,9 +399,9 @@ class Console(FirstReleaseNames):
         return list(self._nes.cart.mapping.chr_banks)
 
 
-def prepare_core(on_compiling: Callable[[], None], for_a_window: bool) -> None:
+def prepare_core(on_compiling: Callable[[], None], picture: bool, sound: bool) -> None:
     """Gets the core from the cache or else builds it, calling `on_compiling` at each function."""
     with while_compiling(on_compiling):
         Link()
-        for entry in (picture.draw, mix) if for_a_window else ():
+        for entry in [draw] * picture + [mix] * sound:
             load(entry)

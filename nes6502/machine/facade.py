@@ -18,7 +18,7 @@ from nes6502.program.game import Game
 from nes6502.video import display
 from romkit.errors import Error
 
-_CALL_LIMIT = 20_000_000
+CALL_LIMIT = 20_000_000
 # Far more than anyone can wait for, and safe to add to any count in the core.
 _LONGEST_RUN = 1 << 56
 _LONGEST_SOUND = 250_000  # frames: over an hour, and 800 MB at the usual rate
@@ -135,7 +135,7 @@ class Machine:
         y: int | None = None,
         *,
         p: int | None = None,
-        max_cycles: int = _CALL_LIMIT,
+        max_cycles: int = CALL_LIMIT,
     ) -> CallResult:
         """Runs one routine with interrupts held off, then puts the registers back."""
         entry, console, regs, start = locate(self.mem, name), self._console, self.regs, self.cycles

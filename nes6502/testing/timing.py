@@ -6,28 +6,29 @@ from typing import Any
 from nes6502.console.calls import Input
 from nes6502.console.conditions import is_constant
 from nes6502.machine import Machine, console_of, scope_of
+from nes6502.machine.facade import CALL_LIMIT
 from nes6502.machine.memory import Key, as_bytes, checked, locate
 
 
 def time_calls(
     machine: Machine, routine: Key, keys: list[Key], registers: list[str], values: list[list[Any]]
-) -> list[int]:
-    """What `Console.time_calls` gives, or nothing for inputs that are not plain."""
+) -> list[int] | None:
+    """What `Console.time_calls` gives, or None for inputs that are not plain."""
     console, entry = console_of(machine), locate(machine.mem, routine)
     pokes = [list(map(as_bytes, each)) for each in values[: len(keys)]]
     are_fixed = all(
         not isinstance(key, str) or is_constant(key, scope_of(machine)) for key in (routine, *keys)
     )
     if not (are_fixed and entry.is_in(console.memory.banks) and set(registers) <= set("axy")):
-        return []
+        return None
     spans = [
         machine.mem.span(key, max(map(len, each))) for key, each in zip(keys, pokes, strict=True)
     ]
     if not all(map(console.memory.is_ram_off_the_stack, spans)):
-        return []
+        return None
     numbers = [
         [checked(value, f"register {name.upper()}", 0xFF) for value in each]
         for name, each in zip(registers, values[len(keys) :], strict=True)
     ]
     inputs: list[Input] = [*(span.start for span in spans), *registers]
-    return console.time_calls(entry.cpu, inputs, product(*pokes, *numbers))
+    return console.time_calls(entry.cpu, CALL_LIMIT, inputs, product(*pokes, *numbers))

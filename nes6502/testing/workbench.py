@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import nullcontext
 from itertools import islice, product
 from os import PathLike
 from pathlib import Path
@@ -9,7 +10,9 @@ from typing import Any, NamedTuple
 
 from nes6502.console import NEVER, Log, State, kinds, reasons
 from nes6502.console.pad import Buttons, button_mask
+from nes6502.console.processor import REGISTER_NAMES
 from nes6502.machine import Machine, describe
+from nes6502.errors import JamError, TimeLimitError
 from nes6502.machine.memory import Key, addresses_between, checked, locate
 from nes6502.probes.watching import Trap, Watch
 from nes6502.program.game import Game
@@ -115,29 +118,39 @@ class Workbench(Machine):
         """Calls a routine on every combination of these pokes and registers, each from the
         present state, to which it then returns."""
         keys, go_back = list(memory or ()), self._way_back()
-        values = [list(each) for each in (*(memory or {}).values(), *registers.values())]
-        if not all(values):
+        names, values = [*keys, *registers], [*(memory or {}).values(), *registers.values()]
+        for key in keys:
+            if isinstance(key, str) and key.lower() in REGISTER_NAMES and key not in self.symbols:
+                raise Error(f"{key} is a register, not a byte; give it as {key.lower()}=...")
+        for name, each in zip(names, values, strict=True):
+            if not isinstance(each, Iterable):
+                raise Error(f"cycle_range takes a list or a range of values for {name}, not {each!r}")
+        if not all(lists := list(map(list, values))):
             raise Error("cycle_range was given an input with no values")
 
-        def time_call(inputs: Sequence[Any]) -> int:
-            go_back()
-            for key, value in zip(keys, inputs, strict=False):
-                self.mem[key] = value
-            return self.call(
-                routine, **dict(zip(registers, inputs[len(keys) :], strict=True))
-            ).cycles
+        def named(number: int) -> dict[Key, Any]:
+            return dict(zip(names, next(islice(product(*lists), number, None)), strict=True))
 
+        def time_call(chosen: Sequence[Any]) -> int:
+            go_back()
+            for key, value in zip(keys, chosen, strict=False):
+                self.mem[key] = value
+            return self.call(routine, **dict(zip(registers, chosen[len(keys) :], strict=True))).cycles
+
+        cycles: list[int] = []
         try:
-            cycles = [] if self._watch else time_calls(self, routine, keys, list(registers), values)
-            cycles += map(time_call, islice(product(*values), len(cycles), None))
+            quick = None if self._watch else time_calls(self, routine, keys, list(registers), lists)
+            cycles += quick or []
+            # The quick way leaves off at a call that fails, which is made again for its report.
+            with nullcontext() if quick is None else self._console.uncounted():
+                cycles.extend(map(time_call, islice(product(*lists), len(cycles), None)))
+        except (JamError, TimeLimitError, AssertionError) as error:
+            error.add_note(f"The inputs were {named(len(cycles))}.")
+            raise
         finally:
             go_back()
         least, greatest = min(cycles), max(cycles)
-        inputs = (
-            next(islice(product(*values), cycles.index(each), None)) for each in (least, greatest)
-        )
-        named = (dict(zip([*keys, *registers], each, strict=True)) for each in inputs)
-        return CycleRange(least, greatest, *named)
+        return CycleRange(least, greatest, named(cycles.index(least)), named(cycles.index(greatest)))
 
     def assert_screen(self, picture: str | PathLike[str]) -> None:
         """Compares the screen with a PNG, found from the test's folder. See `--nes-update`."""

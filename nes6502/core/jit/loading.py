@@ -5,6 +5,7 @@ import gc
 import os
 import subprocess
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from importlib import import_module
 from typing import Any, get_args, get_type_hints
@@ -59,12 +60,18 @@ def _start_helper(entry: Any) -> subprocess.Popen[bytes]:
     return subprocess.Popen(
         [sys.executable, "-c", _HELPER, entry.__module__, entry.__name__],
         env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+        stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
     )
 
 
 def compile_for_the_cache(module: str, name: str) -> None:
+    def end_with_the_parent() -> None:
+        os.read(0, 1)
+        os._exit(1)
+
+    threading.Thread(target=end_with_the_parent, daemon=True).start()
     _compile(getattr(import_module(module), name))
     os._exit(0)  # tidying up after the compiler would take half a second
 

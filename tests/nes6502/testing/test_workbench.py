@@ -1,11 +1,14 @@
 from itertools import product
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import nes6502
 import romkit
+from nes6502.console.tallies import Tallies
+from nes6502.machine import console_of
 
 
 def test_the_fixture_is_what_load_gives(nes):
@@ -86,9 +89,22 @@ def test_cycle_range_gives_what_calls_one_by_one_do(nes, key):
 def test_cycle_range_reports_an_input_that_jams(nes):
     nes.mem[0x7F00] = romkit.assemble("org $7F00\ncpx #7\nbne +\ndb 2\n+ rts").data
     start = nes.save()
-    with pytest.raises(nes6502.JamError):
+    with pytest.raises(nes6502.JamError, match="The inputs were {'x': 7}"):
         nes.cycle_range(0x7F00, x=range(9))
     assert nes.save() == start
+    with pytest.raises(nes6502.Error, match="x is a register"):
+        nes.cycle_range(0x7F00, {"x": range(9)})
+    with pytest.raises(nes6502.Error, match="a list or a range of values for x, not 5"):
+        nes.cycle_range(0x7F00, x=5)
+
+
+def test_cycle_range_counts_a_long_or_a_failed_call_once(nes):
+    source = "org $7F00\ntxa\n- iny\nbne -\ninc $10\nbne -\ndex\nbne -\nlsr\nbcs +\ndb 2\n+ rts"
+    nes.mem[0x7F00] = romkit.assemble(source).data
+    console_of(nes).count_in(tallies := Tallies(np.full(0x8000, 0x8A, np.uint8)))
+    with pytest.raises(nes6502.JamError):
+        nes.cycle_range(0x7F00, x=[1, 15, 2])
+    assert tallies.runs()[0x7F00, 0] == 3
 
 
 def test_unwritten_reads(nes):
