@@ -17,6 +17,7 @@ from nes6502.benchmark import (
     odds,
     panels,
     startup,
+    timing_games,
     tools,
 )
 from nes6502.benchmark.comparison import Comparison, Ranked, Row, Trial
@@ -34,6 +35,7 @@ PARTS: dict[str, Part] = {
     "memory": startup.memory,
     "odds": odds.odds,
     "machines": odds.machines,
+    "timing": timing_games.timing,
     "experiments": experiments.experiments,
     "growth": growth.growth,
     "history": debugging.history,

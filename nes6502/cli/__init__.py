@@ -12,7 +12,18 @@ import click
 import nes6502
 from romkit import commandline
 
-_COMMANDS = ("bench", "debug", "experiment", "export", "games", "odds", "play", "run")
+_COMMANDS = (
+    "bench",
+    "chances",
+    "debug",
+    "experiment",
+    "export",
+    "games",
+    "influence",
+    "odds",
+    "play",
+    "run",
+)
 
 
 def _load(name: str) -> click.Command:

@@ -105,14 +105,19 @@ def _chart_beside(database: Path, outputs: Outputs) -> Path:
 
 
 def _as_data(found: "ExperimentReport") -> dict[str, Any]:
-    def interval(estimate: "Estimate") -> dict[str, float | None]:
+    def interval(estimate: "Estimate | None") -> dict[str, float | None] | None:
+        if not estimate:
+            return None
         margin = None if math.isnan(estimate.margin) else estimate.margin
         return {"mean": estimate.mean, "margin": margin}
 
     findings = [
         {"group": group, "condition": condition, "measure": measure, "trials": estimate.freedom + 1}
-        | interval(estimate)
-        | {"difference": difference and interval(difference)}
+        | (interval(estimate) or {})
+        | {
+            "difference": interval(difference),
+            "paired": interval(found.paired.get((group, condition, measure))),
+        }
         for group, condition, measure, estimate, difference in found.findings
     ]
     return {"title": found.title, "database": str(found.database), "findings": findings}
@@ -131,11 +136,15 @@ def _print_report(found: "ExperimentReport") -> None:
         trials = max(each.estimate.freedom for each in by_measure.values()) + 1
         row: list[object] = [group, condition, trials]
         for each in map(by_measure.get, found.measures):
-            row += [cell(each.estimate), cell(each.difference, "+")] if each else ["", ""]
+            figures = (each.estimate, each.difference, found.paired.get(each[:3])) if each else ()
+            row += list(map(cell, figures, ("", "+", "+"))) or [""] * 3
         rows.append(row)
     headings = [found.group_by, "Condition", "Trials"]
-    headings += [heading for measure in found.measures for heading in (measure, "Difference")]
+    headings += [
+        heading for measure in found.measures for heading in (measure, "Difference", "Paired")
+    ]
     first = 0 if found.group_by else 1
     echo(f"{found.title} ({found.game})\n")
     print_table(headings[first:], (row[first:] for row in rows), left=2 - first)
     echo("\nMeans over trials, with 95% intervals. Differences are from the first condition.")
+    echo("Paired ones compare trials that met the same luck, which is the sharper test.")

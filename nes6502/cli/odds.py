@@ -22,7 +22,6 @@ from romkit.outputs import Outputs
 
 if TYPE_CHECKING:
     from nes6502.cli.odds_report import Findings
-    from nes6502.machine import Machine
 
 
 @click.command(epilog=GAME_HELP)
@@ -64,7 +63,7 @@ def odds(
         raise click.UsageError("--check goes with neither --jitter nor --plot")
     games = tuple(each for game in games or [DEFAULT_GAME] for each in _machines_of(game))
     with Outputs() as outputs:
-        machines = [_open_at_end(Start(game, sav=sav), poke) for game in games]
+        machines = [Start(game, poke, sav=sav).open_at_end() for game in games]
         outputs.claim(plot, FileKind.PICTURE)
         from nes6502.cli.measure_report import report_measures
         from nes6502.cli.odds_report import as_data, investigate, print_findings
@@ -87,16 +86,6 @@ def odds(
         echo(json.dumps(as_data(findings)))
     else:
         print_findings(findings)
-
-
-def _open_at_end(start: Start, pokes: tuple[str, ...]) -> "Machine":
-    """A game as `load` leaves it, a state, or the end of a recording, and then the pokes."""
-    playback = start.open().playback
-    from nes6502.storage.starting import add_pokes
-
-    playback.run_frames(playback.recording.last_frame - playback.machine.frame)
-    add_pokes(playback, pokes)
-    return playback.machine
 
 
 def _machines_of(game: str) -> list[str]:

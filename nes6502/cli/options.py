@@ -20,6 +20,12 @@ poke_option = click.option(
     metavar="KEY=VALUES",
     help="Poke bytes first, such as SlotIcon=6,2,5. Can be repeated.",
 )
+press_option = click.option(
+    "--press",
+    multiple=True,
+    metavar="BUTTON@N,...",
+    help="Hold a button for one frame, after N frames of this run.",
+)
 sav_option = click.option(
     "--sav",
     type=FILE,
@@ -30,6 +36,22 @@ record_option = click.option(
     "--record", type=FILE, metavar="FILE", help="Write the input to a recording."
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print only JSON.")
+
+
+def settling_options(command: Callable[..., None]) -> Callable[..., None]:
+    """For a command that runs copies of a game to an outcome."""
+    for option in (
+        click.option("--workers", type=count, metavar="N", help="Threads; by default, one a core."),
+        click.option(
+            "--frames", type=count, metavar="N", help="Give a run up after N; 600 by default."
+        ),
+        click.option("--outcome", metavar="EXPRESSION", help="What is taken then."),
+        click.option(
+            "--until", metavar="CONDITION", help="A run ends with the first frame that meets it."
+        ),
+    ):
+        command = option(command)
+    return command
 
 
 def sigma(text: str) -> float:

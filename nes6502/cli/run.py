@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from nes6502.cli.options import GAME_HELP, json_option, picture, record_option, sound
+from nes6502.cli.options import GAME_HELP, json_option, picture, press_option, record_option, sound
 from nes6502.cli.start import Start, start_options
 from nes6502.cli.waiting import load_core, progress
 from nes6502.program.presses import parse_presses
@@ -34,12 +34,7 @@ _FRAMES_BETWEEN_REPORTS = 500
     metavar="N",
     help=f"Frames to run: {_DEFAULT_FRAMES}, or all of a replay.",
 )
-@click.option(
-    "--press",
-    multiple=True,
-    metavar="BUTTON@N,...",
-    help="Hold a button for one frame, after N frames of this run.",
-)
+@press_option
 @click.option(
     "--show",
     multiple=True,

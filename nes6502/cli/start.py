@@ -15,6 +15,7 @@ from romkit.commandline import FILE, count, say
 from romkit.errors import Error
 
 if TYPE_CHECKING:
+    from nes6502.machine import Machine
     from nes6502.program.game import Game
     from nes6502.storage.starting import Started
 
@@ -62,6 +63,15 @@ class Start(NamedTuple):
             say(f"The seed is {seed}; --seed {seed} deals this game again.")
         starting.add_pokes(started.playback, [*starting.seed_pokes(game, seed), *self.pokes])
         return started
+
+    def open_at_end(self) -> "Machine":
+        """A game as `load` leaves it, a state, or the end of a recording, and then the pokes."""
+        playback = self._replace(pokes=()).open().playback
+        from nes6502.storage.starting import add_pokes
+
+        playback.run_frames(playback.recording.last_frame - playback.machine.frame)
+        add_pokes(playback, self.pokes)
+        return playback.machine
 
     def _find(self) -> tuple["Game | None", Path | None]:
         """The game, unless a stored file names it. Needs no numba, so mistakes show at once."""

@@ -212,6 +212,10 @@ class Console(FirstReleaseNames):
         """They stop with `CONDITION` after an instruction that leaves it true."""
         return _Asking(self._job, until=self.install(UNTIL, condition))
 
+    def until_frame_end(self, condition: Words) -> AbstractContextManager[None]:
+        """They stop with `CONDITION` at a frame's end on which it holds."""
+        return _Asking(self._job, frame_until=self.install(FRAME_UNTIL, condition))
+
     def logging(
         self, steps: Sink | None = None, bus: Sink | None = None
     ) -> AbstractContextManager[None]:
@@ -259,7 +263,9 @@ class Console(FirstReleaseNames):
                 restore(saved)
                 for index, value in enumerate(values):
                     setters[index](value)
-                reason = serve(RUN, start + _STRIDE, NEVER)  # most need no more, nor what `run` adds
+                reason = serve(
+                    RUN, start + _STRIDE, NEVER
+                )  # most need no more, nor what `run` adds
                 if reason != reasons.RETURNED and self.run(start + limit) != reasons.RETURNED:
                     break
                 cycles.append(regs.cycles - start)

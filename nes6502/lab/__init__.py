@@ -1,23 +1,29 @@
 """Odds, skill and experiments, all found by running a cartridge. `__all__` is public."""
 
 from nes6502.lab.autopilot import autoplay
+from nes6502.lab.byte_influence import Influence, influence
 from nes6502.lab.experiments.report import ExperimentReport, Finding, read_report
 from nes6502.lab.experiments.runner import run_experiment
 from nes6502.lab.measuring import Figure, measure
 from nes6502.lab.odds import Odds, exact_odds
+from nes6502.lab.press_chances import Chances, chances
 from nes6502.lab.skill import Aim, Skill
 from nes6502.lab.statistics import Estimate
 
 __all__ = [
     "Aim",
+    "Chances",
     "Estimate",
     "ExperimentReport",
     "Figure",
     "Finding",
+    "Influence",
     "Odds",
     "Skill",
     "autoplay",
+    "chances",
     "exact_odds",
+    "influence",
     "measure",
     "read_report",
     "run_experiment",

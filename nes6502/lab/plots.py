@@ -11,9 +11,12 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure
 from PIL import Image
 
+from nes6502.lab.press_chances import Chances, Outcome
 from nes6502.lab.skill import Skill
 
 CURVE_POINTS = 50
+_COLOURS = ("#d1495b", "#edae49", "#66a182", "#30638e", "#8d6a9f", "#00a6a6", "#b5651d", "#e58fb8")
+_GREY = "#c4c4c4"
 _STYLE: Any = {
     "text.parse_math": False,  # users' names stay text
     "font.size": 11,
@@ -61,3 +64,28 @@ def plot_skill(
         axes.set(xlim=(0, widest), ylim=(0, None), title="What timing is worth")
         axes.set(xlabel="Timing error σ, in frames", ylabel=f"{prize} per coin, with the best play")
         axes.legend()
+
+
+def plot_chances(file: BinaryIO, found: Chances, labels: Mapping[Outcome, str]) -> None:
+    """Stacked shares against the wait. Past eight outcomes, the rarest are one band."""
+    shares = {each: 100 * found.shares_of(each) for each in labels}
+    settled = sorted(
+        (each for each in labels if each is not None), key=lambda each: -shares[each].sum()
+    )
+    own, rest = sorted(settled[: len(_COLOURS)]), settled[len(_COLOURS) :]
+    bands = [
+        (labels[each], shares[each], colour) for each, colour in zip(own, _COLOURS, strict=False)
+    ]
+    bands += [("others", np.sum([shares[each] for each in rest], axis=0), _GREY)] if rest else []
+    bands += [("none", shares[None], "#555555")] if None in labels else []
+    edges, floor = np.arange(len(found.waits) + 1) - 0.5, np.zeros(len(found.waits))
+    with chart(file) as figure:
+        axes = figure.subplots()
+        for label, band, colour in bands:
+            axes.stairs(floor + band, edges, baseline=floor, fill=True, color=colour, label=label)
+            floor = floor + band
+        error = f", with a timing error of {found.jitter:g} frames" if found.jitter else ""
+        axes.set(xlim=edges[[0, -1]], ylim=(0, 100), title=f"What each frame is worth{error}")
+        axes.set(xlabel="Frames waited before the press", ylabel="Chance, in percent")
+        axes.grid(False)
+        figure.legend(title="Outcome", loc="outside right upper", reverse=True)

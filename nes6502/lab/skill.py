@@ -34,14 +34,19 @@ def check_sigma(sigma: float) -> float:
     return math.inf if sigma > _BLIND else float(sigma)
 
 
+def error_chances(sigma: float, reach: int) -> NDArray[np.float64]:
+    """Of each error from -`reach` to `reach`, for a normal one that is rounded to a whole frame."""
+    edges = (np.arange(-reach, reach + 2) - 0.5) / (max(sigma, 1e-9) * math.sqrt(2))
+    return np.asarray(np.diff(list(map(math.erf, edges))) / 2)
+
+
 @lru_cache(maxsize=256)
 def _spectrum(period: int, sigma: float) -> NDArray[np.complex128]:
     """Of the error, rounded to a whole frame and wrapped round the period."""
     chances = np.full(period, 1 / period)
     if sigma < 2 * period:  # past that it is even, to the last digit of a float
         errors = np.arange(-(reach := math.ceil(9 * sigma)), reach + 1)
-        edges = (np.append(errors, reach + 1) - 0.5) / (max(sigma, 1e-9) * math.sqrt(2))
-        chances = np.bincount(errors % period, np.diff(list(map(math.erf, edges))) / 2, period)
+        chances = np.bincount(errors % period, error_chances(sigma, reach), period)
     return np.fft.rfft(chances)
 
 

@@ -15,6 +15,7 @@ from romkit.errors import Error
 from romkit.suggest import did_you_mean
 
 FORMAT = 1
+MOST_WAITS, MOST_FRAMES = 10_000, 100_000
 _MOST_BASES = 8
 _FOLDER = Path(__file__).parents[1] / "games"
 
@@ -57,6 +58,23 @@ class Seed(Table, frozen=True):
     size: Annotated[int, Meta(ge=1, le=8)] = 1
 
 
+class ChancesTable(Table, frozen=True):
+    button: str = "A"
+    over: Annotated[int, Meta(ge=1, le=MOST_WAITS)] = 60
+    luck: Expression = ""
+    until: str = ""
+    outcome: str = ""
+    frames: Annotated[int, Meta(ge=1, le=MOST_FRAMES)] = 600
+    names: list[str] = []  # of the outcomes from 0 up
+
+
+class InfluenceTable(Table, frozen=True):
+    press: str = ""
+    until: str = ""
+    outcome: str = ""
+    frames: Annotated[int, Meta(ge=1, le=MOST_FRAMES)] | None = None
+
+
 class Description(Table, frozen=True):
     title: str = ""
     source: str = ""
@@ -72,9 +90,12 @@ class Description(Table, frozen=True):
     seed: Seed | None = None
     reels: Reels | None = None
     measure: Measures | None = None
+    chances: ChancesTable | None = None
+    influence: InfluenceTable | None = None
 
     def __post_init__(self) -> None:
-        parse_presses(self.ready_presses)
+        parse_presses([self.ready_presses, self.influence.press if self.influence else ""])
+        button_mask(self.chances.button if self.chances else "")
         for button in (
             *self.keys,
             *((self.reels.button, self.reels.restart) if self.reels else ()),
@@ -87,6 +108,11 @@ class Description(Table, frozen=True):
         yield from (("show", part) for text in self.show for part in split_count(text))
         yield "seed.address", self.seed.address if self.seed else None
         yield from self.measure.expressions() if self.measure else ()
+        for name, table in (("chances", self.chances), ("influence", self.influence)):
+            for key in ("until", "outcome") if table else ():
+                yield f"{name}.{key}", getattr(table, key) or None
+        if self.chances and self.chances.luck != "":
+            yield from (("chances.luck", part) for part in split_count(str(self.chances.luck)))
         if reels := self.reels:
             for key in ("state", "position", "strips", "counter", "payout"):
                 yield f"reels.{key}", getattr(reels, key)

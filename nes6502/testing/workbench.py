@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 from nes6502.console import NEVER, Log, State, kinds, reasons
 from nes6502.console.pad import Buttons, button_mask
 from nes6502.console.processor import REGISTER_NAMES
-from nes6502.machine import Machine, describe
 from nes6502.errors import JamError, TimeLimitError
+from nes6502.machine import Machine, describe
 from nes6502.machine.memory import Key, addresses_between, checked, locate
 from nes6502.probes.watching import Trap, Watch
 from nes6502.program.game import Game
@@ -124,7 +124,9 @@ class Workbench(Machine):
                 raise Error(f"{key} is a register, not a byte; give it as {key.lower()}=...")
         for name, each in zip(names, values, strict=True):
             if not isinstance(each, Iterable):
-                raise Error(f"cycle_range takes a list or a range of values for {name}, not {each!r}")
+                raise Error(
+                    f"cycle_range takes a list or a range of values for {name}, not {each!r}"
+                )
         if not all(lists := list(map(list, values))):
             raise Error("cycle_range was given an input with no values")
 
@@ -135,7 +137,9 @@ class Workbench(Machine):
             go_back()
             for key, value in zip(keys, chosen, strict=False):
                 self.mem[key] = value
-            return self.call(routine, **dict(zip(registers, chosen[len(keys) :], strict=True))).cycles
+            return self.call(
+                routine, **dict(zip(registers, chosen[len(keys) :], strict=True))
+            ).cycles
 
         cycles: list[int] = []
         try:
@@ -150,7 +154,9 @@ class Workbench(Machine):
         finally:
             go_back()
         least, greatest = min(cycles), max(cycles)
-        return CycleRange(least, greatest, named(cycles.index(least)), named(cycles.index(greatest)))
+        return CycleRange(
+            least, greatest, named(cycles.index(least)), named(cycles.index(greatest))
+        )
 
     def assert_screen(self, picture: str | PathLike[str]) -> None:
         """Compares the screen with a PNG, found from the test's folder. See `--nes-update`."""

@@ -38,7 +38,9 @@ TILE_MAP        = $2000         ; 30 rows of 32 tile numbers
 ATTRIBUTES      = $23C0         ; the palette of each square of 2 x 2 tiles
 PALETTES        = $3F00         ; four for the background, then four for sprites
 
-; The NES 2.0 header. It is part of the file, but the 6502 never sees it.
+; The NES 2.0 header. It is part of the file, but the 6502 never sees it. A game on another
+; board sets OWN_BOARD, and provides a header and an Irq.
+        ifndef OWN_BOARD
         db "NES", $1A
         db 1                    ; 16 KiB of program, at $C000
         db 1                    ; 8 KiB of tiles
@@ -47,3 +49,4 @@ PALETTES        = $3F00         ; four for the background, then four for sprites
         db 0, 0, 0, 0, 0
 
         base $C000
+        endif

@@ -67,5 +67,7 @@ WaitFrame:
 ; register and RTI puts the flags back, so there is nothing to save.
 Nmi:
         inc NewFrame
+        ifndef OWN_BOARD
 Irq:
+        endif
         rti

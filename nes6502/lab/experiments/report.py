@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple, Self
 
 from nes6502.lab.experiments.database import connect, damaged, write_csv
+from nes6502.lab.experiments.pairs import Pairs
 from nes6502.lab.statistics import Estimate, Tally
 from nes6502.machine.memory import checked
 from romkit.errors import Error
@@ -16,10 +17,10 @@ from romkit.outputs import Outputs
 
 MAX_GROUPS = 1024
 _ALL_TRIALS = 1 << 62
-_TRIALS = "SELECT condition, trial FROM trials WHERE trial < ? ORDER BY condition, trial"
+_TRIALS = "SELECT condition, trial FROM trials WHERE trial < ? ORDER BY trial, condition"
 # One trial at a time, so that nothing large is ever sorted.
 _MEANS = """
-    SELECT grouping, condition, measure, avg(value) FROM samples
+    SELECT grouping, measure, avg(value) FROM samples
     WHERE condition = ? AND trial = ? GROUP BY measure, grouping
 """
 
@@ -51,6 +52,8 @@ class ExperimentReport:
     _series: dict[str, Series] = field(repr=False)
     _trials: int = field(repr=False, compare=False)
     _inputs: Mapping[Path, FileKind] = field(repr=False, compare=False, default_factory=dict)
+    # Each difference from the first condition, trial by trial, by a finding's first three fields.
+    paired: Mapping[tuple[int | None, str, str], Estimate] = field(repr=False, default_factory=dict)
 
     def write_csv(self, path: str | PathLike[str]) -> None:
         """Every sample, a row each."""
@@ -81,7 +84,7 @@ def read_report(database: str | PathLike[str], trials: int = _ALL_TRIALS) -> Exp
     """Sums up the first `trials` of each condition in a database."""
     path, trials = Path(database), checked(trials, "trials", _ALL_TRIALS)
     tallies: dict[tuple[int, int, int], Tally] = defaultdict(Tally)
-    groups = set()
+    pairs, groups = Pairs(), set()
     with connect(path) as db:
         title, game, group_by = db.execute(
             "SELECT title, game, group_by FROM experiment"
@@ -93,22 +96,34 @@ def read_report(database: str | PathLike[str], trials: int = _ALL_TRIALS) -> Exp
         texts = (title, game, group_by, *series, *measures.values())
         if not all(isinstance(text, str) for text in texts):
             raise damaged(path)
-        finished = db.execute(_TRIALS, (trials,))
-        means = (row for trial in finished for row in db.execute(_MEANS, trial))
-        for group, condition, measure, mean in means:
-            is_known = condition in conditions and measure in measures
-            if not is_known or not isinstance(group, int) or mean is None:
-                raise damaged(path)
-            groups.add(group)
-            check_groups(groups, group_by)
-            tallies[group, condition, measure].add(mean)
-    findings = []
+        for condition, trial in db.execute(_TRIALS, (trials,)):
+            means = {}
+            for group, measure, mean in db.execute(_MEANS, (condition, trial)):
+                is_known = condition in conditions and measure in measures
+                if not is_known or not isinstance(group, int) or mean is None:
+                    raise damaged(path)
+                groups.add(group)
+                check_groups(groups, group_by)
+                tallies[group, condition, measure].add(mean)
+                means[group, measure] = mean
+            pairs.add(condition, trial, means)
+    findings, paired = [], {}
     for group, condition, measure in sorted(tallies):
         estimate = tallies[group, condition, measure].estimate()
         first = tallies.get((group, 0, measure))
         difference = estimate.minus(first.estimate()) if first and condition else None
         names = conditions[condition], measures[measure]
         findings.append(Finding(group if group_by else None, *names, estimate, difference))
+        if trial_by_trial := pairs.estimate(group, condition, measure):
+            paired[findings[-1][:3]] = trial_by_trial
     return ExperimentReport(
-        title, game, group_by, list(measures.values()), findings, path, series, trials
+        title,
+        game,
+        group_by,
+        list(measures.values()),
+        findings,
+        path,
+        series,
+        trials,
+        paired=paired,
     )

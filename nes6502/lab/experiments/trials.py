@@ -4,7 +4,6 @@ import random
 import threading
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError
 from functools import partial
 from typing import NamedTuple
 
@@ -14,6 +13,7 @@ from numpy.typing import NDArray
 from nes6502.lab.autopilot import Autopilot, Move
 from nes6502.lab.experiments.plan import Plan
 from nes6502.lab.survey import Survey
+from nes6502.lab.workers import cancel_if
 from nes6502.machine import Machine, console_of, evaluate
 from nes6502.machine.loading import run_until_ready
 from nes6502.probes.reels import ReelView
@@ -58,11 +58,6 @@ class _Stage:
 _local = threading.local()
 
 
-def _cancel_if(stop: threading.Event | None) -> None:
-    if stop and stop.is_set():
-        raise CancelledError
-
-
 def run_trial(plan: Plan, index: int, trial: int, stop: threading.Event | None = None) -> Outcome:
     try:
         return _run(plan, index, trial, stop)
@@ -72,7 +67,7 @@ def run_trial(plan: Plan, index: int, trial: int, stop: threading.Event | None =
 
 def _run(plan: Plan, index: int, trial: int, stop: threading.Event | None) -> Outcome:
     if not hasattr(_local, "stage") or _local.stage.key != (plan.token, index):
-        _local.stage = _Stage(plan, index, partial(_cancel_if, stop))
+        _local.stage = _Stage(plan, index, partial(cancel_if, stop))
     stage: _Stage = _local.stage
     machine, playback = stage.machine, stage.playback
     definition, condition = plan.definition, plan.conditions[index]

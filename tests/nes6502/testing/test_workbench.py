@@ -89,7 +89,7 @@ def test_cycle_range_gives_what_calls_one_by_one_do(nes, key):
 def test_cycle_range_reports_an_input_that_jams(nes):
     nes.mem[0x7F00] = romkit.assemble("org $7F00\ncpx #7\nbne +\ndb 2\n+ rts").data
     start = nes.save()
-    with pytest.raises(nes6502.JamError, match="The inputs were {'x': 7}"):
+    with pytest.raises(nes6502.JamError, match=r"The inputs were \{'x': 7"):
         nes.cycle_range(0x7F00, x=range(9))
     assert nes.save() == start
     with pytest.raises(nes6502.Error, match="x is a register"):

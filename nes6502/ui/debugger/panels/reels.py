@@ -19,6 +19,7 @@ from nes6502.ui.debugger.panels.looking import (
     name_of,
     version,
 )
+from nes6502.ui.debugger.panels.reel_odds import ReelOdds
 from nes6502.ui.debugger.session import Session
 from nes6502.ui.debugger.widgets import packed, text
 from nes6502.video import display
@@ -29,6 +30,7 @@ _NO_REELS = (
     " (.toml) whose [reels] table names the bytes that hold each reel's state and position."
 )
 _HINT = "Click a state to stop or start its reel, or an icon to turn the reel to it."
+_ABOUT_ODDS = "The mean over every stop. It is found again after a reload or a change to a strip."
 _SMALLEST_CELL, _LARGEST_CELL = 22, 68  # In points.
 _MOST_PIPS = 6
 
@@ -72,6 +74,7 @@ class ReelsPanel:
         self._last_seen: list[_Reel] = []
         self._seen_at = (0, 0)  # A frame and a cycle.
         self._news: list[str] = []
+        self.odds = ReelOdds()
 
     def draw(self) -> None:
         debugger = self._session.debugger
@@ -83,6 +86,11 @@ class ReelsPanel:
         except Error as error:
             text(f"The reels cannot be read: {error}", widgets.RED, wrap=True)
             return
+        if odds := self.odds.line():
+            letters = imgui.get_content_region_avail().x / character_width()
+            text(fitted(odds, letters), widgets.ACCENT if self.odds.has_changed else widgets.TEXT)
+            if imgui.is_item_hovered():
+                hover_note(f"{odds}\n{_ABOUT_ODDS}")
         room, line = imgui.get_content_region_avail(), imgui.get_text_line_height_with_spacing()
         spacing, scale = imgui.get_style().item_spacing.y, self._session.scale
         positions = view.layout.positions
@@ -116,6 +124,7 @@ class ReelsPanel:
             counters = list(machine.mem.read(layout.counter, layout.count))
         numbers = zip(view.states(), counters, view.positions(), strict=True)
         reels = [_Reel(*values, view.strip(reel)) for reel, values in enumerate(numbers)]
+        self.odds.follow(machine, [reel.strip for reel in reels])
         frame, cycle = self._seen_at
         if machine.cycles < cycle or machine.frame > frame + 1:
             self._last_seen = []  # After a jump, a difference is not something that just happened.

@@ -1,0 +1,67 @@
+"""`nes6502 chances`."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import click
+
+from nes6502.cli.options import GAME_HELP, json_option, picture, settling_options, sigma
+from nes6502.cli.start import Start, start_options
+from nes6502.cli.waiting import progress
+from nes6502.program.description import ChancesTable
+from romkit.commandline import count, echo, say
+from romkit.files import FileKind
+from romkit.outputs import Outputs
+
+
+@click.command(epilog=GAME_HELP)
+@start_options
+@click.option("--button", metavar="BUTTON", help="What is pressed, for one frame; A by default.")
+@click.option(
+    "--over", type=count, metavar="N", help="Try waits of 0 to N-1 frames; 60 by default."
+)
+@click.option(
+    "--luck",
+    metavar="KEY[:COUNT]",
+    help="The game's random byte, tried with every value, or several, which are sampled.",
+)
+@click.option("--samples", type=count, default=256, metavar="N", help="Of several; 256 by default.")
+@click.option("--luck-seed", type=count, default=0, metavar="N", help="The seed of those samples.")
+@settling_options
+@click.option(
+    "--jitter", type=sigma, metavar="SIGMA", help="Blur by a player's timing error, in frames."
+)
+@click.option("--plot", type=picture, metavar="FILE.png", help="Draw the shares for each wait.")
+@json_option
+def chances(
+    start: Start, jitter: float | None, plot: Path | None, as_json: bool, **question: Any
+) -> None:
+    """Find what each frame of a press is worth, over the game's hidden luck.
+
+    Options that are left out come from the [chances] table of the game's description.
+    """
+    with Outputs() as outputs:
+        machine = start.open_at_end()
+        outputs.claim(plot, FileKind.PICTURE)
+        from nes6502 import lab
+        from nes6502.cli.chances_report import as_data, labels_for, print_chances
+        from nes6502.machine import game_of
+
+        with progress("Pressing") as report:
+            found = lab.chances(machine, **question, report=report)
+        found = found.blurred(jitter) if jitter else found
+        usual = game_of(machine).description.chances or ChancesTable()
+        labels = labels_for(found, [] if question["outcome"] else usual.names)
+        if plot:
+            from nes6502.lab.plots import plot_chances
+
+            with outputs.open(plot) as file:
+                plot_chances(file, found, labels)
+    if plot:
+        say(f"Wrote {plot}")
+    if as_json:
+        echo(json.dumps(as_data(found)))
+    else:
+        luck = usual.luck if question["luck"] is None else question["luck"]
+        print_chances(found, labels, has_luck=luck != "")

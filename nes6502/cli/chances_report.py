@@ -1,0 +1,88 @@
+"""What `nes6502 chances` prints."""
+
+import math
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+
+from nes6502.cli.output import print_table
+from nes6502.lab.press_chances import Chances, Outcome
+from romkit.commandline import echo
+
+_MOST_ROWS, _MOST_STRETCHES = 12, 4
+_SMALL_GAIN = 0.03
+
+
+def labels_for(found: Chances, names: list[str]) -> dict[Outcome, str]:
+    def label(outcome: Outcome) -> str:
+        if outcome is None:
+            return "none"
+        return f"{outcome}: {names[outcome]}" if 0 <= outcome < len(names) else str(outcome)
+
+    return {outcome: label(outcome) for outcome in found.outcomes}
+
+
+def as_data(found: Chances) -> dict[str, Any]:
+    keys = labels_for(found, [])
+    return {
+        "waits": [{keys[each]: share for each, share in wait.items()} for wait in found.waits],
+        "best": {keys[each]: best._asdict() for each, best in found.best.items()},
+    }
+
+
+def print_chances(found: Chances, labels: dict[Outcome, str], has_luck: bool) -> None:
+    best, blind = found.best, {each: float(found.shares_of(each).mean()) for each in labels}
+    shown = set(sorted(labels, key=blind.__getitem__, reverse=True)[:_MOST_ROWS])
+    rows = (
+        (
+            label,
+            _best_waits(found, each, best[each].chance),
+            f"{best[each].chance:.1%}",
+            f"{blind[each]:.1%}",
+        )
+        for each, label in labels.items()
+        if each in shown
+    )
+    print_table(["Outcome", "Best waits, in frames", "Chance", "Blind"], rows, left=2)
+    if len(labels) > len(shown):
+        echo(f"and {len(labels) - len(shown)} rarer outcomes, which --json lists")
+    echo(f"\n{_verdict(found, labels, blind)}")
+    if None in labels:
+        echo(f"{blind[None]:.1%} of the runs jammed or never met --until; --frames allows longer.")
+    if found.jitter:
+        echo(f"That is with a timing error of {found.jitter:g} frames.")
+    if not has_luck:
+        echo("No luck was varied. `nes6502 influence` finds a game's random bytes, for --luck.")
+
+
+def _best_waits(found: Chances, outcome: Outcome, chance: float) -> str:
+    waits = np.flatnonzero(found.shares_of(outcome) >= chance - 1e-6).tolist()
+    waits = [wait for wait in waits if wait in found.aims]
+    if len(waits) == len(found.aims) > 1:
+        return "any"
+    runs = groupby(enumerate(waits), key=lambda pair: pair[1] - pair[0])
+    stretches = [[wait for _, wait in run] for _, run in runs]
+    texts = ["-".join(map(str, dict.fromkeys((each[0], each[-1])))) for each in stretches]
+    return ", ".join(texts[:_MOST_STRETCHES] + ["..."] * (len(texts) > _MOST_STRETCHES))
+
+
+def _verdict(found: Chances, labels: dict[Outcome, str], blind: dict[Outcome, float]) -> str:
+    best = {each: found_best.chance for each, found_best in found.best.items() if each is not None}
+    if not best:
+        return "No run settled, so there is nothing to say of timing."
+    if len(labels) == 1:
+        return "Timing does not matter: every press has the same outcome."
+    if len(found.waits) == 1:
+        return "One wait says nothing of timing; --over tries more."
+    if min(best.values()) > 0.9995:
+        return "Timing is everything: the right frame makes any outcome certain."
+    top = max(best, key=lambda each: best[each] - blind[each])
+    gain = best[top] - blind[top]
+    # The best of many sampled shares stands out by chance.
+    noise = 3 * math.sqrt(blind[top] * (1 - blind[top]) / found.samples) if found.samples else 0
+    if gain > _SMALL_GAIN + noise:
+        rise = f"from {blind[top]:.0%} to {best[top]:.0%}"
+        return f"Timing matters: the right frame takes outcome {top} {rise}."
+    hint = ", which the sampling could explain" if gain > _SMALL_GAIN else ""
+    return f"Timing hardly matters: no frame adds more than {100 * gain:.1f} points{hint}."

@@ -1,0 +1,54 @@
+"""`nes6502 influence`."""
+
+import json
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from nes6502.cli.options import GAME_HELP, json_option, press_option, settling_options
+from nes6502.cli.output import print_table
+from nes6502.cli.start import Start, start_options
+from nes6502.cli.waiting import progress
+from romkit.commandline import echo
+
+if TYPE_CHECKING:
+    from nes6502.lab import Influence
+
+
+@click.command(epilog=GAME_HELP)
+@start_options
+@press_option
+@settling_options
+@json_option
+def influence(start: Start, press: tuple[str, ...], as_json: bool, **question: Any) -> None:
+    """Find the bytes of RAM that decide an outcome, by trying other values in each.
+
+    Options that are left out come from the game's description.
+    """
+    machine = start.open_at_end()
+    from nes6502 import lab
+
+    with progress("Trying bytes") as report:
+        found = lab.influence(machine, press=",".join(press) or None, **question, report=report)
+    if as_json:
+        rows = [
+            {"address": each.address, "name": each.name, "outcomes": each.outcomes}
+            for each in found.bytes
+        ]
+        echo(json.dumps({"outcome": found.outcome, "bytes": rows}))
+    else:
+        _print(found)
+
+
+def _print(found: "Influence") -> None:
+    echo(
+        f"The outcome is {found.outcome}. Of the {found.tried} bytes that the run reads before it"
+        f" writes them, {len(found.bytes) or 'none'} can change that."
+    )
+    rows = [
+        (f"${at:04X}", name or "", f"${value:02X}", ", ".join(map(str, outcomes)), reader)
+        for at, name, value, outcomes, reader in found.bytes
+    ]
+    if rows:
+        echo("")
+        print_table(["Byte", "Name", "Holds", "Outcomes", "First read by"], rows, left=5)

@@ -1,0 +1,114 @@
+"""Which bytes decide an outcome, found by trying other values in each and running on."""
+
+from concurrent.futures import Executor
+from contextlib import closing
+from typing import NamedTuple
+
+from nes6502.console import NEVER, State, kinds, reasons
+from nes6502.console.addresses import Address
+from nes6502.lab.progress import Report, silent
+from nes6502.lab.settling import Question, Settler, outcomes_after
+from nes6502.lab.workers import as_they_finish
+from nes6502.machine import Machine, console_of, game_of
+from nes6502.probes.watching import Trap, Watch
+from nes6502.program.description import ChancesTable, InfluenceTable
+from nes6502.program.presses import parse_presses
+from romkit.errors import Error
+
+_LONGEST_VARIABLE = 32
+_STACK = 0x100
+
+
+class Decider(NamedTuple):
+    address: int
+    name: str | None
+    value: int  # at the start
+    outcomes: list[int]  # all that its values gave, its own included
+    reader: str  # the first instruction to read it, and where that is
+
+
+class Influence(NamedTuple):
+    outcome: int  # with nothing changed
+    bytes: list[Decider]
+    tried: int  # bytes
+
+
+def influence(
+    machine: Machine,
+    *,
+    press: str | None = None,
+    until: str | None = None,
+    outcome: str | None = None,
+    frames: int | None = None,
+    executor: Executor | None = None,
+    workers: int | None = None,
+    report: Report = silent,
+) -> Influence:
+    """Tries other values in each byte of RAM that the run reads before it writes it.
+
+    What is left out comes from the description's [influence] table, or else its [chances].
+    """
+    description = game_of(machine).description
+    own, shared = description.influence or InfluenceTable(), description.chances or ChancesTable()
+    until, outcome = until or own.until or shared.until, outcome or own.outcome or shared.outcome
+    presses = parse_presses(own.press if press is None else press)
+    frames = (own.frames or shared.frames) if frames is None else frames
+    question, state = Question.about(machine, until, outcome, frames, presses), machine.save()
+    settler = Settler(question)
+    if (usual := settler.outcome_after(state, Address(0), b"")) is None:
+        raise Error(f"with nothing changed, {until!r} does not hold within {frames} frames")
+    readers = _first_readers(settler, state)
+    calls = (
+        (question, address, state, Address(address), _other_values(machine.mem[address]))
+        for address in readers
+    )
+    found: dict[int, list[int]] = {}
+    with closing(as_they_finish(outcomes_after, calls, executor, workers)) as batches:
+        for batch in batches:
+            for address, outcomes in batch:
+                found[address] = [each for each in outcomes if each is not None and each != usual]
+            report(len(found), len(readers))
+    ranked = sorted(found, key=lambda at: (-len(set(found[at])), -len(found[at]), at))
+    deciders = [
+        Decider(at, _name(machine, at), machine.mem[at], sorted({usual, *found[at]}), readers[at])
+        for at in ranked
+        if found[at]
+    ]
+    return Influence(usual, deciders, len(readers))
+
+
+def _other_values(value: int) -> list[bytes]:
+    others = {(value - 1) & 0xFF, (value + 1) & 0xFF, *(value ^ (1 << bit) for bit in range(8))}
+    return [bytes([each]) for each in others]
+
+
+def _name(machine: Machine, address: int) -> str | None:
+    added = (name for name, value in machine.symbols.items() if value == address)
+    added = (name for name in added if name not in game_of(machine).symbols)
+    return (
+        next(added, None)
+        or game_of(machine).names.near(Address(address), _LONGEST_VARIABLE)
+        or None
+    )
+
+
+def _first_readers(settler: Settler, state: State) -> dict[int, str]:
+    """By address. Return addresses are left out, since another would only derail the program."""
+    machine, names = settler.machine, settler.question.game.names
+    console, readers = console_of(machine), dict[int, str]()
+    console.restore(state)
+    returns = {_STACK + at for at, cause in enumerate(console.cpu.pushed_by()) if cause}
+    console.memory.mark_all_unwritten(range(0))
+    watch, first = Watch(machine, [Trap(kinds.UNWRITTEN_READ)]), console.frame
+    with watch.armed():
+        for end, held in settler.stretches:
+            while console.frame < first + end:
+                if console.run(NEVER, console.frame + 1, held) == reasons.HIT:
+                    for _, _, address, _, pc in list(watch.hits()):
+                        code = machine.mem.read(pc, min(3, 0x10000 - pc.cpu))
+                        text = names.instruction(code, pc.cpu, console.memory.banks)
+                        readers.setdefault(address, f"{text} at {names.describe(pc)}")
+                        machine.mem[address] = machine.mem[address]  # now it counts as written
+                if not console.cycles_into_frame and console.evaluate(settler.question.until):
+                    return {at: reader for at, reader in readers.items() if at not in returns}
+    raise AssertionError("the same run settled before")

@@ -1,0 +1,154 @@
+"""For each frame on which a player might press, the chance of each outcome over hidden luck."""
+
+import math
+import random
+from collections import Counter
+from collections.abc import Iterator
+from concurrent.futures import Executor
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nes6502.console.addresses import Address
+from nes6502.console.pad import Buttons, button_mask
+from nes6502.lab.progress import Report, silent
+from nes6502.lab.settling import Question, outcomes_after
+from nes6502.lab.skill import error_chances
+from nes6502.lab.workers import as_they_finish
+from nes6502.machine import Machine, evaluate, fork, game_of
+from nes6502.machine.memory import checked, locate
+from nes6502.program.description import MOST_WAITS, ChancesTable, split_count
+from nes6502.replay.pokes import byte_key
+from romkit.errors import Error
+
+Outcome: TypeAlias = int | None  # None for a run that jams or never settles
+
+MOST_RUNS, MOST_OUTCOMES, MOST_LUCKY_BYTES = 4_000_000, 1024, 256
+_RUNS_A_CALL = 64
+_EDGE = 2.5  # standard deviations: an aim nearer than this to either end is not judged
+
+
+class Best(NamedTuple):
+    wait: int
+    chance: float
+
+
+@dataclass(frozen=True)
+class Chances:
+    waits: list[dict[Outcome, float]] = field(repr=False)  # each one's shares
+    samples: int = 0  # runs a wait, if the luck was sampled and not tried in full
+    jitter: float = 0
+
+    @property
+    def outcomes(self) -> list[Outcome]:
+        seen = {outcome for shares in self.waits for outcome in shares}
+        return sorted(seen, key=lambda outcome: math.inf if outcome is None else outcome)
+
+    @property
+    def aims(self) -> range:
+        """The waits that `best` chooses from. With jitter, those near the ends are left out."""
+        edge = min(math.ceil(_EDGE * self.jitter), (len(self.waits) - 1) // 2)
+        return range(edge, len(self.waits) - edge)
+
+    @property
+    def best(self) -> dict[Outcome, Best]:
+        """For each outcome, the first wait that makes it likeliest."""
+        firsts = (max(self.aims, key=self.shares_of(each).item) for each in self.outcomes)
+        return {
+            outcome: Best(wait, self.waits[wait].get(outcome, 0))
+            for outcome, wait in zip(self.outcomes, firsts, strict=True)
+        }
+
+    def shares_of(self, outcome: Outcome) -> NDArray[np.float64]:
+        return np.array([shares.get(outcome, 0.0) for shares in self.waits])
+
+    def blurred(self, jitter: float) -> "Chances":
+        """For a player who aims at each wait, and misses by a normal error of so many frames."""
+        if not 0 <= jitter < math.inf:
+            raise Error(f"jitter must be a number of frames, 0 or more, not {jitter}")
+        count = len(self.waits)
+        weights = error_chances(min(jitter, 100 * count), count - 1)
+
+        def spread(shares: NDArray[np.float64]) -> NDArray[np.float64]:
+            return np.convolve(shares, weights, "valid")
+
+        within, outcomes = spread(np.ones(count)), self.outcomes
+        rows = np.transpose([spread(self.shares_of(each)) / within for each in outcomes]).round(9)
+        waits = [
+            {each: p for each, p in zip(outcomes, row, strict=True) if p} for row in rows.tolist()
+        ]
+        return replace(self, waits=waits, jitter=math.hypot(self.jitter, jitter))
+
+
+def chances(
+    machine: Machine,
+    *,
+    button: Buttons = None,
+    over: int | None = None,
+    luck: str | None = None,
+    until: str | None = None,
+    outcome: str | None = None,
+    frames: int | None = None,
+    samples: int = 256,
+    luck_seed: int = 0,
+    executor: Executor | None = None,
+    workers: int | None = None,
+    report: Report = silent,
+) -> Chances:
+    """Waits, pokes the luck, presses for a frame, runs on to `until`, and takes `outcome`.
+
+    What is left out comes from the description's [chances] table.
+    """
+    usual = game_of(machine).description.chances or ChancesTable()
+    over = checked(usual.over if over is None else over, "over", MOST_WAITS, 1)
+    presses = {0: button_mask(usual.button if button is None else button)}
+    frames = usual.frames if frames is None else frames
+    question = Question.about(
+        machine, until or usual.until, outcome or usual.outcome, frames, presses
+    )
+    address, count = _locate_luck(machine, usual.luck if luck is None else luck)
+    runs = checked(samples, "samples", lowest=1) if count > 1 else 256**count
+    if over * runs > MOST_RUNS:
+        raise Error(
+            f"{over:,} waits of {runs:,} runs make {over * runs:,}; the limit is {MOST_RUNS:,}"
+        )
+    draw = random.Random(checked(luck_seed, "luck_seed")).randbytes
+    choices = [draw(count) if count > 1 else bytes([run])[:count] for run in range(runs)]
+
+    def calls() -> Iterator[tuple[Any, ...]]:
+        waiting = fork(machine)
+        for wait in range(over):
+            waiting.run_frames(min(wait, 1))
+            state = waiting.save()
+            for first in range(0, runs, _RUNS_A_CALL):
+                yield question, wait, state, address, choices[first : first + _RUNS_A_CALL]
+
+    counts, seen, done = [Counter[Outcome]() for _ in range(over)], set[Outcome](), 0
+    with closing(as_they_finish(outcomes_after, calls(), executor, workers)) as batches:
+        for batch in batches:
+            for wait, outcomes in batch:
+                counts[wait].update(outcomes)
+                seen.update(outcomes)
+                done += len(outcomes)
+            if len(seen) > MOST_OUTCOMES:
+                raise Error(f"the outcome takes over {MOST_OUTCOMES:,} values, too many to compare")
+            report(done, over * runs)
+    order = Chances([dict.fromkeys(seen, 0.0)]).outcomes
+    waits = [{each: tally[each] / runs for each in order if each in tally} for tally in counts]
+    return Chances(waits, runs if count > 1 else 0)
+
+
+def _locate_luck(machine: Machine, luck: int | str) -> tuple[Address, int]:
+    """Where the bytes of "KEY" or "KEY:COUNT" start, and how many they are."""
+    if luck == "":
+        return Address(0), 0
+    try:
+        key, size = split_count(str(luck))
+        count = 1 if size is None else evaluate(machine, size)
+        count = checked(count, "the count", MOST_LUCKY_BYTES, 1)
+        return locate(machine.mem, byte_key(machine, key), count), count
+    except Error as error:
+        raise Error(f"luck: {error}") from None

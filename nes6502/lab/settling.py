@@ -1,0 +1,97 @@
+"""Running a copy of a machine until it settles, to see what came of a change."""
+
+import threading
+import uuid
+from collections.abc import Mapping
+from functools import partial
+from typing import NamedTuple
+
+from nes6502.console import NEVER, State, reasons
+from nes6502.console.addresses import Address
+from nes6502.console.conditions import compile_expression
+from nes6502.lab.workers import cancel_if
+from nes6502.machine import Machine, console_of, game_of, scope_of
+from nes6502.machine.memory import checked
+from nes6502.program.description import MOST_FRAMES
+from nes6502.program.game import Game
+from romkit.errors import Error
+
+_local = threading.local()
+
+
+class Question(NamedTuple):
+    """All that a worker needs but the state, in a form that can go to another process."""
+
+    token: str
+    game: Game
+    frozen: list[int]
+    until: list[int]
+    outcome: list[int]
+    frames: int
+    presses: Mapping[int, int]  # the buttons, by the frames run before them
+
+    @staticmethod
+    def about(
+        machine: Machine, until: str, outcome: str, frames: int, presses: Mapping[int, int]
+    ) -> "Question":
+        compiled = []
+        for name, text in (("until", until), ("outcome", outcome)):
+            if not text:
+                raise Error(
+                    f"{name} is not given, nor in the description of {game_of(machine).name}"
+                )
+            try:
+                compiled.append(compile_expression(text, scope_of(machine)))
+            except Error as error:
+                raise Error(f"{name}: {error}") from None
+        frames = checked(frames, "frames", MOST_FRAMES, 1)
+        if max(presses, default=0) >= frames:
+            raise Error(f"the press at {max(presses)} comes after the run's {frames} frames")
+        game, frozen = game_of(machine), console_of(machine).memory.frozen()
+        return Question(uuid.uuid4().hex, game, frozen, compiled[0], compiled[1], frames, presses)
+
+
+class Settler:
+    def __init__(self, question: Question) -> None:
+        self.question, self.machine = question, Machine(question.game)
+        self._console = console_of(self.machine)
+        for address in question.frozen:
+            self._console.memory.set_frozen(address, True)
+        changes = {0, *question.presses, *(at + 1 for at in question.presses)}
+        starts = sorted(at for at in changes if at < question.frames)
+        ends = (*starts[1:], question.frames)
+        # Each stretch's last frame, and its buttons.
+        self.stretches = [
+            (end, (question.presses.get(at, 0), 0)) for at, end in zip(starts, ends, strict=True)
+        ]
+
+    def outcome_after(self, state: State, address: Address, values: bytes) -> int | None:
+        """Of a run from this state with these bytes poked. None if it jams or never settles."""
+        console = self._console
+        console.restore(state)
+        if values:
+            console.memory.poke(address.cpu, values, address.offset)
+        first = console.frame
+        with console.until_frame_end(self.question.until):
+            for end, held in self.stretches:
+                reason = console.run(NEVER, first + end, held)
+                if reason == reasons.CONDITION:
+                    return console.evaluate(self.question.outcome)
+                if reason == reasons.JAMMED:
+                    break
+        return None
+
+
+def outcomes_after(
+    question: Question,
+    label: int,
+    state: State,
+    address: Address,
+    choices: list[bytes],
+    stop: threading.Event | None,
+) -> tuple[int, list[int | None]]:
+    """For a worker: the label again, and the outcome for each choice of bytes."""
+    if not hasattr(_local, "settler") or _local.settler.question.token != question.token:
+        _local.settler = Settler(question)
+        console_of(_local.settler.machine).between_strides = partial(cancel_if, stop)
+    return label, [_local.settler.outcome_after(state, address, values) for values in choices]

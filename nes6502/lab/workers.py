@@ -1,0 +1,57 @@
+"""Spreading calls over threads or any other executor."""
+
+import os
+import threading
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import (
+    FIRST_COMPLETED,
+    CancelledError,
+    Executor,
+    Future,
+    ThreadPoolExecutor,
+    wait,
+)
+from contextlib import ExitStack
+from itertools import islice
+from typing import Any, TypeVar
+
+from nes6502.machine.memory import checked
+
+Result = TypeVar("Result")
+
+_SECONDS_BETWEEN_BATCHES = 0.25
+
+
+def as_they_finish(
+    function: Callable[..., Result],
+    calls: Iterable[tuple[Any, ...]],
+    executor: Executor | None,
+    workers: int | None,
+) -> Generator[list[Result], None, None]:
+    """Results in batches, a few times a second even if there are none. Close it to stop the rest.
+
+    Without an executor the calls run on `workers` threads; with one, `workers` is about how many it
+    can run at a time. Only a few are ever in memory. Each gets one more argument, for `cancel_if`.
+    """
+    workers = (os.cpu_count() or 1) if workers is None else checked(workers, "workers", 4096, 1)
+    waiting, running, stop = iter(calls), set[Future[Result]](), None
+    with ExitStack() as stack:
+        if executor is None:
+            executor, stop = stack.enter_context(ThreadPoolExecutor(workers)), threading.Event()
+            stack.callback(stop.set)
+        try:
+            while True:
+                for arguments in islice(waiting, 4 * workers - len(running)):
+                    running.add(executor.submit(function, *arguments, stop))
+                if not running:
+                    return
+                finished, running = wait(running, _SECONDS_BETWEEN_BATCHES, FIRST_COMPLETED)
+                yield [future.result() for future in finished]
+        finally:
+            for future in running:
+                future.cancel()
+
+
+def cancel_if(stop: threading.Event | None) -> None:
+    if stop and stop.is_set():
+        raise CancelledError

@@ -1,0 +1,95 @@
+"""The Reels panel's line of odds, which are found in the background."""
+
+import contextlib
+import threading
+from concurrent.futures import CancelledError
+from fractions import Fraction
+from functools import partial
+
+from nes6502.lab.odds import exact_odds
+from nes6502.lab.workers import cancel_if
+from nes6502.machine import Machine, console_of, fork, game_of
+from nes6502.machine.facade import sibling
+from nes6502.machine.loading import run_until_ready
+from nes6502.probes.reels import Face, ReelView
+from romkit.errors import Error
+
+_MOST_STOPS = 40_000
+
+
+class ReelOdds:
+    """They are found again for a new build, and for new strips."""
+
+    def __init__(self) -> None:
+        self._key: object = None
+        self._stop, self._thread = threading.Event(), threading.Thread()
+        self._now: Fraction | Error | None = None
+        self._before: Fraction | None = None
+        self._prize = ""
+
+    def follow(self, machine: Machine, strips: list[list[Face]]) -> None:
+        view = ReelView(machine)
+        layout = view.layout
+        has_exact_odds = layout.payout is not None and not game_of(machine).description.measure
+        if not has_exact_odds or layout.positions**layout.count > _MOST_STOPS:
+            self._key = None
+        elif (machine, strips) != self._key:
+            self._stop.set()
+            self._key, self._stop, self._prize = (
+                (machine, strips),
+                threading.Event(),
+                view.prize_name,
+            )
+            self._before = self._now if isinstance(self._now, Fraction) else self._before
+            self._now = None
+            arguments = fork(machine), self._stop
+            self._thread = threading.Thread(target=self._find, args=arguments, daemon=True)
+            self._thread.start()
+
+    def _find(self, copy: Machine, stop: threading.Event) -> None:
+        console_of(copy).between_strides = partial(cancel_if, stop)
+        with contextlib.suppress(CancelledError):
+            try:
+                found: Fraction | Error = exact_odds(_spinning(copy)).expected
+            except Error as error:
+                found = error
+            cancel_if(stop)
+            self._now = found
+
+    def wait(self) -> None:
+        if self._thread.is_alive():
+            self._thread.join()
+
+    @property
+    def has_changed(self) -> bool:
+        return isinstance(self._now, Fraction) and self._before not in (None, self._now)
+
+    def line(self) -> str:
+        """Nothing for a game whose odds cannot be found by trying every stop."""
+        now, before = self._now, self._before
+        if self._key is None:
+            return ""
+        if not isinstance(now, Fraction):
+            return f"No odds: {now}" if now else "Trying every stop..."
+        was = (
+            ""
+            if before is None
+            else ", as before"
+            if before == now
+            else f", was {float(before):.4f}"
+        )
+        return f"{float(now):.4f} {self._prize} a spin{was}"
+
+
+def _spinning(machine: Machine) -> Machine:
+    """As it stands if its reels spin, and otherwise as its game starts, with these strips."""
+    view = ReelView(machine)
+    if all(view.states()):
+        return machine
+    fresh, layout = sibling(machine), view.layout
+    console_of(fresh).between_strides = console_of(machine).between_strides
+    console_of(fresh).memory.patch(console_of(machine).memory.patches)
+    run_until_ready(fresh)
+    if layout.strips is not None:
+        fresh.mem[layout.strips] = machine.mem.read(layout.strips, layout.count * layout.positions)
+    return fresh
