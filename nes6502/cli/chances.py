@@ -50,6 +50,7 @@ def chances(
 
         with progress("Pressing") as report:
             found = lab.chances(machine, **question, report=report)
+        luck_matters = any(len(shares) > 1 for shares in found.waits)
         found = found.blurred(jitter) if jitter else found
         usual = game_of(machine).description.chances or ChancesTable()
         labels = labels_for(found, [] if question["outcome"] else usual.names)
@@ -63,5 +64,4 @@ def chances(
     if as_json:
         echo(json.dumps(as_data(found)))
     else:
-        luck = usual.luck if question["luck"] is None else question["luck"]
-        print_chances(found, labels, has_luck=luck != "")
+        print_chances(found, labels, luck_matters)

@@ -31,7 +31,7 @@ def as_data(found: Chances) -> dict[str, Any]:
     }
 
 
-def print_chances(found: Chances, labels: dict[Outcome, str], has_luck: bool) -> None:
+def print_chances(found: Chances, labels: dict[Outcome, str], luck_matters: bool) -> None:
     best, blind = found.best, {each: float(found.shares_of(each).mean()) for each in labels}
     shown = set(sorted(labels, key=blind.__getitem__, reverse=True)[:_MOST_ROWS])
     rows = (
@@ -52,8 +52,8 @@ def print_chances(found: Chances, labels: dict[Outcome, str], has_luck: bool) ->
         echo(f"{blind[None]:.1%} of the runs jammed or never met --until; --frames allows longer.")
     if found.jitter:
         echo(f"That is with a timing error of {found.jitter:g} frames.")
-    if not has_luck:
-        echo("No luck was varied. `nes6502 influence` finds a game's random bytes, for --luck.")
+    if not luck_matters:
+        echo("No luck changed any run. If the game has some, `nes6502 influence` finds its bytes.")
 
 
 def _best_waits(found: Chances, outcome: Outcome, chance: float) -> str:

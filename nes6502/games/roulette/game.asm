@@ -21,6 +21,8 @@ Main:
         lda #1
         sta ResultTimer         ; so that the first frame starts the first spin
         sta Noise
+        lda #4 * SLICE_HIGH - 2 ; the top row starts a quarter of a slice back
+        sta RowHigh
         lda #0
         sta MIRRORING           ; side by side
         sta IRQ_OFF

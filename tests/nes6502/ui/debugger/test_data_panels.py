@@ -192,6 +192,22 @@ def test_the_reels_say_what_a_frame_changed(bench):
     assert "Reel 1" not in bench.text
 
 
+def test_the_odds_follow_a_poke_to_a_strip_and_a_reload(bench):
+    def odds():
+        bench.draw()
+        bench.panel.odds.wait()
+        bench.draw()
+        return bench.words[0]
+
+    debugger = bench.open(ReelsPanel)
+    assert odds() == "0.4902 Lives a spin"
+    debugger.poke("ReelState", [0, 0, 0])
+    debugger.poke("ReelOrder", [0] * 24)
+    assert odds() == "5.0000 Lives a spin, was 0.4902"
+    debugger.reload()
+    assert odds() == "5.0000 Lives a spin, as before"
+
+
 def test_the_icons_come_from_video_memory(bench):
     machine = bench.open(ReelsPanel).machine
     tiles = machine.symbols["StarTile"] + np.arange(16).reshape(4, 4)
