@@ -1,6 +1,7 @@
 """What `nes6502 chances` prints."""
 
 import math
+from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
@@ -8,6 +9,7 @@ import numpy as np
 
 from nes6502.cli.output import print_table
 from nes6502.lab.press_chances import Chances, Outcome
+from nes6502.lab.settling import NEVER_SETTLED
 from romkit.commandline import echo
 
 _MOST_ROWS, _MOST_STRETCHES = 12, 4
@@ -47,17 +49,42 @@ def print_chances(found: Chances, labels: dict[Outcome, str], luck_matters: bool
     print_table(["Outcome", "Best waits, in frames", "Chance", "Blind"], rows, left=2)
     if len(labels) > len(shown):
         echo(f"and {len(labels) - len(shown)} rarer outcomes, which --json lists")
+    if set(labels) == {None}:
+        echo(f"\nNo run met --until within --frames. {NEVER_SETTLED}")
+        return
     echo(f"\n{_verdict(found, labels, blind)}")
-    if None in labels:
-        echo(f"{blind[None]:.1%} of the runs jammed or never met --until; --frames allows longer.")
-    if found.jitter:
-        echo(f"That is with a timing error of {found.jitter:g} frames.")
+    for caveat in _caveats(found, blind.get(None, 0), luck_matters):
+        echo(caveat)
+
+
+def _caveats(found: Chances, unsettled: float, luck_matters: bool) -> Iterator[str]:
     if not luck_matters:
-        echo("No luck changed any run. If the game has some, `nes6502 influence` finds its bytes.")
+        where = f"${found.luck.start:04X}" + f":{len(found.luck)}" * (len(found.luck) > 1)
+        cause = f"{where} changed no run" if found.luck else "no --luck was given"
+        yield f"That holds only if the game has no hidden luck: {cause}."
+        yield "`nes6502 influence` finds the bytes that matter."
+    if unsettled:
+        yield f"{unsettled:.1%} of the runs jammed or never met --until; --frames allows longer."
+    if found.samples and luck_matters:
+        margin = 100 * _margin(found, 0.5)
+        yield f"Each chance is from {found.samples:,} samples, so within about {margin:.0f} points."
+    if found.jitter:
+        yield f"The timing error is {found.jitter:g} frames."
+    if len(found.aims) < len(found.waits) / 2:
+        yield f"The waits are too few to judge that; try --over {math.ceil(12 * found.jitter)}."
+    elif len(found.waits) > 1:
+        yield f"Blind is fair only if these {len(found.waits)} waits cover a turn of the machine."
+
+
+def _margin(found: Chances, share: float) -> float:
+    """Two standard errors, or nothing where all the luck was tried."""
+    return 2 * math.sqrt(share * (1 - share) / found.samples) if found.samples else 0
 
 
 def _best_waits(found: Chances, outcome: Outcome, chance: float) -> str:
-    waits = np.flatnonzero(found.shares_of(outcome) >= chance - 1e-6).tolist()
+    waits = np.flatnonzero(
+        found.shares_of(outcome) >= chance - _margin(found, chance) / 2 - 1e-6
+    ).tolist()
     waits = [wait for wait in waits if wait in found.aims]
     if len(waits) == len(found.aims) > 1:
         return "any"
@@ -69,20 +96,19 @@ def _best_waits(found: Chances, outcome: Outcome, chance: float) -> str:
 
 def _verdict(found: Chances, labels: dict[Outcome, str], blind: dict[Outcome, float]) -> str:
     best = {each: found_best.chance for each, found_best in found.best.items() if each is not None}
-    if not best:
-        return "No run settled, so there is nothing to say of timing."
     if len(labels) == 1:
         return "Timing does not matter: every press has the same outcome."
     if len(found.waits) == 1:
         return "One wait says nothing of timing; --over tries more."
-    if min(best.values()) > 0.9995:
+    if min(best.values()) > 0.9995 and None not in labels:
         return "Timing is everything: the right frame makes any outcome certain."
     top = max(best, key=lambda each: best[each] - blind[each])
     gain = best[top] - blind[top]
     # The best of many sampled shares stands out by chance.
-    noise = 3 * math.sqrt(blind[top] * (1 - blind[top]) / found.samples) if found.samples else 0
+    noise = 1.5 * _margin(found, blind[top])
     if gain > _SMALL_GAIN + noise:
         rise = f"from {blind[top]:.0%} to {best[top]:.0%}"
         return f"Timing matters: the right frame takes outcome {top} {rise}."
-    hint = ", which the sampling could explain" if gain > _SMALL_GAIN else ""
-    return f"Timing hardly matters: no frame adds more than {100 * gain:.1f} points{hint}."
+    if gain > 2 * _SMALL_GAIN and noise > _SMALL_GAIN:
+        return f"Too few --samples to tell: the best frame's {100 * gain:.0f} points may be chance."
+    return f"Timing hardly matters: no frame adds more than {100 * gain:.1f} points."

@@ -141,7 +141,9 @@ def _print_report(found: "ExperimentReport") -> None:
         rows.append(row)
     headings = [found.group_by, "Condition", "Trials"]
     headings += [
-        heading for measure in found.measures for heading in (measure, "Difference", "Paired")
+        heading
+        for measure in found.measures
+        for heading in (measure, "Difference", "Paired difference")
     ]
     first = 0 if found.group_by else 1
     echo(f"{found.title} ({found.game})\n")

@@ -46,9 +46,17 @@ def _print(found: "Influence") -> None:
         f" writes them, {len(found.bytes) or 'none'} can change that."
     )
     rows = [
-        (f"${at:04X}", name or "", f"${value:02X}", ", ".join(map(str, outcomes)), reader)
-        for at, name, value, outcomes, reader in found.bytes
+        (
+            f"${at:04X}",
+            name or "",
+            f"${value:02X}{'*' * restless}",
+            ", ".join(map(str, outcomes)),
+            reader,
+        )
+        for at, name, value, outcomes, reader, restless in found.bytes
     ]
     if rows:
         echo("")
         print_table(["Byte", "Name", "Holds", "Outcomes", "First read by"], rows, left=5)
+    if any(each.is_restless for each in found.bytes):
+        echo("\n* changes by itself from frame to frame: a place, a timer, or the luck.")

@@ -1,15 +1,16 @@
 """Which bytes decide an outcome, found by trying other values in each and running on."""
 
+from collections import Counter
 from concurrent.futures import Executor
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import NamedTuple
 
 from nes6502.console import NEVER, State, kinds, reasons
 from nes6502.console.addresses import Address
 from nes6502.lab.progress import Report, silent
-from nes6502.lab.settling import Question, Settler, outcomes_after
+from nes6502.lab.settling import NEVER_SETTLED, Question, Settler, outcomes_after
 from nes6502.lab.workers import as_they_finish
-from nes6502.machine import Machine, console_of, game_of
+from nes6502.machine import Machine, console_of, fork, game_of
 from nes6502.probes.watching import Trap, Watch
 from nes6502.program.description import ChancesTable, InfluenceTable
 from nes6502.program.presses import parse_presses
@@ -17,6 +18,7 @@ from romkit.errors import Error
 
 _LONGEST_VARIABLE = 32
 _STACK = 0x100
+_IDLE_FRAMES = 8
 
 
 class Decider(NamedTuple):
@@ -25,6 +27,7 @@ class Decider(NamedTuple):
     value: int  # at the start
     outcomes: list[int]  # all that its values gave, its own included
     reader: str  # the first instruction to read it, and where that is
+    is_restless: bool  # it changes on most frames with no button held, as luck does
 
 
 class Influence(NamedTuple):
@@ -55,8 +58,10 @@ def influence(
     frames = (own.frames or shared.frames) if frames is None else frames
     question, state = Question.about(machine, until, outcome, frames, presses), machine.save()
     settler = Settler(question)
+    settler.warn_if_over_at_once(state)
     if (usual := settler.outcome_after(state, Address(0), b"")) is None:
-        raise Error(f"with nothing changed, {until!r} does not hold within {frames} frames")
+        hint = NEVER_SETTLED if presses else "No button was pressed; --press gives one."
+        raise Error(f"with nothing changed, {until!r} does not hold in {frames} frames. {hint}")
     readers = _first_readers(settler, state)
     calls = (
         (question, address, state, Address(address), _other_values(machine.mem[address]))
@@ -69,8 +74,16 @@ def influence(
                 found[address] = [each for each in outcomes if each is not None and each != usual]
             report(len(found), len(readers))
     ranked = sorted(found, key=lambda at: (-len(set(found[at])), -len(found[at]), at))
+    restless = _restless(machine, ranked)
     deciders = [
-        Decider(at, _name(machine, at), machine.mem[at], sorted({usual, *found[at]}), readers[at])
+        Decider(
+            at,
+            _name(machine, at),
+            machine.mem[at],
+            sorted({usual, *found[at]}),
+            readers[at],
+            at in restless,
+        )
         for at in ranked
         if found[at]
     ]
@@ -80,6 +93,18 @@ def influence(
 def _other_values(value: int) -> list[bytes]:
     others = {(value - 1) & 0xFF, (value + 1) & 0xFF, *(value ^ (1 << bit) for bit in range(8))}
     return [bytes([each]) for each in others]
+
+
+def _restless(machine: Machine, addresses: list[int]) -> set[int]:
+    idle, changes = fork(machine), Counter[int]()
+    with suppress(Error):  # a program that jams has no more changes to count
+        for _ in range(_IDLE_FRAMES):
+            before = [idle.mem[at] for at in addresses]
+            idle.run_frames(1)
+            changes.update(
+                at for at, old in zip(addresses, before, strict=True) if idle.mem[at] != old
+            )
+    return {at for at, count in changes.items() if count > _IDLE_FRAMES // 2}
 
 
 def _name(machine: Machine, address: int) -> str | None:

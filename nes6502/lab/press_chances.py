@@ -2,8 +2,9 @@
 
 import math
 import random
+import warnings
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
 from contextlib import closing
 from dataclasses import dataclass, field, replace
@@ -15,7 +16,7 @@ from numpy.typing import NDArray
 from nes6502.console.addresses import Address
 from nes6502.console.pad import Buttons, button_mask
 from nes6502.lab.progress import Report, silent
-from nes6502.lab.settling import Question, outcomes_after
+from nes6502.lab.settling import NEVER_SETTLED, Question, Settler, outcomes_after
 from nes6502.lab.skill import error_chances
 from nes6502.lab.workers import as_they_finish
 from nes6502.machine import Machine, evaluate, fork, game_of
@@ -27,7 +28,7 @@ from romkit.errors import Error
 Outcome: TypeAlias = int | None  # None for a run that jams or never settles
 
 MOST_RUNS, MOST_OUTCOMES, MOST_LUCKY_BYTES = 4_000_000, 1024, 256
-_RUNS_A_CALL = 64
+_RUNS_A_CALL, _RUNS_BEFORE_DOUBT = 64, 256
 _EDGE = 2.5  # standard deviations: an aim nearer than this to either end is not judged
 
 
@@ -41,11 +42,11 @@ class Chances:
     waits: list[dict[Outcome, float]] = field(repr=False)  # each one's shares
     samples: int = 0  # runs a wait, if the luck was sampled and not tried in full
     jitter: float = 0
+    luck: range = range(0)  # the addresses that were poked
 
     @property
     def outcomes(self) -> list[Outcome]:
-        seen = {outcome for shares in self.waits for outcome in shares}
-        return sorted(seen, key=lambda outcome: math.inf if outcome is None else outcome)
+        return _in_order({outcome for shares in self.waits for outcome in shares})
 
     @property
     def aims(self) -> range:
@@ -118,6 +119,8 @@ def chances(
     draw = random.Random(checked(luck_seed, "luck_seed")).randbytes
     choices = [draw(count) if count > 1 else bytes([run])[:count] for run in range(runs)]
 
+    Settler(question).warn_if_over_at_once(machine.save())
+
     def calls() -> Iterator[tuple[Any, ...]]:
         waiting = fork(machine)
         for wait in range(over):
@@ -127,6 +130,7 @@ def chances(
                 yield question, wait, state, address, choices[first : first + _RUNS_A_CALL]
 
     counts, seen, done = [Counter[Outcome]() for _ in range(over)], set[Outcome](), 0
+    has_warned = False
     with closing(as_they_finish(outcomes_after, calls(), executor, workers)) as batches:
         for batch in batches:
             for wait, outcomes in batch:
@@ -135,10 +139,16 @@ def chances(
                 done += len(outcomes)
             if len(seen) > MOST_OUTCOMES:
                 raise Error(f"the outcome takes over {MOST_OUTCOMES:,} values, too many to compare")
+            if seen == {None} and _RUNS_BEFORE_DOUBT <= done < over * runs and not has_warned:
+                warnings.warn(f"no run has met until so far. {NEVER_SETTLED}", stacklevel=2)
+                has_warned = True
             report(done, over * runs)
-    order = Chances([dict.fromkeys(seen, 0.0)]).outcomes
-    waits = [{each: tally[each] / runs for each in order if each in tally} for tally in counts]
-    return Chances(waits, runs if count > 1 else 0)
+    waits = [{each: tally[each] / runs for each in _in_order(tally)} for tally in counts]
+    return Chances(waits, runs if count > 1 else 0, luck=range(address.cpu, address.cpu + count))
+
+
+def _in_order(outcomes: Iterable[Outcome]) -> list[Outcome]:
+    return sorted(outcomes, key=lambda outcome: math.inf if outcome is None else outcome)
 
 
 def _locate_luck(machine: Machine, luck: int | str) -> tuple[Address, int]:

@@ -2,6 +2,7 @@
 
 import threading
 import uuid
+import warnings
 from collections.abc import Mapping
 from functools import partial
 from typing import NamedTuple
@@ -15,6 +16,8 @@ from nes6502.machine.memory import checked
 from nes6502.program.description import MOST_FRAMES
 from nes6502.program.game import Game
 from romkit.errors import Error
+
+NEVER_SETTLED = "A byte is read with brackets, as in [$41] == 5. Is the game at the right moment?"
 
 _local = threading.local()
 
@@ -37,9 +40,7 @@ class Question(NamedTuple):
         compiled = []
         for name, text in (("until", until), ("outcome", outcome)):
             if not text:
-                raise Error(
-                    f"{name} is not given, nor in the description of {game_of(machine).name}"
-                )
+                raise Error(f"give --{name}: {game_of(machine).name} has no [chances] that does")
             try:
                 compiled.append(compile_expression(text, scope_of(machine)))
             except Error as error:
@@ -64,6 +65,14 @@ class Settler:
         self.stretches = [
             (end, (question.presses.get(at, 0), 0)) for at, end in zip(starts, ends, strict=True)
         ]
+
+    def warn_if_over_at_once(self, state: State) -> None:
+        console, until = self._console, self.question.until
+        console.restore(state)
+        if console.evaluate(until):
+            console.run(NEVER, console.frame + 1, self.stretches[0][1])
+            if console.evaluate(until):
+                warnings.warn("until holds from the start, so runs end at once", stacklevel=3)
 
     def outcome_after(self, state: State, address: Address, values: bytes) -> int | None:
         """Of a run from this state with these bytes poked. None if it jams or never settles."""

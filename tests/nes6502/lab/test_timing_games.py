@@ -99,7 +99,7 @@ def test_jitter_blurs_and_keeps_the_best_aim_off_the_ends():
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ({"until": ""}, "until is not given"),
+        ({"until": ""}, "give --until"),
         ({"outcome": "[Reslt]"}, "outcome: unknown symbol"),
         ({"luck": "x"}, "luck: x is a register"),
         ({"luck": "Luck:999"}, "luck: the count must be from 1 to 256"),
@@ -131,10 +131,20 @@ def test_influence_lists_what_decides_and_not_what_wrecks(wheel):
         (0x13, [0, 11]),
         (0x11, [11, 12]),
     ]
+    assert [each.address for each in found.bytes if each.is_restless] == [0x10]
     wheel.mem["Luck"] = 0xFD  # now only a jam, or no end, or the same
     assert 0x11 not in [each.address for each in influence(wheel, press="A@1", **ASKED).bytes]
-    with pytest.raises(nes6502.Error, match="with nothing changed"):
+    with pytest.raises(nes6502.Error, match=r"with nothing changed.*No button"):
         influence(wheel, **ASKED)
+
+
+def test_a_condition_that_is_met_at_once_or_never_is_pointed_out(wheel):
+    with pytest.warns(UserWarning, match="holds from the start"):
+        influence(wheel, **ASKED | {"until": "Done"})
+    with pytest.warns(UserWarning, match="holds from the start"):
+        chances(wheel, over=1, **ASKED | {"until": "Done"})
+    with pytest.warns(UserWarning, match="no run has met until so far. A byte is read with"):
+        chances(wheel, over=40, luck="Luck", workers=1, **ASKED | {"until": "Done == 1"})
 
 
 def bare(name, folder):
@@ -187,6 +197,10 @@ def test_the_commands(capsys, tmp_path):
     assert "Timing matters" in run("chances", "--jitter", "2", "--plot", str(tmp_path / "a.png"))
     assert Image.open(tmp_path / "a.png").size == (880, 462)
     assert "Timing hardly matters" in run("chances", "--jitter", "99")
+    assert ": no --luck was given" in run("chances")
+    assert ": $0700 changed no run" in run("chances", "--luck", "$700", "--over", "2")
+    assert "try --over 60" in run("chances", "--jitter", "5")
+    assert "from 9 samples" in run("chances", "roulette", "--luck", "Random:2", "--samples", "9")
     assert "Timing does not matter" in run("chances", "--outcome", "[Coins]")
     data = json.loads(run("influence", "roulette", "--json"))
     assert {"address": 1922, "name": "Random", "outcomes": [0, 3]} in data["bytes"]

@@ -24,7 +24,7 @@ class ReelOdds:
         self._key: object = None
         self._stop, self._thread = threading.Event(), threading.Thread()
         self._now: Fraction | Error | None = None
-        self._before: Fraction | None = None
+        self._earlier: list[Fraction] = []
         self._prize = ""
 
     def follow(self, machine: Machine, strips: list[list[Face]]) -> None:
@@ -40,7 +40,8 @@ class ReelOdds:
                 threading.Event(),
                 view.prize_name,
             )
-            self._before = self._now if isinstance(self._now, Fraction) else self._before
+            if isinstance(self._now, Fraction):
+                self._earlier = [*self._earlier[:1], self._now]
             self._now = None
             arguments = fork(machine), self._stop
             self._thread = threading.Thread(target=self._find, args=arguments, daemon=True)
@@ -62,23 +63,21 @@ class ReelOdds:
 
     @property
     def has_changed(self) -> bool:
-        return isinstance(self._now, Fraction) and self._before not in (None, self._now)
+        return isinstance(self._now, Fraction) and any(each != self._now for each in self._earlier)
 
     def line(self) -> str:
         """Nothing for a game whose odds cannot be found by trying every stop."""
-        now, before = self._now, self._before
+        now = self._now
         if self._key is None:
             return ""
         if not isinstance(now, Fraction):
             return f"No odds: {now}" if now else "Trying every stop..."
-        was = (
-            ""
-            if before is None
-            else ", as before"
-            if before == now
-            else f", was {float(before):.4f}"
-        )
-        return f"{float(now):.4f} {self._prize} a spin{was}"
+        parts = [f"{float(now):.4f} {self._prize} a spin"]
+        if self._earlier:
+            first, last = self._earlier[0], self._earlier[-1]
+            parts.append("as before" if last == now else f"was {float(last):.4f}")
+            parts += [f"at first {float(first):.4f}"] * (first not in (last, now))
+        return ", ".join(parts)
 
 
 def _spinning(machine: Machine) -> Machine:

@@ -205,7 +205,7 @@ def test_the_odds_follow_a_poke_to_a_strip_and_a_reload(bench):
     debugger.poke("ReelOrder", [0] * 24)
     assert odds() == "5.0000 Lives a spin, was 0.4902"
     debugger.reload()
-    assert odds() == "5.0000 Lives a spin, as before"
+    assert odds() == "5.0000 Lives a spin, as before, at first 0.4902"
 
 
 def test_the_icons_come_from_video_memory(bench):
