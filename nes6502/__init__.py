@@ -23,7 +23,8 @@ __all__ = [
 if TYPE_CHECKING:
     from nes6502.console import State
     from nes6502.machine import CallResult, Machine
-    from nes6502.machine.loading import flat, load
+    from nes6502.machine.loading import flat
+    from nes6502.storage.starting import load
 else:
     __getattr__ = lazy_attributes(
         __name__,
@@ -32,6 +33,6 @@ else:
             "Machine": "machine",
             "State": "console",
             "flat": "machine.loading",
-            "load": "machine.loading",
+            "load": "storage.starting",
         },
     )

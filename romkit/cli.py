@@ -1,20 +1,19 @@
 """The `romkit` command."""
 
-import re
 from pathlib import Path
 
 import click
 
 from romkit import ines
 from romkit.assembler.assembly import assemble
-from romkit.commandline import FILE, SETTINGS, count, echo, run
+from romkit.commandline import FILE, SETTINGS, count, define, echo, run, say
 from romkit.disassembler.image import MEMORY_SIZE
 from romkit.disassembler.source import MAX_INPUT, Entry, disassemble_raw, disassemble_rom
 from romkit.errors import Error
-from romkit.expressions import ASM6_NAME, ExpressionError, parse_number
 from romkit.files import FileKind, encode, read_bytes
 from romkit.listing import listing
 from romkit.outputs import Outputs
+from romkit.patches import apply_patch, make_patch
 from romkit.symbol_files import labels_of, read_symbols, symbol_files, symbols_beside
 from romkit.symbol_files.writing import has_comments
 
@@ -23,16 +22,6 @@ from romkit.symbol_files.writing import has_comments
 @click.version_option(package_name="nes6502", message="romkit %(version)s")
 def app() -> None:
     """A 6502 toolchain for NES cartridges."""
-
-
-def _define(text: str) -> tuple[str, int]:
-    name, has_value, value = text.partition("=")
-    if not re.fullmatch(ASM6_NAME, name):
-        raise click.BadParameter(f"{name!r} is not a name", param_hint="-D")
-    try:
-        return name, parse_number(value) if has_value else 1
-    except ExpressionError as error:
-        raise click.BadParameter(str(error), param_hint="-D") from None
 
 
 @app.command()
@@ -48,6 +37,8 @@ def _define(text: str) -> tuple[str, int]:
     "--define",
     "-D",
     "-d",
+    "definitions",
+    type=define,
     multiple=True,
     metavar="NAME[=VALUE]",
     help="Define a name, as 1 unless a value is given. Can be repeated.",
@@ -65,13 +56,13 @@ def _define(text: str) -> tuple[str, int]:
 def asm(
     source: Path,
     output: Path | None,
-    define: tuple[str, ...],
+    definitions: tuple[tuple[str, int], ...],
     listing_path: Path | None,
     symbols: bool,
     quiet: bool,
 ) -> None:
     """Assemble source in asm6's syntax."""
-    defines = dict(map(_define, define))
+    defines = dict(definitions)
     with Outputs() as outputs:
         assembly = assemble(source, defines=defines)
         if not assembly.data:
@@ -154,6 +145,42 @@ def dis(
             outputs.keep_old(output, lambda old: old.strip() and old != encode(text))
             outputs.write(output, text)
     echo(f"Wrote {output}\n" if output else text, end="")
+
+
+def _rom_bytes(path: Path) -> bytes:
+    is_zipped = path.suffix.lower() == ".zip"
+    return ines.read_file(path) if is_zipped else read_bytes(path, ines.MAX_FILE_SIZE)
+
+
+@app.command()
+@click.argument("rom", type=FILE)
+@click.argument("patch_path", metavar="PATCH", type=FILE)
+@click.option("--output", "-o", type=FILE, required=True, metavar="FILE", help="Where to write.")
+@click.option("--headerless", is_flag=True, help="The IPS patch does not count the ROM's header.")
+def patch(rom: Path, patch_path: Path, output: Path, headerless: bool) -> None:
+    """Apply an IPS or BPS patch."""
+    with Outputs() as outputs:
+        result = apply_patch(patch_path, _rom_bytes(rom), headerless)
+        outputs.claim(output, FileKind.ROM)
+        outputs.write(output, result)
+    echo(f"Wrote {output} ({len(result):,} bytes)")
+
+
+@app.command()
+@click.argument("old", type=FILE)
+@click.argument("new", type=FILE)
+@click.option(
+    "--output", "-o", type=FILE, required=True, metavar="FILE", help="Ends in .ips or .bps."
+)
+def diff(old: Path, new: Path, output: Path) -> None:
+    """Make the patch that turns one file into another."""
+    with Outputs() as outputs:
+        before, after = _rom_bytes(old), _rom_bytes(new)
+        outputs.claim(output, FileKind.PATCH)
+        outputs.write(output, made := make_patch(output, before, after))
+    if before == after:
+        say(f"warning: {old} and {new} are the same, so the patch changes nothing")
+    echo(f"Wrote {output} ({len(made):,} bytes)")
 
 
 @app.command()

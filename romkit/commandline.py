@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 
 from romkit.errors import Error
-from romkit.expressions import parse_number
+from romkit.expressions import ASM6_NAME, parse_number
 from romkit.signals import STOPPING_SIGNALS, Stopped, handling, stop
 
 FAILED = 1
@@ -30,6 +30,17 @@ def count(text: str | int) -> int:
     if number < 0:
         raise click.BadParameter(f"{text} is negative")
     return number
+
+
+def define(text: str) -> tuple[str, int]:
+    """The type of `-D`."""
+    name, has_value, value = text.partition("=")
+    if not re.fullmatch(ASM6_NAME, name):
+        raise click.BadParameter(f"{name!r} is not a name")
+    try:
+        return name, parse_number(value) if has_value else 1
+    except Error as error:
+        raise click.BadParameter(str(error)) from None
 
 
 def printable(text: object) -> str:

@@ -209,8 +209,13 @@ def _describe_other(data: bytes) -> str:
 
 def read(path: str | Path) -> Rom:
     """The cartridge in a `.nes` file, or in a `.zip` that holds one."""
+    return parse(read_file(path), str(path))
+
+
+def read_file(path: str | Path) -> bytes:
+    """The same, as the bytes that a patch counts."""
     data = read_bytes(path, MAX_FILE_SIZE)
-    return parse(_unzip(data, path) if data.startswith(b"PK") else data, str(path))
+    return _unzip(data, path) if data.startswith(b"PK") else data
 
 
 def _unzip(data: bytes, path: str | Path) -> bytes:

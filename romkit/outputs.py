@@ -18,7 +18,7 @@ from romkit.files import FileKind, encode, explained, noting_reads
 # People write these by hand, so their names are refused even where no file has one yet.
 _HANDWRITTEN = (FileKind.SOURCE, FileKind.SETTINGS)
 # Each is a later moment of the one that it replaces.
-_CARRIED_ON = (FileKind.STATE, FileKind.RECORDING, FileKind.DATABASE)
+_CARRIED_ON = (FileKind.STATE, FileKind.RECORDING, FileKind.DATABASE, FileKind.PATCH)
 _IGNORES_CASE = sys.platform in ("darwin", "win32")
 
 

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import TypeAlias
 
 import romkit
+from nes6502 import load
 from nes6502.benchmark.comparison import Comparison, Ranked, Trial, seconds
 from nes6502.benchmark.libretro import Core, debian_nestopia
 from nes6502.console.pad import button_mask
 from nes6502.machine import Machine
-from nes6502.machine.loading import load
 from romkit.errors import Error
 
 _PROGRAMS = Path(__file__).parent / "programs"

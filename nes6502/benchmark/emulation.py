@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 import romkit
+from nes6502 import flat, load
 from nes6502.benchmark.comparison import Comparison, Trial, seconds
 from nes6502.machine import Machine
-from nes6502.machine.loading import flat, load
 from nes6502.program.game import open_game
 from romkit import ines
 

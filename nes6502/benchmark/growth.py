@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import TypeAlias
 
 import romkit
+from nes6502 import load
 from nes6502.benchmark.comparison import Comparison, seconds
 from nes6502.lab import exact_odds
-from nes6502.machine.loading import load
 from nes6502.program.game import open_game
 from nes6502.replay.recording import PadChange, Recording
 from nes6502.storage.opening import open_stored

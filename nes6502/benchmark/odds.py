@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+from nes6502 import load
 from nes6502.benchmark.comparison import Comparison, seconds
 from nes6502.benchmark.startup import warm_start
 from nes6502.lab import Skill, exact_odds, measure, run_experiment
 from nes6502.lab.experiments.plan import built_in_experiments, read_plan
 from nes6502.machine import game_of
-from nes6502.machine.loading import load
 from nes6502.program.description import built_in_games
 
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+from nes6502 import load
 from nes6502.benchmark.comparison import Comparison, seconds
 from nes6502.benchmark.startup import warm_start
 from nes6502.lab import chances, influence
-from nes6502.machine.loading import load
 
 
 def timing(_folder: Path) -> Iterator[Comparison]:

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
+from nes6502 import load
 from nes6502.benchmark.comparison import Comparison, seconds
 from nes6502.benchmark.startup import warm_start
 from nes6502.machine import Machine, console_of
-from nes6502.machine.loading import load
 from nes6502.program.game import open_game
 from nes6502.testing.coverage import Meter
 from nes6502.testing.workbench import RunningTest, Workbench

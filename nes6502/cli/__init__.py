@@ -15,6 +15,7 @@ from romkit import commandline
 _COMMANDS = (
     "bench",
     "chances",
+    "compare",
     "debug",
     "experiment",
     "export",

@@ -2,17 +2,20 @@
 
 import json
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from nes6502.cli.options import GAME_HELP, json_option, picture, settling_options, sigma
-from nes6502.cli.start import Start, start_options
+from nes6502.cli.start import open_at_end, start_options
 from nes6502.cli.waiting import progress
 from nes6502.program.description import ChancesTable
 from romkit.commandline import count, echo, say
 from romkit.files import FileKind
 from romkit.outputs import Outputs
+
+if TYPE_CHECKING:
+    from nes6502.storage.start import Start
 
 
 @click.command(epilog=GAME_HELP)
@@ -35,14 +38,14 @@ from romkit.outputs import Outputs
 @click.option("--plot", type=picture, metavar="FILE.png", help="Draw the shares for each wait.")
 @json_option
 def chances(
-    start: Start, jitter: float | None, plot: Path | None, as_json: bool, **question: Any
+    start: "Start", jitter: float | None, plot: Path | None, as_json: bool, **question: Any
 ) -> None:
     """Find what each frame of a press is worth, over the game's hidden luck.
 
     Options that are left out come from the [chances] table of the game's description.
     """
     with Outputs() as outputs:
-        machine = start.open_at_end()
+        machine = open_at_end(start)
         outputs.claim(plot, FileKind.PICTURE)
         from nes6502 import lab
         from nes6502.cli.chances_report import as_data, labels_for, print_chances

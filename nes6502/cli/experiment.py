@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from nes6502.cli.options import json_option, picture, sav_option
+from nes6502.cli.options import json_option, picture
 from nes6502.cli.output import print_table
+from nes6502.cli.start import require_one_start, start_options_for_any_game
 from nes6502.cli.waiting import load_core, progress
 from romkit.commandline import FILE, count, echo, say
 from romkit.files import FileKind, note_reads
@@ -18,10 +19,12 @@ from romkit.outputs import Outputs
 
 if TYPE_CHECKING:
     from nes6502.lab import Estimate, ExperimentReport
+    from nes6502.storage.start import Start
 
 
 @click.command()
 @click.argument("source", metavar="FILE.toml")
+@start_options_for_any_game
 @click.option(
     "--database", type=FILE, metavar="FILE", help="Where samples go; by default, the cache folder."
 )
@@ -32,9 +35,9 @@ if TYPE_CHECKING:
 )
 @click.option("--seed", type=count, metavar="N", help="The seed, in place of the file's.")
 @click.option("--workers", type=count, metavar="N", help="Threads; by default, one a core.")
-@sav_option
 @json_option
 def experiment(
+    start: "Start",
     source: str,
     database: Path | None,
     csv: Path | None,
@@ -42,7 +45,6 @@ def experiment(
     trials: int | None,
     seed: int | None,
     workers: int | None,
-    sav: Path | None,
     as_json: bool,
 ) -> None:
     """Run an experiment, and compare its conditions.
@@ -52,6 +54,7 @@ def experiment(
     """
     if 0 in (trials, workers):
         raise click.UsageError("--trials and --workers are at least 1")
+    require_one_start(start)
     load_core()
     from nes6502.lab.experiments.plan import read_plan
     from nes6502.lab.experiments.report import read_report, write_samples
@@ -63,7 +66,7 @@ def experiment(
             database = Path(source)
             note_reads({database: FileKind.DATABASE})
         else:
-            plan = read_plan(source, trials=trials, seed=seed, sav=sav)
+            plan = read_plan(source, trials=trials, seed=seed, start=start)
             database = database or default_database(plan)
             outputs.claim(database, FileKind.DATABASE)
         outputs.claim(csv, FileKind.OTHER)

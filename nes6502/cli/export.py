@@ -4,7 +4,9 @@ from pathlib import Path
 
 import click
 
-from nes6502.cli.options import DEFAULT_GAME
+from nes6502.cli.start import edit_options
+from nes6502.program import DEFAULT_GAME
+from nes6502.program.edits import Edits
 from romkit.commandline import echo
 from romkit.errors import Error
 from romkit.files import FileKind
@@ -13,7 +15,8 @@ from romkit.outputs import Outputs
 
 @click.command()
 @click.argument("paths", nargs=-1, required=True, metavar="[GAME] FILE.nes")
-def export(paths: tuple[str, ...]) -> None:
+@edit_options
+def export(paths: tuple[str, ...], edits: Edits) -> None:
     """Write a game's ROM, with symbol files for Mesen and FCEUX beside it."""
     from nes6502.program.game import open_game
     from romkit.symbol_files import symbol_files
@@ -22,8 +25,10 @@ def export(paths: tuple[str, ...]) -> None:
     target = Path(paths[-1])
     if len(paths) > 2 or (len(paths) == 1 and target.suffix.lower() != ".nes"):
         raise click.UsageError("give a game and a file, such as: doki doki.nes")
+    if edits.codes:
+        raise Error(f"{edits.codes[0]} acts on the CPU's reads, so a ROM file cannot hold it")
     with Outputs() as outputs:
-        game = open_game(paths[0] if len(paths) == 2 else DEFAULT_GAME)
+        game = open_game(paths[0] if len(paths) == 2 else DEFAULT_GAME, edits)
         if not game.rom:
             raise Error(f"{game.path} has no iNES header, so it is not a cartridge; use romkit asm")
         outputs.claim(target, FileKind.ROM)

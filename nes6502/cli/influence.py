@@ -1,35 +1,42 @@
 """`nes6502 influence`."""
 
 import json
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from nes6502.cli.options import GAME_HELP, json_option, press_option, settling_options
+from nes6502.cli.options import GAME_HELP, json_option, settling_options
 from nes6502.cli.output import print_table
-from nes6502.cli.start import Start, start_options
+from nes6502.cli.start import open_at_end, start_options
 from nes6502.cli.waiting import progress
 from romkit.commandline import echo
 
 if TYPE_CHECKING:
     from nes6502.lab import Influence
+    from nes6502.storage.start import Start
 
 
 @click.command(epilog=GAME_HELP)
 @start_options
-@press_option
 @settling_options
 @json_option
-def influence(start: Start, press: tuple[str, ...], as_json: bool, **question: Any) -> None:
+def influence(start: "Start", as_json: bool, **question: Any) -> None:
     """Find the bytes of RAM that decide an outcome, by trying other values in each.
 
     Options that are left out come from the game's description.
     """
-    machine = start.open_at_end()
+    machine = open_at_end(replace(start, presses=(), pokes=()))
     from nes6502 import lab
 
     with progress("Trying bytes") as report:
-        found = lab.influence(machine, press=",".join(press) or None, **question, report=report)
+        found = lab.influence(
+            machine,
+            press=",".join(start.presses) or None,
+            pokes=start.pokes,
+            **question,
+            report=report,
+        )
     if as_json:
         rows = [
             {"address": each.address, "name": each.name, "outcomes": each.outcomes}

@@ -1,33 +1,32 @@
 """`nes6502 odds`."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 import click
 
 from nes6502.cli.options import (
-    DEFAULT_GAME,
     GAME_HELP,
     json_option,
     picture,
-    poke_option,
-    sav_option,
     sigma,
 )
-from nes6502.cli.start import Start
+from nes6502.cli.start import open_at_end, start_options_for_any_game
+from nes6502.program import DEFAULT_GAME
 from romkit.commandline import count, echo, say
 from romkit.files import FileKind
 from romkit.outputs import Outputs
 
 if TYPE_CHECKING:
     from nes6502.cli.odds_report import Findings
+    from nes6502.storage.start import Start
 
 
 @click.command(epilog=GAME_HELP)
 @click.argument("games", nargs=-1, metavar="[GAME]...")
-@poke_option
-@sav_option
+@start_options_for_any_game
 @click.option(
     "--jitter", type=sigma, metavar="SIGMA", help="The best play for this timing error, in frames."
 )
@@ -45,9 +44,8 @@ if TYPE_CHECKING:
 @click.option("--check", is_flag=True, help="Exit 1 if what the game claims is false.")
 @json_option
 def odds(
+    start: "Start",
     games: tuple[str, ...],
-    poke: tuple[str, ...],
-    sav: Path | None,
     jitter: float | None,
     spins: int,
     seed: int,
@@ -61,9 +59,12 @@ def odds(
     about_timing = jitter is not None or plot
     if check and about_timing:
         raise click.UsageError("--check goes with neither --jitter nor --plot")
-    games = tuple(each for game in games or [DEFAULT_GAME] for each in _machines_of(game))
+    if not start.stored:
+        games = tuple(each for game in games or [DEFAULT_GAME] for each in _machines_of(game))
     with Outputs() as outputs:
-        machines = [Start(game, poke, sav=sav).open_at_end() for game in games]
+        machines = [open_at_end(replace(start, game=game)) for game in games] or [
+            open_at_end(start)
+        ]
         outputs.claim(plot, FileKind.PICTURE)
         from nes6502.cli.measure_report import report_measures
         from nes6502.cli.odds_report import as_data, investigate, print_findings

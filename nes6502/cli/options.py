@@ -6,32 +6,14 @@ from pathlib import Path
 
 import click
 
+from nes6502.program import DEFAULT_GAME
 from romkit.commandline import FILE, count
 
-DEFAULT_GAME = "doki"
 GAME_HELP = (
     "GAME is a built-in game's name, a description (.toml), a ROM (.nes) or source (.asm)."
     f" It is {DEFAULT_GAME} when left out. A .state or .recording file can stand in for it."
 )
 
-poke_option = click.option(
-    "--poke",
-    multiple=True,
-    metavar="KEY=VALUES",
-    help="Poke bytes first, such as SlotIcon=6,2,5. Can be repeated.",
-)
-press_option = click.option(
-    "--press",
-    multiple=True,
-    metavar="BUTTON@N,...",
-    help="Hold a button for one frame, after N frames of this run.",
-)
-sav_option = click.option(
-    "--sav",
-    type=FILE,
-    metavar="FILE",
-    help="Power on with this file in battery RAM. Only play writes to it.",
-)
 record_option = click.option(
     "--record", type=FILE, metavar="FILE", help="Write the input to a recording."
 )

@@ -10,8 +10,8 @@ import click
 
 from nes6502.cli.options import GAME_HELP, record_option, sigma
 from nes6502.cli.output import say_no_window
-from nes6502.cli.run import print_state, run_frames
-from nes6502.cli.start import Start, start_options
+from nes6502.cli.run import print_state
+from nes6502.cli.start import open_as_replay, run_frames, start_options
 from nes6502.cli.waiting import load_core
 from nes6502.ui import NoDisplayError
 from romkit.commandline import echo
@@ -21,6 +21,7 @@ from romkit.outputs import Outputs
 
 if TYPE_CHECKING:
     from nes6502.debug.history import History
+    from nes6502.storage.start import Start
     from nes6502.ui.play.activity import Activity
     from nes6502.ui.play.playing import Playing
 
@@ -37,7 +38,7 @@ _PATIENCE = 1200  # frames
 )
 @click.option("--train", is_flag=True, help="Learn the timing, on free spins that start slow.")
 def play(
-    start: Start,
+    start: "Start",
     record: Path | None,
     auto: bool,
     jitter: float | None,
@@ -49,9 +50,12 @@ def play(
     if train and (auto or record):
         raise click.UsageError("--train goes with neither --auto nor --record")
     with Outputs() as outputs:
-        playback, replaying, sav = start.open(to_play=True)
+        playback, replaying, sav = open_as_replay(start, to_play=True)
         if replaying and (auto or train):
-            raise click.UsageError("a replay has its own player, so neither --auto nor --train")
+            raise click.UsageError(
+                "a replay has its own player, as have presses and timed pokes,"
+                " so neither --auto nor --train"
+            )
         from nes6502.cli import coaching
         from nes6502.cli.record import recorded
         from nes6502.storage.recordings import claim_recording
@@ -76,8 +80,9 @@ def play(
                 _play_in_terminal(playing, replaying)
 
 
-def _show(start: Start, activity: "Activity") -> None:
+def _show(start: "Start", activity: "Activity") -> None:
     from nes6502.machine import game_of
+    from nes6502.storage.start import Start
     from nes6502.ui import play as window
     from nes6502.ui.play.lobby import Lobby
     from nes6502.ui.play.playing import Playing
@@ -86,7 +91,7 @@ def _show(start: Start, activity: "Activity") -> None:
     own_name = game_of(activity.machine).name
 
     def open_game(name: str) -> Playing:
-        return Playing(*(start if name == own_name else Start(name)).open(to_play=True))
+        return Playing(*open_as_replay(start if name == own_name else Start(name), to_play=True))
 
     window.show(Lobby(activity, own_name, open_game))
 

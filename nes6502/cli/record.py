@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from nes6502.errors import JamError
+from nes6502.errors import JamError, TimeLimitError
 from nes6502.machine import game_of
 from nes6502.replay.playback import Playback
 from nes6502.storage.recordings import cuts_short, recording_text
@@ -13,8 +13,13 @@ from romkit.outputs import Outputs
 
 
 @contextmanager
-def recorded(playback: Playback, outputs: Outputs, path: Path | None) -> Iterator[None]:
-    """Writes what was played in the block. If a jam or Ctrl-C ends it, the drafts are kept."""
+def recorded(
+    playback: Playback, outputs: Outputs, path: Path | None, rounds_up: bool = False
+) -> Iterator[None]:
+    """Writes what was played in the block. If a failure or Ctrl-C ends it, the drafts are kept.
+
+    With `rounds_up`, a frame that the block stops in is recorded to its end.
+    """
 
     def write(last_frame: int) -> None:
         if not path:
@@ -34,4 +39,8 @@ def recorded(playback: Playback, outputs: Outputs, path: Path | None) -> Iterato
         write(playback.machine.frame + 1)
         outputs.commit()
         raise
-    write(playback.machine.frame)
+    except TimeLimitError:
+        write(playback.machine.frame)
+        outputs.commit()
+        raise
+    write(playback.next_whole_frame if rounds_up else playback.machine.frame)

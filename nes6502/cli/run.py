@@ -1,17 +1,17 @@
 """`nes6502 run`."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from nes6502.cli.options import GAME_HELP, json_option, picture, press_option, record_option, sound
-from nes6502.cli.start import Start, start_options
-from nes6502.cli.waiting import load_core, progress
-from nes6502.program.presses import parse_presses
+from nes6502.cli.options import GAME_HELP, json_option, picture, record_option, sound
+from nes6502.cli.start import begin, run_frames, start_options
+from nes6502.cli.waiting import load_core
+from nes6502.errors import TimeLimitError
 from romkit.commandline import FILE, count, echo, say
 from romkit.errors import Error
 from romkit.files import FileKind
@@ -19,11 +19,10 @@ from romkit.outputs import Outputs
 
 if TYPE_CHECKING:
     from nes6502.machine import Machine
-    from nes6502.replay.playback import Playback
-    from nes6502.replay.recording import Recording
+    from nes6502.replay.script import Script
+    from nes6502.storage.start import Start
 
-_DEFAULT_FRAMES = 60
-_FRAMES_BETWEEN_REPORTS = 500
+_DEFAULT_FRAMES, _DEFAULT_PATIENCE = 60, 600
 
 
 @click.command(epilog=GAME_HELP)
@@ -34,7 +33,11 @@ _FRAMES_BETWEEN_REPORTS = 500
     metavar="N",
     help=f"Frames to run: {_DEFAULT_FRAMES}, or all of a replay.",
 )
-@press_option
+@click.option(
+    "--until",
+    metavar="CONDITION",
+    help=f"Stop as soon as it holds, and fail if --frames, then {_DEFAULT_PATIENCE}, pass first.",
+)
 @click.option(
     "--show",
     multiple=True,
@@ -50,9 +53,9 @@ _FRAMES_BETWEEN_REPORTS = 500
 @record_option
 @json_option
 def run(
-    start: Start,
+    start: "Start",
     frames: int | None,
-    press: tuple[str, ...],
+    until: str | None,
     show: tuple[str, ...],
     screenshot: Path | None,
     wav: Path | None,
@@ -62,9 +65,8 @@ def run(
     as_json: bool,
 ) -> None:
     """Run with no window and print the state."""
-    presses = parse_presses(press)
     with Outputs() as outputs:
-        playback, replaying, _ = start.open()
+        (playback, replaying, _), script = begin(start)
         from nes6502.cli.record import recorded
         from nes6502.machine import game_of
         from nes6502.replay.recording import Recording
@@ -73,8 +75,10 @@ def run(
         machine, recording = playback.machine, playback.recording
         if frames is None:
             frames = recording.last_frame - machine.frame if replaying else _DEFAULT_FRAMES
+            frames = frames if until is None else max(frames, _DEFAULT_PATIENCE)
         carried = Recording(pads=[] if replaying else recording.pads)  # a state's own buttons
-        _add_presses(recording, {machine.frame + at: buttons for at, buttons in presses.items()})
+        _within(script, frames).add_to(playback)
+        stopping = _stopping(machine, until)
         keys = show or ([] if as_json else game_of(machine).description.show)
         _shown(machine, keys)  # a mistyped key should not cost a long run
         outputs.claim(screenshot, FileKind.PICTURE)
@@ -84,15 +88,15 @@ def run(
         claim_recording(outputs, record)
         if record and cuts_short(outputs, record, machine.frame + frames):
             raise Error(f"--frames {frames} would cut {record} short; choose another name")
-        if presses and max(presses) >= frames:
-            say(f"warning: the run ends after {frames} frames, before the press at {max(presses)}")
         load_core(picture=bool(screenshot), sound=bool(wav))
         with (
-            recorded(playback, outputs, record),
+            recorded(playback, outputs, record, rounds_up=until is not None),
             _tracing(machine, outputs, trace),
             _listening(machine, outputs, wav, frames) as write_sound,
+            stopping,
         ):
-            run_frames(playback, frames, write_sound)
+            if not run_frames(playback, frames, write_sound) and until is not None:
+                raise TimeLimitError(f"{until!r} did not hold within {frames} frames")
         if save_state:
             from nes6502.storage.states import state_text
 
@@ -105,29 +109,24 @@ def run(
     (_print_json if as_json else print_state)(machine, keys)
 
 
-def _add_presses(recording: "Recording", presses: Mapping[int, int]) -> None:
-    """Holds buttons on single frames, beside those that the recording holds."""
-    from nes6502.replay.recording import PadChange
-
-    frames = {*presses, *(frame + 1 for frame in presses), *(pad.frame for pad in recording.pads)}
-    pads, before = [], (0, 0)
-    for frame in sorted(frames):
-        first, second = recording.held(frame)
-        if (held := (first | presses.get(frame, 0), second)) != before:
-            pads.append(PadChange(frame, *held))
-            before = held
-    recording.pads = pads
+def _within(script: "Script", frames: int) -> "Script":
+    late = [f"press at {each.start}" for each in script.presses if each.start >= frames]
+    late += [f"poke at {each.frame}" for each in script.pokes if each.frame > frames]
+    if late:
+        say(f"warning: the run ends after {frames} frames, before the {late[-1]}")
+    return script._replace(pokes=[each for each in script.pokes if each.frame <= frames])
 
 
-def run_frames(
-    playback: "Playback", frames: int, after_each_part: Callable[[], None] = lambda: None
-) -> None:
-    machine, first = playback.machine, playback.machine.frame
-    with progress("Running") as report:
-        while (done := machine.frame - first) < frames:
-            report(done, frames)
-            playback.run_frames(min(frames - done, _FRAMES_BETWEEN_REPORTS))
-            after_each_part()
+def _stopping(machine: "Machine", until: str | None) -> AbstractContextManager[None]:
+    from nes6502.console.conditions import compile_expression
+    from nes6502.machine import console_of, scope_of
+
+    if until is None:
+        return nullcontext()
+    try:
+        return console_of(machine).until(compile_expression(until, scope_of(machine)))
+    except Error as error:
+        raise Error(f"--until {until}: {error}") from None
 
 
 @contextmanager
@@ -182,8 +181,8 @@ def _tracing(machine: "Machine", outputs: Outputs, path: Path | None) -> Iterato
 
 def _shown(machine: "Machine", keys: Iterable[str]) -> dict[str, int | list[int]]:
     from nes6502.machine import evaluate
+    from nes6502.machine.pokes import byte_key
     from nes6502.program.description import split_count
-    from nes6502.replay.pokes import byte_key
 
     shown: dict[str, int | list[int]] = {}
     for text in keys:

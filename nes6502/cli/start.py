@@ -1,117 +1,192 @@
-"""GAME, and the options that say where to start it."""
+"""GAME, and the options that say how to start it."""
 
 import random
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import click
 
-from nes6502.cli.options import DEFAULT_GAME, poke_option, sav_option
-from nes6502.cli.waiting import load_core
-from romkit.commandline import FILE, count, say
-from romkit.errors import Error
+from nes6502.cli.waiting import load_core, progress
+from nes6502.program.edits import Edits
+from nes6502.program.presses import parse_presses
+from romkit.commandline import FILE, count, define, say
 
 if TYPE_CHECKING:
     from nes6502.machine import Machine
-    from nes6502.program.game import Game
+    from nes6502.replay.playback import Playback
+    from nes6502.replay.script import Script
+    from nes6502.storage.start import Start
     from nes6502.storage.starting import Started
 
-_STORED_SUFFIXES = (".state", ".recording", ".json")
-_OPTIONS = (
-    click.argument("game", required=False),
-    poke_option,
+Command: TypeAlias = Callable[..., int | None]
+
+_FRAMES_BETWEEN_REPORTS = 500
+_EDIT_OPTIONS = (
+    click.option(
+        "--patch",
+        multiple=True,
+        metavar="FILE|CODE",
+        help="Apply an IPS or BPS patch, or a Game Genie code. Can be repeated.",
+    ),
+    click.option(
+        "--define",
+        "-D",
+        "definitions",
+        type=define,
+        multiple=True,
+        metavar="NAME[=VALUE]",
+        help="Define a name for the assembler. Can be repeated.",
+    ),
+)
+_START_OPTIONS = (
+    click.option(
+        "--poke",
+        multiple=True,
+        metavar="KEY=VALUES[@N]",
+        help="Poke bytes, such as SlotIcon=6,2,5: first, or after N frames. Can be repeated.",
+    ),
+    click.option(
+        "--press",
+        multiple=True,
+        metavar="BUTTON@N[-M],...",
+        help="Hold a button after N frames of this run: for one frame, or until after M.",
+    ),
     click.option("--state", type=FILE, metavar="FILE", help="Start from a save state."),
+    click.option("--any-rom", is_flag=True, help="Load the state although the ROM was edited."),
     click.option(
         "--replay", type=FILE, metavar="FILE", help="Play a recording or an FCEUX movie (.fm2)."
     ),
-    sav_option,
+    click.option(
+        "--sav",
+        type=FILE,
+        metavar="FILE",
+        help="Power on with this file in battery RAM. Only play writes to it.",
+    ),
+)
+_SEED_OPTIONS = (
     click.option("--seed", type=count, metavar="N", help="The seed of a game of chance."),
     click.option("--daily", is_flag=True, help="Take the seed from today's date, in UTC."),
 )
 
 
-class Start(NamedTuple):
-    game: str | None
-    pokes: tuple[str, ...] = ()
-    state: Path | None = None
-    replay: Path | None = None
-    seed: int | None = None
-    sav: Path | None = None
-
-    def open(self, to_play: bool = False) -> "Started":
-        """With `to_play`, a game that starts afresh gets its usual save and a random seed."""
-        named, path = self._find()
-        load_core()
-        from nes6502.machine import game_of
-        from nes6502.storage import battery, starting
-        from nes6502.storage.upgrades import RECORDING, STATE
-
-        if path:
-            format = STATE if self.state else RECORDING if self.replay else None
-            started = starting.start_stored(path, named, format)
-        else:
-            assert named
-            sav = self.sav or (battery.usual_path(named) if to_play else None)
-            named = battery.with_save(named, sav, must_exist=not to_play)
-            started = starting.start_game(named)._replace(sav=sav)
-        game, seed = game_of(started.playback.machine), self.seed
-        if to_play and seed is None and game.description.seed and not path:
-            seed = random.getrandbits(min(8 * game.description.seed.size, 24))
-            say(f"The seed is {seed}; --seed {seed} deals this game again.")
-        starting.add_pokes(started.playback, [*starting.seed_pokes(game, seed), *self.pokes])
-        return started
-
-    def open_at_end(self) -> "Machine":
-        """A game as `load` leaves it, a state, or the end of a recording, and then the pokes."""
-        playback = self._replace(pokes=()).open().playback
-        from nes6502.storage.starting import add_pokes
-
-        playback.run_frames(playback.recording.last_frame - playback.machine.frame)
-        add_pokes(playback, self.pokes)
-        return playback.machine
-
-    def _find(self) -> tuple["Game | None", Path | None]:
-        """The game, unless a stored file names it. Needs no numba, so mistakes show at once."""
-        from nes6502.program.game import open_game
-
-        source = DEFAULT_GAME if self.game is None else self.game
-        suffix = Path(source).suffix.lower()
-        if suffix == ".fm2":
-            raise Error(f"a movie does not say where its game is; give GAME --replay {source}")
-        in_place = Path(source) if suffix in _STORED_SUFFIXES else None
-        files = [file for file in (in_place, self.state, self.replay) if file]
-        if len(files) > 1:
-            raise click.UsageError("give one save state or one recording: each says where to start")
-        path = files[0] if files else None
-        if path and self.sav:
-            raise click.UsageError(f"--sav does not go with {path}, which has its own battery RAM")
-        names_its_game = path and path.suffix.lower() != ".fm2" and (in_place or self.game is None)
-        return None if names_its_game else open_game(source), path
+def _with_options(command: Command, *options: Callable[[Command], Command]) -> Command:
+    for option in reversed(options):
+        command = option(command)
+    return command
 
 
-def start_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Gives a command these options, as its first argument."""
+def edit_options(command: Command) -> Command:
+    """Gives a command `--patch` and `-D`, as `edits`."""
+
+    @wraps(command)
+    def with_edits(
+        patch: tuple[str, ...], definitions: tuple[tuple[str, int], ...], **others: Any
+    ) -> int | None:
+        return command(edits=Edits.of(patch, dict(definitions)), **others)
+
+    return _with_options(with_edits, *_EDIT_OPTIONS)
+
+
+def start_options_for_any_game(command: Command) -> Command:
+    """For a command that has its own arguments and its own `--seed`. It gets `start` first."""
 
     @wraps(command)
     def with_start(
-        game: str | None,
         poke: tuple[str, ...],
+        press: tuple[str, ...],
         state: Path | None,
         replay: Path | None,
-        seed: int | None,
-        daily: bool,
         sav: Path | None,
+        edits: Edits,
+        any_rom: bool,
         **others: Any,
-    ) -> None:
+    ) -> int | None:
+        from nes6502.storage.start import Start
+
+        parse_presses(press)  # a mistake need not wait for the game
+        return command(Start(None, poke, press, state, replay, None, sav, edits, any_rom), **others)
+
+    return _with_options(edit_options(with_start), *_START_OPTIONS)
+
+
+def start_options(command: Command) -> Command:
+    """Gives a command GAME and all the options, as its first argument."""
+    return click.argument("game", required=False)(game_and_seed_options(command))
+
+
+def game_and_seed_options(command: Command) -> Command:
+    """The same, for a command that declares GAME itself."""
+
+    @wraps(command)
+    def with_game(
+        start: "Start", game: str | None, seed: int | None, daily: bool, **others: Any
+    ) -> int | None:
         if daily and seed is not None:
             raise click.UsageError("give either --seed or --daily")
         seed = int(time.strftime("%Y%m%d", time.gmtime())) if daily else seed
-        command(Start(game, poke, state, replay, seed, sav), **others)
+        return command(replace(start, game=game, seed=seed), **others)
 
-    decorated: Callable[..., None] = with_start
-    for option in reversed(_OPTIONS):
-        decorated = option(decorated)
-    return decorated
+    return start_options_for_any_game(_with_options(with_game, *_SEED_OPTIONS))
+
+
+def require_one_start(start: "Start") -> None:
+    if len(start.stored) > 1:
+        raise click.UsageError("give one save state or one recording: each says where to start")
+    if start.stored and start.sav:
+        raise click.UsageError(
+            f"--sav does not go with {start.stored[0]}, which has its own battery RAM"
+        )
+
+
+def begin(start: "Start", to_play: bool = False) -> tuple["Started", "Script"]:
+    """With the presses and pokes that are still to be added."""
+    require_one_start(start)
+    if start.any_rom and not start.stored:
+        raise click.UsageError("--any-rom is for a save state, so it needs --state")
+    named = start.named_game()
+    load_core()
+    from nes6502.machine import game_of
+    from nes6502.storage import starting
+
+    started = starting.begin(start, named, to_play)
+    machine = started.playback.machine
+    place = game_of(machine).description.seed
+    if to_play and start.seed is None and place and not start.stored:
+        start = replace(start, seed=random.getrandbits(min(8 * place.size, 24)))
+        say(f"The seed is {start.seed}; --seed {start.seed} deals this game again.")
+    return started, starting.script_of(start, machine)
+
+
+def open_as_replay(start: "Start", to_play: bool = False) -> "Started":
+    """For a window, in which presses and timed pokes are a recording that is yet to play."""
+    started, script = begin(start, to_play)
+    script.add_to(playback := started.playback)
+    end = playback.machine.frame + script.frames
+    playback.recording.last_frame = max(playback.recording.last_frame, end)
+    return started._replace(replaying=started.replaying or script.frames > 0)
+
+
+def open_at_end(start: "Start") -> "Machine":
+    """A game as `load` leaves it, and then after the presses and pokes."""
+    (playback, *_), script = begin(start)
+    from nes6502.storage.starting import play_through
+
+    play_through(playback, script, run_frames)
+    return playback.machine
+
+
+def run_frames(
+    playback: "Playback", frames: int, after_each_part: Callable[[], None] = lambda: None
+) -> bool:
+    """True if a condition ends it."""
+    machine, first, has_met = playback.machine, playback.machine.frame, False
+    with progress("Running") as report:
+        while not has_met and (done := machine.frame - first) < frames:
+            report(done, frames)
+            has_met = playback.run_frames(min(frames - done, _FRAMES_BETWEEN_REPORTS))
+            after_each_part()
+    return has_met

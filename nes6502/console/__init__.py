@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from nes6502.console.program_memory import FRAME_UNTIL, GUARD, SAMPLED, UNTIL
 from nes6502.console.saved_state import State
 from nes6502.core import kinds, reasons
-from nes6502.core.sizes import MOST_SAMPLED
+from nes6502.core.sizes import MOST_GENIE_CODES, MOST_SAMPLED
 from nes6502.core.timing import (
     CYCLES_PER_FRAME,
     CYCLES_PER_SECOND,
@@ -22,6 +22,7 @@ __all__ = [
     "FRAMES_PER_SECOND",
     "FRAME_UNTIL",
     "GUARD",
+    "MOST_GENIE_CODES",
     "MOST_SAMPLED",
     "NEVER",
     "ROM_IDS",

@@ -4,12 +4,13 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nes6502.console import cartridge, video
 from nes6502.console.addresses import Address, Banks, spread
 from nes6502.console.link import Link, as_array, bytes_of
 from nes6502.console.logs import ROM_IDS
-from nes6502.core import boards, flags, layout
+from nes6502.core import boards, flags, genie, layout
 from nes6502.core.jit import plain
 from nes6502.core.requests import MAP_BANKS, PEEK, POKE
 from nes6502.core.sizes import PRG_BANK, PRG_SIZE, PRG_START
@@ -31,7 +32,10 @@ class AddressSpace:
         self._tracks_unwritten = False
         self._original_prg = cartridge.insert(rom, link.nes) if rom else b""
         self.prg_size = len(self._original_prg)
-        self.patches = _NO_PATCHES  # PRG offset to value; replaced on change, so states share it
+        self._chr = bytes_of(link.nes.chr)
+        self._original_chr = bytes(self._chr[: link.nes.board.chr_size if rom and rom.chr else 0])
+        # By offset into PRG ROM, and on into CHR ROM. It is replaced on change, so states share it.
+        self.patches = _NO_PATCHES
         self._ram = [slice(0x800 if rom else 0x10000)]
         self._ram += [slice(0x6000, 0x8000)] if rom and rom.prg_ram_size else []
         if rom:
@@ -94,7 +98,11 @@ class AddressSpace:
 
     def peek_at(self, address: Address) -> int:
         cpu, offset = address
-        return self.peek(cpu) if offset is None else self._prg[offset % PRG_SIZE]
+        if offset is None:
+            return self.peek(cpu)
+        own = self._prg[offset % PRG_SIZE]
+        has_code = 0x8000 <= cpu <= 0xFFFF and self._flags[cpu] & flags.PORT
+        return plain(genie.answer)(self._nes, cpu, own) if has_code else own
 
     def _poke_port(self, address: int, value: int) -> None:
         with video.AsInVerticalBlank(self._link):
@@ -103,6 +111,14 @@ class AddressSpace:
                     self._serve(POKE, _OAM_DATA, self.peek(source))
             else:
                 self._serve(POKE, address, value)
+
+    def ram_addresses(self) -> NDArray[np.int64]:
+        """The console's and the cartridge's."""
+        return np.concatenate([np.arange(part.start or 0, part.stop) for part in self._ram])
+
+    def ram(self) -> NDArray[np.uint8]:
+        """A copy, in which only `ram_addresses` mean anything."""
+        return np.array(self._memory[:0x10000])
 
     def plain_bytes(self) -> bytes:
         """All 64 KiB, with nothing of use at ports and mirrors."""
@@ -127,15 +143,23 @@ class AddressSpace:
                 self._memory[target] = value
                 self._flags[target] &= _WRITTEN
         if patches:
-            patches, original = {**self.patches, **patches}, self._original_prg
-            self.patch({at: value for at, value in patches.items() if value != original[at]})
+            self.poke_rom(patches)
+
+    def _in_rom(self, offset: int) -> tuple[memoryview, int, int]:
+        """The chip that has this offset, the place in it, and the cartridge's own byte there."""
+        if offset < self.prg_size:
+            return self._prg, offset, self._original_prg[offset]
+        return self._chr, offset - self.prg_size, self._original_chr[offset - self.prg_size]
+
+    def poke_rom(self, values: Mapping[int, int]) -> None:
+        patches = {**self.patches, **values}
+        self.patch({at: value for at, value in patches.items() if value != self._in_rom(at)[2]})
 
     def patch(self, patches: Mapping[int, int]) -> None:
-        """Makes PRG ROM the cartridge's own, but for these bytes, and maps its banks afresh."""
-        for offset in self.patches:
-            self._prg[offset] = self._original_prg[offset]
-        for offset, value in patches.items():
-            self._prg[offset] = value
+        """Makes the ROM the cartridge's own, but for these bytes, and maps its banks afresh."""
+        for offset in {*self.patches, *patches}:
+            chip, place, own = self._in_rom(offset)
+            chip[place] = patches.get(offset, own)
         self.patches = patches
         self._serve(MAP_BANKS, 0, 0)
 

@@ -1,16 +1,18 @@
 """Putting a cartridge into the core's record."""
 
 import hashlib
+from collections.abc import Sequence
 
 import numpy as np
 
 from nes6502.console.link import as_array, bytes_of
-from nes6502.core import boards, flags
+from nes6502.core import boards, flags, genie
 from nes6502.core.boards import bnrom
 from nes6502.core.boards.cartridge import FOUR_SCREEN, HORIZONTAL, LOWER_SCREEN, VERTICAL
 from nes6502.core.record import Nes
 from nes6502.core.sizes import PRG_BANK, PRG_START
 from romkit.ines import Mirroring, Rom
+from romkit.patches.genie import GenieCode
 
 _MIRRORING = {
     Mirroring.HORIZONTAL: HORIZONTAL,
@@ -42,6 +44,15 @@ def insert(rom: Rom, nes: Nes) -> bytes:
         traps[bnrom.NINA_PORTS : 0x8000] |= flags.ROM  # so that writes go to the mapper
     bytes_of(nes.memory)[0x7000 : 0x7000 + len(rom.trainer)] = rom.trainer
     return prg
+
+
+def plug_in_genie(codes: Sequence[GenieCode], nes: Nes) -> None:
+    traps = as_array(nes.flags, np.uint8)
+    for index, (address, value, compare) in enumerate(codes):
+        nes.genie.addresses[index], nes.genie.values[index] = address, value
+        nes.genie.compares[index] = genie.ANY_BYTE if compare is None else compare
+        traps[address] |= flags.PORT
+        traps[address - 2 : address + 1] |= flags.BARRIER  # the instructions that may hold it
 
 
 def _is_nina(rom: Rom) -> bool:

@@ -18,6 +18,7 @@ from nes6502.console.program_memory import FRAME_UNTIL, GUARD, SAMPLED, SCRATCH,
 from nes6502.console.released import FirstReleaseNames
 from nes6502.console.saved_state import State
 from nes6502.console.sound import Mixer
+from nes6502.console.stores import Stores
 from nes6502.console.tallies import Tallies
 from nes6502.core import flags, kinds, reasons
 from nes6502.core.apu.mixer import mix
@@ -30,6 +31,7 @@ from nes6502.core.requests import ARRIVE, EVALUATE, RESET, RUN
 from nes6502.core.timing import DOTS_PER_FRAME, DOTS_PER_LINE, GET_CYCLE, NEVER
 from romkit.errors import Error
 from romkit.ines import Rom
+from romkit.patches.genie import GenieCode
 
 Words: TypeAlias = Sequence[int] | NDArray[np.int64]  # a compiled expression
 
@@ -85,7 +87,9 @@ class _Hearing:
 class Console(FirstReleaseNames):
     """An NES with a cartridge or, without one, a 6502 with 64 KiB of plain RAM."""
 
-    def __init__(self, rom: Rom | None = None, decimal: bool = False) -> None:
+    def __init__(
+        self, rom: Rom | None = None, decimal: bool = False, codes: Sequence[GenieCode] = ()
+    ) -> None:
         self.rom = rom
         self.identity = cartridge.identify(rom) if rom else "flat-decimal" if decimal else "flat"
         self._link = link = Link()
@@ -96,6 +100,8 @@ class Console(FirstReleaseNames):
         self._flags[-3:] = flags.BARRIER  # PC may wrap round
         self._hits = as_array(nes.hits, BUS_CYCLE)
         self.cpu, self.memory, self.logs = Processor(link), AddressSpace(link, rom), Logs(nes)
+        cartridge.plug_in_genie(codes, nes)
+        self.stores = Stores(link, self.memory)
         self.between_strides: Callable[[], None] | None = None  # it can end a run by raising
         self._mixer: Mixer | None = None
         self.tallies: Tallies | None = None

@@ -363,9 +363,10 @@ def fill(nes: Nes, rom: Rom | None, fields: Any) -> dict[int, int]:
             raise Error(f"memory.{name} cannot hold ${min(strays):02X}")
         memory[:] = data
     for index, patch in enumerate(fields.rom_patches if rom else ()):
-        if patch.offset >= nes.board.prg_size:
+        size = nes.board.prg_size + nes.board.chr_size * (not nes.board.chr_is_ram)
+        if patch.offset >= size:
             where = f"rom_patches[{index}].offset"
-            raise out_of_range(where, patch.offset, 0, nes.board.prg_size - 1)
+            raise out_of_range(where, patch.offset, 0, size - 1)
     return {patch.offset: patch.value for patch in fields.rom_patches}
 
 

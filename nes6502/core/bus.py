@@ -87,7 +87,7 @@ def _transfer(nes: Nes, address: int, value: int, kind: int) -> int:
         elif not traps & flags.FROZEN:
             nes.memory[target] = value
         regs.data_bus = value
-        if not traps & flags.PORT:
+        if not traps & flags.PORT or traps & flags.ROM:
             note_store(nes)
     if kind < WRITE and (target == polls.PPU_STATUS or target == polls.APU_STATUS):
         polls.note(nes, target, value)

@@ -1,6 +1,6 @@
 """The run loop, and `serve`, through which Python runs the machine."""
 
-from nes6502.core import cpu, flags, idle, kinds, reasons, requests, sizes, tally
+from nes6502.core import cpu, flags, genie, idle, kinds, reasons, requests, sizes, tally
 from nes6502.core.boards.cartridge import follow_prg_banks, follow_video_mapping
 from nes6502.core.devices import ask
 from nes6502.core.direct import DECODED, limit_before_event, needs_engine, run_directly
@@ -26,7 +26,10 @@ def _log_step(nes: Nes, kind: int) -> None:
     entry.pc, entry.offset = regs.pc, rom_offset(nes, regs.pc)
     entry.a, entry.x, entry.y, entry.s, entry.p = regs.a, regs.x, regs.y, regs.sp, get_status(regs)
     for index in range(3):
-        entry.code[index] = byte_at(nes, unmirror(nes, (regs.pc + index) & 0xFFFF))
+        address = unmirror(nes, (regs.pc + index) & 0xFFFF)
+        entry.code[index] = byte_at(nes, address)
+        if address >= 0x8000 and nes.flags[address] & flags.PORT:
+            entry.code[index] = genie.answer(nes, address, byte_at(nes, address))
     for slot in range(4):
         entry.banks[slot] = nes.cart.mapping.prg_banks[slot] >> 13
 

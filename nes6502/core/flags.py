@@ -1,6 +1,6 @@
 """The bits of `nes.flags`, a byte for each address. Each can send an access to the bus."""
 
-PORT = 0x01  # not plain memory: a device, a mirror or nothing
+PORT = 0x01  # not plain memory: a device, a mirror, a Game Genie's address or nothing
 ROM = 0x02
 BARRIER = 0x04  # an instruction that starts here, or writes here, is not run directly
 WATCH_READ = 0x08

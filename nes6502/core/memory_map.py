@@ -1,6 +1,6 @@
 """The CPU's memory map, for the addresses that are not plain memory."""
 
-from nes6502.core import boards, flags, pads
+from nes6502.core import boards, flags, genie, pads
 from nes6502.core.apu import ports as apu
 from nes6502.core.boards import mmc3
 from nes6502.core.boards.cartridge import follow_video_mapping
@@ -21,6 +21,8 @@ def read_port(nes: Nes, address: int) -> int:
         return apu.read_status(nes) | (inner_bus & 0x20)
     if address == 0x4016 or address == 0x4017:
         return pads.read(nes, address & 1)
+    if address >= 0x8000:
+        return genie.answer(nes, address, byte_at(nes, address))
     return nes.regs.data_bus
 
 
@@ -30,7 +32,7 @@ def read_for_dma(nes: Nes, address: int, halted_at: int) -> int:
     regs = nes.regs
     if not nes.flags[address] & flags.PORT:
         regs.data_bus = byte_at(nes, address)
-    elif address < 0x4000:
+    elif address < 0x4000 or address >= 0x8000:
         regs.data_bus = read_port(nes, address)
     if (halted_at & 0xFFE0) != 0x4000 or nes.board.flat:
         return regs.data_bus

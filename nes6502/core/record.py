@@ -16,6 +16,7 @@ from nes6502.core.boards.mmc3 import Mmc3
 from nes6502.core.boards.unrom512 import Unrom512
 from nes6502.core.boards.uxrom import Uxrom
 from nes6502.core.chips import Apu, Change, Dmc, Lines, Pads, Ppu, Registers, Schedule
+from nes6502.core.genie import Genie
 from nes6502.core.job import Job, LoggedCycle, LoggedSound, LoggedStep
 from nes6502.core.ppu.canvas import Canvas
 from nes6502.core.structs import array, byte_array, struct
@@ -74,5 +75,6 @@ class Nes:
     step_log: Any = array(LoggedStep, sizes.LOG_SIZE)
     sound_log: Any = array(LoggedSound, sizes.LOG_SIZE)
     changes: Any = array(Change, sizes.CHANGES_SIZE)
+    genie: Genie
     canvas: Canvas
     chr: Any = byte_array(sizes.CHR_SIZE)

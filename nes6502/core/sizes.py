@@ -15,3 +15,4 @@ MOST_SAMPLED = 0x40  # expressions at a time
 MOST_TRACKED = 0x20  # bytes that a condition reads
 STACK_SIZE = 0x100
 CHANGES_SIZE = 0x4000  # more than the writes that fit in a frame
+MOST_GENIE_CODES = 0x40

@@ -6,16 +6,22 @@ from nes6502.debug.debugger import Debugger
 from nes6502.debug.motion import Stop
 from nes6502.debug.profile import Profile, Routine
 from nes6502.debug.questions import BusCycle, Write
+from nes6502.debug.ram_search import RamSearch
+from nes6502.debug.rebuilding import CodeMovedError
+from nes6502.debug.uses import Use
 from nes6502.program.source_map import SourcePlace
 
 __all__ = [
     "Breakpoint",
     "BusCycle",
     "Call",
+    "CodeMovedError",
     "Debugger",
     "Profile",
+    "RamSearch",
     "Routine",
     "SourcePlace",
     "Stop",
+    "Use",
     "Write",
 ]

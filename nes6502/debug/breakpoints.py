@@ -68,7 +68,7 @@ class Breakpoints:
         if where is not None and kind not in ("execute", *_ACCESSES):
             raise Error(f"a breakpoint on {kind} has no address")
         if isinstance(where, SourcePlace):
-            breakpoint = Breakpoint("execute", place=where)
+            breakpoint = Breakpoint("execute", place=self._source.with_code(where))
         else:
             breakpoint = Breakpoint(kind, _keys=tuple(k for k in (where, last) if k is not None))
         self.bind(breakpoint, condition)

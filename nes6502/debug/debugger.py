@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from copy import copy
 from os import PathLike
 from pathlib import Path
-from typing import Any, SupportsIndex, TypeVar
+from typing import Any, SupportsIndex, TypeVar, get_args
 
 from nes6502.console import NEVER
+from nes6502.console.addresses import slot_of
 from nes6502.console.conditions import compile_expression
 from nes6502.console.pad import Buttons, button_mask
 from nes6502.console.processor import REGISTER_NAMES
@@ -17,22 +17,35 @@ from nes6502.debug.call_stack import Call, call_stack
 from nes6502.debug.file_watcher import FileWatcher
 from nes6502.debug.history import History
 from nes6502.debug.motion import AT_THE_START, DONE, Motion, Stop
+from nes6502.debug.naming import NamesInUse, renamed
 from nes6502.debug.profile import Profile, profile_frame
+from nes6502.debug.pytest_file import PytestFile, usual_watches
 from nes6502.debug.questions import BusCycle, PastValues, Write
+from nes6502.debug.ram_search import RamSearch
+from nes6502.debug.rebuilding import CodeMovedError, IfMoved, what_moved
+from nes6502.debug.uses import Use, uses_of
 from nes6502.machine import Machine, console_of, evaluate, game_of, scope_of, sibling
 from nes6502.machine.memory import Key, as_bytes, checked, locate
-from nes6502.program.game import Game, open_file, open_game
+from nes6502.machine.pokes import poke_at
+from nes6502.machine.stores import Store
+from nes6502.program import given_names
+from nes6502.program.edits import Edits, Patch
+from nes6502.program.game import Game, open_file
+from nes6502.program.names import Names
 from nes6502.program.source_map import SourceMap, SourcePlace
 from nes6502.replay.playback import Playback, recording_from
-from nes6502.replay.pokes import poke_at
-from nes6502.replay.recording import Action, Freeze, Poke, Recording, Reset, SetRegister
+from nes6502.replay.recording import Action, Freeze, Poke, Recording, Reset, SetRegister, StorePoke
 from nes6502.storage.opening import open_stored
 from nes6502.storage.recordings import claim_recording, cuts_short, recording_text
-from nes6502.storage.states import state_text
+from nes6502.storage.rom_pokes import patch_of
+from nes6502.storage.start import Start
+from nes6502.storage.starting import begin
+from nes6502.storage.states import carried_over, state_text
 from nes6502.storage.upgrades import RECORDING, STATE, Format
 from romkit.errors import Error
 from romkit.files import FileKind, noting_reads
 from romkit.outputs import Outputs, write_whole
+from romkit.symbol_files.banks import bank_size
 
 Answer = TypeVar("Answer")
 
@@ -44,16 +57,22 @@ class Debugger:
     `load` would. Given a `Machine`, it works on a copy, and the history starts there.
     """
 
-    def __init__(self, source: str | PathLike[str] | Machine | Game = "doki") -> None:
+    def __init__(
+        self, source: str | PathLike[str] | Machine | Game = "doki", patches: Iterable[Patch] = ()
+    ) -> None:
         self.revision = 0
         self._answers: dict[str, Any] = {}
         self._on_frames: Callable[[int], None] = lambda _: None
         self._stored: dict[Path, FileKind] = {}  # the states and recordings that were loaded
         if isinstance(source, Machine):
             machine, recording = sibling(source), recording_from(source)
+        elif isinstance(source, Game):
+            machine, recording = Machine(source), Playback.when_ready(source).recording
         else:
-            machine = Machine(source if isinstance(source, Game) else open_game(source))
-            recording = Playback.when_ready(game_of(machine)).recording
+            start = Start(source, edits=Edits.of(patches))
+            with noting_reads(self._stored):
+                playback = begin(start, start.named_game()).playback
+            machine, recording = sibling(playback.machine), playback.recording
         self._read_source(machine)
         self._breakpoints = Breakpoints(machine, self.source)
         self._begin(machine, recording)
@@ -62,7 +81,7 @@ class Debugger:
     def _read_source(self, machine: Machine) -> None:
         """Once for each build, while the files are those that were assembled."""
         self.source = SourceMap(game_of(machine), console_of(machine))
-        for path in self.source.files:
+        for path in self.source.all_files:
             self.source.text(path)
         self._files = FileWatcher(game_of(machine).files)
 
@@ -70,6 +89,7 @@ class Debugger:
         self._history = History(machine, recording, lambda frames: self._on_frames(frames))
         self.source = self.source.for_console(console_of(machine))
         self._breakpoints.move_to(machine, self.source)
+        self._names = NamesInUse(machine, self.source)
         self._motion = Motion(self._history, self._breakpoints)
         self._past_values = PastValues(self._history)
         self._settle()
@@ -220,8 +240,16 @@ class Debugger:
         """The two pads' masks for the next whole frame."""
         return self._history.recording.held(self._history.next_whole_frame)
 
-    def poke(self, key: Key, values: SupportsIndex | Iterable[SupportsIndex]) -> None:
-        self._act(poke_at(self.machine, key, as_bytes(values)))
+    def poke(
+        self, key: Key, values: SupportsIndex | Iterable[SupportsIndex], memory: str = "mem"
+    ) -> None:
+        """`memory` is one of a machine's: "mem" or, by number, "prg", "chr", "vram" or "oam"."""
+        data = as_bytes(values)
+        if memory == "mem":
+            self._act(poke_at(self.machine, key, data))
+        else:
+            span = Store(self._history.console, memory).span(checked(key, "an address"), len(data))
+            self._act(StorePoke(memory, span.start, data))
 
     def set_register(self, name: str, value: int) -> None:
         if (name := name.lower()) not in REGISTER_NAMES:
@@ -248,6 +276,17 @@ class Debugger:
     def marks(self) -> list[tuple[int, str]]:
         """The frames on which a button went down ("press") or something was changed ("poke")."""
         return self._ask(questions.marks)
+
+    def give_name(self, key: Key, name: str) -> None:
+        """Names a byte or a routine from now on, and in later runs. "" takes its name away."""
+        self._notice_outside_changes()
+        game = renamed(self.machine, locate(self.machine.mem, key), name)
+        moment = self._history.bookmark()
+        self._begin(sibling(self.machine, game), moment.recording.copy())
+        with self._changing():
+            self._history.go_to(moment)
+        if game.names_file:
+            given_names.write(game.names_file, game.given)
 
     # Breakpoints.
 
@@ -290,7 +329,33 @@ class Debugger:
     def last_write(self, key: Key) -> Write | None:
         """Who wrote this byte? None if nothing has since the history began."""
         self._notice_outside_changes()
-        return questions.last_write(self._history, locate(self.machine.mem, key))
+        return questions.last_write(self._history, self._names, locate(self.machine.mem, key))
+
+    def uses(self, key: Key) -> list[Use]:
+        """The instructions that read or write this byte, anywhere in the history."""
+        self._notice_outside_changes()
+        return uses_of(self._history, self._names, locate(self.machine.mem, key))
+
+    def search_ram(self, words: bool = False) -> RamSearch:
+        """A new search of all RAM, for bytes or for little-endian words."""
+
+        def history() -> History:
+            self._notice_outside_changes()
+            return self._history
+
+        return RamSearch(history, bool(words))
+
+    def find_text(self, text: str) -> list[SourcePlace]:
+        """The lines of source that hold it, in any letter case."""
+        return self.source.find(text)
+
+    @property
+    def banks(self) -> dict[int, int]:
+        """The number of the PRG bank that is switched in at each address where one starts."""
+        if not (rom := game_of(self.machine).rom):
+            return {}
+        size, slots = bank_size(rom), self._history.console.memory.banks
+        return {at: slots[slot_of(at)] // size for at in range(0x8000, 0x10000, size)}
 
     def call_stack(self) -> list[Call]:
         """The calls and interrupts in progress, innermost first."""
@@ -301,6 +366,8 @@ class Debugger:
 
     def profile(self) -> Profile:
         """Where the cycles went in the frame so far, or in the one that has just ended."""
+        if profile_frame.__name__ not in self._answers:
+            self._names.learn(self._ask(profile_frame).ran)
         return self._ask(profile_frame)
 
     def samples(self, expressions: Sequence[str], frames: int = 120) -> list[list[int]]:
@@ -313,7 +380,9 @@ class Debugger:
     ) -> list[tuple[int, bytes, str]]:
         """The address, bytes and text of the instructions around `address`."""
         before, after = checked(before, "before"), checked(after, "after")
-        return questions.disassemble(self.machine, locate(self.machine.mem, address), before, after)
+        return questions.disassemble(
+            self.machine, self._names, locate(self.machine.mem, address), before, after
+        )
 
     # Files.
 
@@ -321,25 +390,34 @@ class Debugger:
         """True once for each time that one of the game's files has been saved."""
         return self._files.changed()
 
-    def reload(self) -> Stop:
-        """Builds the game again, and replays the same input from power-on to the same frame.
+    def reload(self, if_moved: IfMoved = "restart") -> Stop:
+        """Builds the game again, and replays the same input to the same frame.
 
-        If it does not build, this raises and the old program stays.
+        A history that starts from a state keeps it, unless code has moved. Then it restarts from
+        power-on, or keeps the state all the same, or is refused with `CodeMovedError`.
+        On an error the old program stays.
         """
-        game, frame = game_of(self.machine), self.frame
-        if not game.path:
+        old, frame, recording = game_of(self.machine), self.frame, self._history.recording.copy()
+        if not old.path:
             raise Error("this machine has no file to load again")
-        machine, recording = (
-            sibling(self.machine, open_file(game.path, game.name)),
-            copy(self._history.recording),
-        )
-        dropped_state, recording.start = recording.start, None
+        if if_moved not in get_args(IfMoved):
+            raise Error(f"if_moved is 'restart', 'keep' or 'refuse', not {if_moved!r}")
+        new, message = open_file(old.path, old.name, old.edits), ""
+        if recording.start:
+            moved = what_moved(recording.start, old, new)
+            if moved and if_moved == "refuse":
+                raise CodeMovedError(f"{moved} has moved since the state was saved")
+            if moved and if_moved == "restart":
+                recording.start = None
+                message = "The saved state was the old program's, so this began at power-on"
+            else:
+                recording.start = carried_over(recording.start, old, new)
+                message = "It began at the saved state, whose RAM is the old program's"
+        machine = sibling(self.machine, new)
         self._read_source(machine)
         self._begin(machine, recording)
         stop = self.seek(frame=frame)
-        if dropped_state and stop is DONE:
-            return Stop("done", "The saved state was the old program's, so this began at power-on")
-        return stop
+        return Stop("done", message) if message and stop is DONE else stop
 
     def save_state(self, path: str | PathLike[str]) -> None:
         """Writes the machine, with its frozen bytes and the buttons that are down or latched."""
@@ -348,9 +426,20 @@ class Debugger:
         buttons = history.recording.held_until_released(self.frame, history.next_whole_frame)
         write_whole(Path(path), state_text(path, self.machine, buttons), STATE.kind, self._inputs)
 
-    def load_state(self, path: str | PathLike[str]) -> None:
-        """Starts a new history from the state in a file."""
-        self._load(path, STATE)
+    def load_state(self, path: str | PathLike[str], any_rom: bool = False) -> None:
+        """Starts a new history from the state in a file, with `any_rom` that of another build."""
+        self._load(path, STATE, any_rom)
+
+    def save_patch(self, path: str | PathLike[str]) -> None:
+        """Writes the ROM's pokes so far, and any patches that were loaded, as IPS or BPS."""
+        write_whole(Path(path), patch_of(Path(path), self.machine), FileKind.PATCH, self._inputs)
+
+    def save_test(self, path: str | PathLike[str], watches: Sequence[str] | None = None) -> None:
+        """Writes a pytest file that plays the history up to now, and asserts these expressions."""
+        self._notice_outside_changes()
+        watches = usual_watches(self.machine) if watches is None else watches
+        with Outputs(self._inputs) as outputs:
+            PytestFile(Path(path), self._history, self._names.names, watches).write(outputs)
 
     def save_recording(self, path: str | PathLike[str]) -> None:
         """Writes the whole history, its future included."""
@@ -370,14 +459,18 @@ class Debugger:
     def _inputs(self) -> dict[Path, FileKind]:
         return {**self._stored, **game_of(self.machine).inputs}
 
-    def _load(self, path: str | PathLike[str], format: Format) -> None:
+    def _load(self, path: str | PathLike[str], format: Format, any_rom: bool = False) -> None:
         before = game_of(self.machine)
         with noting_reads(self._stored):
-            game, recording, _ = open_stored(path, before, format)
+            game, recording, _ = open_stored(path, before, format, any_rom=any_rom)
         machine = sibling(self.machine, game)
         if game is not before:
             self._read_source(machine)
         self._begin(machine, recording)
+
+
+def names_of(debugger: Debugger) -> Names:
+    return debugger._names.names
 
 
 def debugger_at(playback: Playback, inputs: Mapping[Path, FileKind]) -> Debugger:

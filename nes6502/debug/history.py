@@ -124,7 +124,7 @@ class History(Playback):
                 self.recording.last_frame = max(self.recording.last_frame, machine.frame)
             if machine.frame >= due:
                 self._keep_checkpoint()
-            if reason == reasons.DONE:
+            if reason == reasons.DONE or machine.frame > first:
                 self._on_frames(machine.frame - first)
         return reason
 

@@ -9,7 +9,8 @@ from nes6502.console import Log, kinds
 from nes6502.console.addresses import Address, spread
 from nes6502.console.conditions import compile_expression
 from nes6502.debug.history import History
-from nes6502.machine import Machine, console_of, game_of, scope_of
+from nes6502.debug.naming import NamesInUse
+from nes6502.machine import Machine, console_of, scope_of
 from nes6502.probes.tracing import INTERRUPT_NAMES
 from nes6502.probes.watching import Trap, Watch
 from nes6502.replay.recording import PadChange, Poke
@@ -35,7 +36,7 @@ class BusCycle(NamedTuple):
     is_fetch: bool
 
 
-def last_write(history: History, place: Address) -> Write | None:
+def last_write(history: History, names: NamesInUse, place: Address) -> Write | None:
     machine, console = history.machine, history.console
     address = console.memory.unmirror(place.cpu)
     poke = _last_poke(history, console.memory.locate(place._replace(cpu=address)))
@@ -47,7 +48,7 @@ def last_write(history: History, place: Address) -> Write | None:
         history.seek(found)
         history.step_back()
         moment, frame, pc = machine.cycles, machine.frame, machine.regs.pc
-        instruction = disassemble(machine, Address(pc), 0, 1)[0][2]
+        instruction = disassemble(machine, names, Address(pc), 0, 1)[0][2]
         with watch.armed():
             kind = int(history.steps(moment + 1)["kind"][0])
         *_, hit = watch.hits()
@@ -129,10 +130,10 @@ class PastValues:
 
 
 def disassemble(
-    machine: Machine, place: Address, before: int, after: int
+    machine: Machine, in_use: NamesInUse, place: Address, before: int, after: int
 ) -> list[tuple[int, bytes, str]]:
     """Instructions around a place. Those before it are a guess: the longest run that fits."""
-    console, names, address = console_of(machine), game_of(machine).names, place.cpu
+    console, names, address = console_of(machine), in_use.names, place.cpu
     banks = names.banks_showing(place, console.memory.banks)
 
     def peek(cpu: int) -> int:
@@ -142,7 +143,8 @@ def disassemble(
         lines: list[tuple[int, bytes, str]] = []
         while start < end and len(lines) < count:
             code = bytes(peek((start + at) & 0xFFFF) for at in range(OPCODES[peek(start)].size))
-            lines.append((start, code, names.instruction(code, start, banks)))
+            own = in_use.operand_of(console.memory.code_id(Address.through(banks, start)))
+            lines.append((start, code, names.instruction(code, start, banks, own)))
             start += len(code)
         return lines, start
 

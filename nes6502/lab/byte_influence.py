@@ -1,6 +1,7 @@
 """Which bytes decide an outcome, found by trying other values in each and running on."""
 
 from collections import Counter
+from collections.abc import Iterable
 from concurrent.futures import Executor
 from contextlib import closing, suppress
 from typing import NamedTuple
@@ -11,9 +12,11 @@ from nes6502.lab.progress import Report, silent
 from nes6502.lab.settling import NEVER_SETTLED, Question, Settler, outcomes_after
 from nes6502.lab.workers import as_they_finish
 from nes6502.machine import Machine, console_of, fork, game_of
+from nes6502.machine.pokes import parse_pokes
 from nes6502.probes.watching import Trap, Watch
 from nes6502.program.description import ChancesTable, InfluenceTable
 from nes6502.program.presses import parse_presses
+from nes6502.replay.script import Script
 from romkit.errors import Error
 
 _LONGEST_VARIABLE = 32
@@ -40,6 +43,7 @@ def influence(
     machine: Machine,
     *,
     press: str | None = None,
+    pokes: Iterable[str] = (),
     until: str | None = None,
     outcome: str | None = None,
     frames: int | None = None,
@@ -56,7 +60,11 @@ def influence(
     until, outcome = until or own.until or shared.until, outcome or own.outcome or shared.outcome
     presses = parse_presses(own.press if press is None else press)
     frames = (own.frames or shared.frames) if frames is None else frames
-    question, state = Question.about(machine, until, outcome, frames, presses), machine.save()
+    machine, typed = fork(machine), parse_pokes(machine, pokes)
+    for poke in (each for each in typed if not each.frame):
+        console_of(machine).memory.poke(*poke.made(machine))
+    script = Script(presses, [each for each in typed if each.frame])
+    question, state = Question.about(machine, until, outcome, frames, script), machine.save()
     settler = Settler(question)
     settler.warn_if_over_at_once(state)
     if (usual := settler.outcome_after(state, Address(0), b"")) is None:
@@ -124,10 +132,10 @@ def _first_readers(settler: Settler, state: State) -> dict[int, str]:
     console.restore(state)
     returns = {_STACK + at for at, cause in enumerate(console.cpu.pushed_by()) if cause}
     console.memory.mark_all_unwritten(range(0))
-    watch, first = Watch(machine, [Trap(kinds.UNWRITTEN_READ)]), console.frame
+    watch = Watch(machine, [Trap(kinds.UNWRITTEN_READ)])
     with watch.armed():
-        for end, held in settler.stretches:
-            while console.frame < first + end:
+        for end, held in settler.stretches():
+            while console.frame < end:
                 if console.run(NEVER, console.frame + 1, held) == reasons.HIT:
                     for _, _, address, _, pc in list(watch.hits()):
                         code = machine.mem.read(pc, min(3, 0x10000 - pc.cpu))

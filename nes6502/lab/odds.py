@@ -12,7 +12,7 @@ from nes6502.machine import Machine, fork, game_of
 from nes6502.probes.reels import ReelView
 from romkit.errors import Error
 
-MAX_STOPS = 1_000_000
+MAX_STOPS, _QUICK_STOPS = 1_000_000, 40_000
 
 
 @dataclass(frozen=True)
@@ -54,6 +54,14 @@ def exact_odds(machine: Machine, report: Report = silent) -> Odds:
         stops[stop] = reader.collect(before)
         report(len(stops), positions**count)
     return Odds(stops)
+
+
+def has_quick_odds(machine: Machine) -> bool:
+    """Whether they can be found exactly, in a few seconds."""
+    description, reels = game_of(machine).description, game_of(machine).description.reels
+    if not reels or reels.payout is None or description.measure:
+        return False
+    return bool(reels.positions**reels.count <= _QUICK_STOPS)
 
 
 def require_spinning(machine: Machine) -> None:

@@ -21,8 +21,10 @@ from nes6502.lab.skill import error_chances
 from nes6502.lab.workers import as_they_finish
 from nes6502.machine import Machine, evaluate, fork, game_of
 from nes6502.machine.memory import checked, locate
+from nes6502.machine.pokes import byte_key
 from nes6502.program.description import MOST_WAITS, ChancesTable, split_count
-from nes6502.replay.pokes import byte_key
+from nes6502.program.presses import Press
+from nes6502.replay.script import Script
 from romkit.errors import Error
 
 Outcome: TypeAlias = int | None  # None for a run that jams or never settles
@@ -105,10 +107,10 @@ def chances(
     """
     usual = game_of(machine).description.chances or ChancesTable()
     over = checked(usual.over if over is None else over, "over", MOST_WAITS, 1)
-    presses = {0: button_mask(usual.button if button is None else button)}
+    script = Script([Press(button_mask(usual.button if button is None else button), 0, 1)])
     frames = usual.frames if frames is None else frames
     question = Question.about(
-        machine, until or usual.until, outcome or usual.outcome, frames, presses
+        machine, until or usual.until, outcome or usual.outcome, frames, script
     )
     address, count = _locate_luck(machine, usual.luck if luck is None else luck)
     runs = checked(samples, "samples", lowest=1) if count > 1 else 256**count

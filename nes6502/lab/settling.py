@@ -3,8 +3,9 @@
 import threading
 import uuid
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterator
 from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 from nes6502.console import NEVER, State, reasons
@@ -15,6 +16,8 @@ from nes6502.machine import Machine, console_of, game_of, scope_of
 from nes6502.machine.memory import checked
 from nes6502.program.description import MOST_FRAMES
 from nes6502.program.game import Game
+from nes6502.program.presses import changes
+from nes6502.replay.script import Script
 from romkit.errors import Error
 
 NEVER_SETTLED = "A byte is read with brackets, as in [$41] == 5. Is the game at the right moment?"
@@ -31,11 +34,11 @@ class Question(NamedTuple):
     until: list[int]
     outcome: list[int]
     frames: int
-    presses: Mapping[int, int]  # the buttons, by the frames run before them
+    script: Script
 
     @staticmethod
     def about(
-        machine: Machine, until: str, outcome: str, frames: int, presses: Mapping[int, int]
+        machine: Machine, until: str, outcome: str, frames: int, script: Script
     ) -> "Question":
         compiled = []
         for name, text in (("until", until), ("outcome", outcome)):
@@ -46,10 +49,12 @@ class Question(NamedTuple):
             except Error as error:
                 raise Error(f"{name}: {error}") from None
         frames = checked(frames, "frames", MOST_FRAMES, 1)
-        if max(presses, default=0) >= frames:
-            raise Error(f"the press at {max(presses)} comes after the run's {frames} frames")
+        late = [f"press at {each.start}" for each in script.presses if each.start >= frames]
+        late += [f"poke at {each.frame}" for each in script.pokes if each.frame >= frames]
+        if late:
+            raise Error(f"the {late[-1]} comes after the run's {frames} frames")
         game, frozen = game_of(machine), console_of(machine).memory.frozen()
-        return Question(uuid.uuid4().hex, game, frozen, compiled[0], compiled[1], frames, presses)
+        return Question(uuid.uuid4().hex, game, frozen, compiled[0], compiled[1], frames, script)
 
 
 class Settler:
@@ -58,19 +63,26 @@ class Settler:
         self._console = console_of(self.machine)
         for address in question.frozen:
             self._console.memory.set_frozen(address, True)
-        changes = {0, *question.presses, *(at + 1 for at in question.presses)}
-        starts = sorted(at for at in changes if at < question.frames)
-        ends = (*starts[1:], question.frames)
-        # Each stretch's last frame, and its buttons.
-        self.stretches = [
-            (end, (question.presses.get(at, 0), 0)) for at, end in zip(starts, ends, strict=True)
-        ]
+        self._buttons = changes(question.script.presses)
+        starts = {0, *self._buttons, *(each.frame for each in question.script.pokes)}
+        self._spans = list(
+            pairwise([*sorted(at for at in starts if at < question.frames), question.frames])
+        )
+
+    def stretches(self) -> Iterator[tuple[int, tuple[int, int]]]:
+        """Of a run from now: each one's last frame and buttons. Its pokes are made as it is due."""
+        first, held = self._console.frame, 0
+        for start, end in self._spans:
+            for poke in self.question.script.pokes:
+                if poke.frame == start:
+                    self._console.memory.poke(*poke.made(self.machine))
+            yield first + end, (held := self._buttons.get(start, held), 0)
 
     def warn_if_over_at_once(self, state: State) -> None:
         console, until = self._console, self.question.until
         console.restore(state)
         if console.evaluate(until):
-            console.run(NEVER, console.frame + 1, self.stretches[0][1])
+            console.run(NEVER, console.frame + 1, next(self.stretches())[1])
             if console.evaluate(until):
                 warnings.warn("until holds from the start, so runs end at once", stacklevel=3)
 
@@ -80,10 +92,9 @@ class Settler:
         console.restore(state)
         if values:
             console.memory.poke(address.cpu, values, address.offset)
-        first = console.frame
         with console.until_frame_end(self.question.until):
-            for end, held in self.stretches:
-                reason = console.run(NEVER, first + end, held)
+            for end, held in self.stretches():
+                reason = console.run(NEVER, end, held)
                 if reason == reasons.CONDITION:
                     return console.evaluate(self.question.outcome)
                 if reason == reasons.JAMMED:

@@ -14,6 +14,7 @@ from nes6502.console.pad import Buttons, button_mask
 from nes6502.console.sound import Mixer
 from nes6502.errors import JamError, TimeLimitError
 from nes6502.machine.memory import Key, Memory, Registers, checked, locate
+from nes6502.machine.stores import Store
 from nes6502.program.game import Game
 from nes6502.video import display
 from romkit.errors import Error
@@ -42,7 +43,7 @@ class Machine:
 
     def __init__(self, game: Game) -> None:
         self._game = game
-        self._console = Console(game.rom, game.decimal)
+        self._console = Console(game.rom, game.decimal, game.genie_codes)
         self._console.fill_battery_ram(game.battery_ram)
         self._mixer: Mixer | None = None
         self._rate = 0
@@ -75,6 +76,26 @@ class Machine:
     def dot(self) -> int:
         """The beam's place on its line, from 0 to 340."""
         return self._console.beam[1]
+
+    @property
+    def prg(self) -> Store:
+        """Every bank of the program's ROM."""
+        return Store(self._console, "prg")
+
+    @property
+    def chr(self) -> Store:
+        """Every bank of tiles."""
+        return Store(self._console, "chr")
+
+    @property
+    def vram(self) -> Store:
+        """Tiles, nametables and the palette, by the PPU's addresses."""
+        return Store(self._console, "vram")
+
+    @property
+    def oam(self) -> Store:
+        """The sprites."""
+        return Store(self._console, "oam")
 
     def reset(self) -> None:
         """Presses the reset button. RAM keeps what it holds."""

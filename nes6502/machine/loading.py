@@ -1,23 +1,14 @@
 """Making machines."""
 
 from collections.abc import Iterable
-from os import PathLike
 
 from nes6502.console.conditions import compile_expression
 from nes6502.errors import TimeLimitError
 from nes6502.machine import Machine, console_of, game_of
 from nes6502.machine.memory import as_bytes, checked
-from nes6502.program.game import Game, open_game
-from nes6502.program.presses import parse_presses
-
-
-def load(source: str | PathLike[str]) -> Machine:
-    """A machine for a built-in game's name, a description (.toml), a ROM (.nes) or source (.asm).
-
-    A game comes back at the end of the first frame in which it is ready to play, a bare ROM just
-    after reset. Source with no iNES header loads flat at its `org`.
-    """
-    return start(open_game(source))
+from nes6502.machine.pokes import Poke, parse_pokes
+from nes6502.program.game import Game
+from nes6502.program.presses import changes, parse_presses
 
 
 def flat(image: bytes | Iterable[int] = b"", at: int = 0, decimal: bool = False) -> Machine:
@@ -32,21 +23,31 @@ def start(game: Game) -> Machine:
     return machine
 
 
-def run_until_ready(machine: Machine) -> None:
-    """Takes a machine from power-on to where its game's description says that it is ready."""
-    game = game_of(machine)
-    description = game.description
+def run_until_ready(machine: Machine) -> list[tuple[int, Poke]]:
+    """Takes a machine from power-on to where its game's description says that it is ready.
+
+    Gives the pokes that were made on the way, each with its frame.
+    """
+    game, console = game_of(machine), console_of(machine)
+    description, made, held = game.description, list[tuple[int, Poke]](), 0
     if not description.ready:
-        return
+        return made
     ready = compile_expression(description.ready, game.scope)
-    presses = parse_presses(description.ready_presses)
-    for frame in range(description.ready_frames):
-        machine.run_frames(1, presses.get(frame, 0))
-        if console_of(machine).evaluate(ready):
-            return
+    buttons = changes(parse_presses(description.ready_presses))
+    pokes = parse_pokes(machine, description.ready_pokes, f"{game.name}: ready_pokes:")
+    frames = description.ready_frames
+    for frame in range(frames):
+        while pokes and pokes[0].frame == frame:
+            made.append((frame, poke := pokes.pop(0).made(machine)))
+            console.memory.poke(*poke)
+        machine.run_frames(1, held := buttons.get(frame, held))
+        if console.evaluate(ready):
+            return made
+    is_cut_short = pokes or max(buttons, default=0) > frames
     raise TimeLimitError(
         f"{game.name} never became ready: {description.ready!r} did not hold at the end of any"
-        f" of its first {description.ready_frames} frames"
+        f" of its first {frames} frames"
+        + ("; its presses or pokes go on longer, so raise ready_frames" if is_cut_short else "")
     )
 
 

@@ -80,11 +80,13 @@ class Description(Table, frozen=True):
     source: str = ""
     rom: str = ""
     defines: dict[str, int] = {}
+    patches: list[str] = []
     symbol_files: list[str] = []
     symbols: dict[str, Expression] = {}
     ready: str = ""
     ready_frames: Annotated[int, Meta(ge=1, le=100_000)] = 600
     ready_presses: str = ""
+    ready_pokes: list[str] = []
     show: list[str] = []
     keys: dict[str, str] = {}
     seed: Seed | None = None
@@ -118,6 +120,16 @@ class Description(Table, frozen=True):
                 yield f"reels.{key}", getattr(reels, key)
             yield from (("reels.icons.tile", icon.tile) for icon in reels.icons)
 
+    def variables(self) -> list[str]:
+        """The names that it uses for bytes, as against numbers."""
+        names = []
+        for key, text in self.expressions():
+            is_address = key in ("show", "seed.address", "chances.luck") or (
+                key.count(".") == 1 and key.startswith("reels.")
+            )
+            names += re.findall(r"[\[{]\s*([\w.@]+)", "[" * is_address + str(text))
+        return names
+
 
 def split_count(text: str) -> tuple[str, str | None]:
     """The two parts of "ReelState:3", which stands for three bytes. The count is optional."""
@@ -148,6 +160,9 @@ def _read_table(path: Path, depth: int = 0) -> dict[str, Any]:
         program = base.pop(key, None)
         if program and not {"source", "rom"} & set(table):
             table[key] = str(base_path.parent.absolute() / str(program))
+    if isinstance(base.get("patches"), list):
+        folder = base_path.parent.absolute()
+        base["patches"] = [str(locate_game(str(each), folder)) for each in base["patches"]]
     for key, value in base.items():
         mergeable = isinstance(value, dict) and isinstance(table.get(key), dict)
         table[key] = value | table[key] if mergeable else table.get(key, value)

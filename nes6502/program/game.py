@@ -14,12 +14,15 @@ import romkit
 from nes6502.console.addresses import Address, Scope
 from nes6502.console.conditions import compile_expression
 from nes6502.errors import NotModelledWarning
+from nes6502.program import given_names
 from nes6502.program.description import Description, Icon, built_in_games, read_description
+from nes6502.program.edits import NO_EDITS, Edits
 from nes6502.program.names import Names
 from romkit import expressions, ines
 from romkit.assembler.assembly import SourceLine
 from romkit.errors import Error
 from romkit.files import FileKind, legible, note_reads, noting_reads
+from romkit.patches.genie import GenieCode
 from romkit.suggest import did_you_mean
 from romkit.symbol_files import Label, Symbols, labels_of, read_all_symbols, symbols_beside
 from romkit.symbol_files.banks import ROM_START, fixed_from, offset_of
@@ -47,6 +50,12 @@ class Game:
     inputs: Mapping[Path, FileKind] = field(default_factory=dict)  # every file that was read
     is_built_in: bool = False
     battery_ram: bytes = b""  # what it holds at power-on, in place of zeros
+    edits: Edits = field(default_factory=Edits)  # those asked for, beyond the description's
+    genie_codes: tuple[GenieCode, ...] = ()
+    unpatched: bytes = b""  # the file as it is stored or assembled
+    patched: bytes = b""  # and with the patches. `image` has a cleaned header as well.
+    names_file: Path | None = None
+    given: Mapping[str, Address] = field(default_factory=dict)  # the symbols from there
 
     @property
     def title(self) -> str:
@@ -65,7 +74,7 @@ class Game:
         labels = {label.name: label for label in self.imported.labels}
         if self.assembly:
             labels |= {label.name: label for label in labels_of(self.assembly, rom)}
-        for name in self.description.symbols:
+        for name in (*self.given, *self.description.symbols):
             address, offset = self.scope.locate(name)
             labels[name] = Label(
                 name, address, offset_of(address, rom) if offset is None else offset
@@ -78,20 +87,25 @@ class Game:
 
     @cached_property
     def names(self) -> Names:
-        return Names(self.scope, (name for name in self.symbols if name in self.labels))
+        described = filter(self.symbols.__contains__, self.description.variables())
+        chosen = [*self.description.symbols, *described, *self.given]
+        return Names(self.scope, (name for name in self.symbols if name in self.labels), chosen)
 
 
-def open_game(source: str | PathLike[str]) -> Game:
+def open_game(source: str | PathLike[str], edits: Edits = NO_EDITS) -> Game:
     """Finds and reads a built-in game's name, a description, a ROM or source."""
     if not isinstance(source, str | PathLike):
         raise Error(f"a game is a name or a path, not {type(source).__name__}")
     built_in = built_in_games()
     if isinstance(source, str) and source.lower() in built_in:
-        note_reads((game := _open_built_in(source.lower())).inputs)
+        name = source.lower()
+        if edits or os.path.isfile(given_names.path_for_built_in(name)):  # noqa: PTH113
+            return open_file(built_in[name], name, edits)
+        note_reads((game := _open_built_in(name)).inputs)
         return game
     path = Path(source)
     if path.suffix.lower() in (".toml", *_ROM_SUFFIXES, *_SOURCE_SUFFIXES):
-        return open_file(path, legible(path.stem))
+        return open_file(path, legible(path.stem), edits)
     if os.path.isdir(path):  # noqa: PTH112 (Path's own raises on a name that is too long)
         raise Error(f"{path} is a folder, not a game")
     kinds = "a description (.toml), a ROM (.nes) or source (.asm)"
@@ -106,25 +120,55 @@ def _open_built_in(name: str) -> Game:
     return open_file(built_in_games()[name], name)
 
 
-def open_file(path: Path, name: str) -> Game:
+def open_file(path: Path, name: str, edits: Edits = NO_EDITS) -> Game:
     """Reads a game afresh."""
     inputs: dict[Path, FileKind] = {}
+    is_built_in = built_in_games().get(name) == path
     with noting_reads(inputs):
-        game = _open_by_suffix(path, name)
+        if path.suffix.lower() == ".toml":
+            game = _open_described(path, name, edits, is_built_in)
+        else:
+            game = _open_program(path, name, edits, path.suffix.lower() in _ROM_SUFFIXES)
     if game.rom and (doubt := ines.why_doubtful(game.rom)):
         warnings.warn(f"{path} may not run right: {doubt}", NotModelledWarning, stacklevel=2)
     descriptions = (each for each in inputs if each.suffix.lower() == ".toml")
-    files, is_built_in = (*descriptions, *game.files), built_in_games().get(name) == path
-    return replace(game, files=files, inputs=inputs, is_built_in=is_built_in)
+    files = (*descriptions, *game.files)
+    return replace(game, files=files, inputs=inputs, is_built_in=is_built_in, edits=edits)
 
 
-def _open_by_suffix(path: Path, name: str) -> Game:
-    if path.suffix.lower() == ".toml":
-        return _open_described(path, name)
-    if path.suffix.lower() in _ROM_SUFFIXES:
-        game = _open_rom(path, name)
-        return _with_symbols(game, symbols_beside(path, game.rom))
-    return _open_source(path, name, {})
+def _open_program(
+    path: Path,
+    name: str,
+    edits: Edits,
+    is_rom: bool,
+    symbol_files: Sequence[Path] = (),
+    names_file: Path | None = None,
+) -> Game:
+    game = (_open_rom if is_rom else _open_source)(path, name, edits)
+    if edits.codes and not game.rom:
+        raise Error(f"{path} has no iNES header, and a Game Genie needs a cartridge")
+    if symbol_files:
+        game = _with_symbols(game, read_all_symbols(symbol_files, game.rom))
+    elif is_rom:
+        game = _with_symbols(game, symbols_beside(path, game.rom))
+    names_file = names_file or path.with_suffix(".names")
+    files, codes = (*game.files, *edits.files), tuple(edits.genie_codes)
+    game = replace(game, files=files, genie_codes=codes, names_file=names_file)
+    return with_given(game, given_names.read(names_file))
+
+
+def with_given(game: Game, names: Mapping[str, Address]) -> Game:
+    """With these in place of the names that it was given. The program's own names win."""
+    own = {name: value for name, value in game.symbols.items() if name not in game.given}
+    given = {name: address for name, address in names.items() if name not in own}
+    banked = {name: address for name, address in game.banked.items() if name in own}
+    return replace(
+        game,
+        symbols=own | {name: address.cpu for name, address in given.items()},
+        banked=banked | _banked((Label(name, *at) for name, at in given.items()), game.rom),
+        labels=game.labels.difference(game.given).union(given),
+        given=given,
+    )
 
 
 def runnable(rom: ines.Rom, path: Path | str) -> ines.Rom:
@@ -133,9 +177,17 @@ def runnable(rom: ines.Rom, path: Path | str) -> ines.Rom:
     return rom
 
 
-def _open_rom(path: Path, name: str) -> Game:
-    rom = runnable(ines.read(path), path)
-    return Game(name, path, (path,), rom, rom.to_bytes())
+def _open_rom(path: Path, name: str, edits: Edits) -> Game:
+    if edits.defines:
+        raise Error(f"cannot define {edits.defines[0][0]}: {path} is a ROM, not source")
+    patched = edits.applied_to(unpatched := ines.read_file(path))
+    rom = _cartridge(patched, path, edits)
+    return Game(name, path, (path,), rom, rom.to_bytes(), unpatched=unpatched, patched=patched)
+
+
+def _cartridge(data: bytes, path: Path, edits: Edits) -> ines.Rom:
+    called = f"{path}, once patched," if edits.files else str(path)
+    return runnable(ines.parse(data, called), called.removesuffix(","))
 
 
 def _banked(places: Iterable[Label], rom: ines.Rom | None) -> dict[str, Address]:
@@ -166,10 +218,10 @@ def _with_symbols(game: Game, imported: Symbols) -> Game:
     )
 
 
-def _open_source(path: Path, name: str, defines: Mapping[str, int]) -> Game:
-    assembly = romkit.assemble(path, defines=defines)
-    data, origin = assembly.data, assembly.origin
-    rom = runnable(ines.parse(data, str(path)), path) if ines.is_ines(data) else None
+def _open_source(path: Path, name: str, edits: Edits) -> Game:
+    assembly = romkit.assemble(path, defines=dict(edits.defines))
+    data, origin = edits.applied_to(assembly.data), assembly.origin
+    rom = _cartridge(data, path, edits) if ines.is_ines(assembly.data) else None
     if not data:
         raise Error(f"{path} assembles to no bytes")
     if not rom and not 0 <= origin <= 0x10000 - len(data):
@@ -187,24 +239,25 @@ def _open_source(path: Path, name: str, defines: Mapping[str, int]) -> Game:
         symbols=assembly.symbols,
         labels=frozenset(assembly.labels),
         banked=_banked(places_of(assembly, rom), rom) if rom else {},
-        assembly=assembly,
+        # Its lines lead to places in the file, which mean nothing in one of another size.
+        assembly=assembly if len(data) == len(assembly.data) else None,
+        unpatched=assembly.data,
+        patched=data,
     )
 
 
-def _open_described(path: Path, name: str) -> Game:
+def _open_described(path: Path, name: str, edits: Edits, is_built_in: bool) -> Game:
     description = read_description(path)
     program, *symbol_files = (
         path.parent / file.replace("\\", "/")
         for file in (description.source or description.rom, *description.symbol_files)
     )
-    if description.source:
-        game = _open_source(program, name, description.defines)
-    else:
-        game = _open_rom(program, name)
-    if symbol_files:
-        game = _with_symbols(game, read_all_symbols(symbol_files, game.rom))
-    elif description.rom:
-        game = _with_symbols(game, symbols_beside(program, game.rom))
+    patches = (each.replace("\\", "/") for each in description.patches)
+    own = Edits.of(patches, description.defines if description.source else {}, path.parent)
+    names_file = given_names.path_for_built_in(name) if is_built_in else None
+    game = _open_program(
+        program, name, own.then(edits), bool(description.rom), symbol_files, names_file
+    )
     try:
         return replace(described(game, description), path=path)
     except Error as error:
@@ -236,7 +289,10 @@ def described(game: Game, description: Description) -> Game:
     except Error as error:
         raise Error(f"{key}: {error}") from None
     labels = game.labels.union(description.symbols)
-    return replace(game, symbols=symbols, banked=banked, labels=labels, description=description)
+    given = {name: at for name, at in game.given.items() if name not in description.symbols}
+    return replace(
+        game, symbols=symbols, banked=banked, labels=labels, description=description, given=given
+    )
 
 
 def _with_number(icon: Icon, scope: Scope) -> Icon:

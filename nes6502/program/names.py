@@ -1,28 +1,40 @@
 """The names that a program has for places, in whichever bank they lie."""
 
 from collections.abc import Iterable
+from copy import copy
 
 from nes6502.console.addresses import Address, Banks, Scope, slot_of
 from romkit.instructions import instruction_text
 from romkit.opcodes import OPCODES, Access, Mode
-from romkit.symbol_files.banks import SLOT_SIZE, has_small_banks
+from romkit.symbol_files.banks import ROM_START, SLOT_SIZE, bank_size, has_small_banks
 
 
 class Names:
-    """The best label for each place that has one: global before local, then the last."""
+    """The best name for each place: the last that was chosen, or else a global label's."""
 
-    def __init__(self, scope: Scope, labels: Iterable[str]) -> None:
-        self._rom = scope.rom
+    def __init__(self, scope: Scope, labels: Iterable[str], chosen: Iterable[str] = ()) -> None:
+        self._scope, self._rom, self._chosen = scope, scope.rom, list(chosen)
         self._by_cpu: dict[int, str] = {}
         self._by_offset: dict[int, tuple[str, int]] = {}
         self._runs_at: set[tuple[int, int]] = set()  # each 8 KiB bank's number, with a slot's
-        for name in sorted(labels, key=str.isidentifier):
-            cpu, offset = scope.locate(name)
+        self._add([*sorted(labels, key=str.isidentifier), *self._chosen])
+
+    def _add(self, names: Iterable[str]) -> None:
+        for name in names:
+            cpu, offset = self._scope.locate(name)
             if offset is None:
                 self._by_cpu[cpu] = name
             else:
                 self._by_offset[offset] = name, cpu
                 self._runs_at.add((offset // SLOT_SIZE, slot_of(cpu)))
+
+    def preferring(self, names: Iterable[str]) -> "Names":
+        """A copy in which these come before all but the chosen."""
+        other = copy(self)
+        other._by_cpu, other._by_offset = dict(self._by_cpu), dict(self._by_offset)
+        other._runs_at = set(self._runs_at)
+        other._add([*names, *self._chosen])
+        return other
 
     def __bool__(self) -> bool:
         return bool(self._by_cpu or self._by_offset)
@@ -49,17 +61,30 @@ class Names:
         label = self.near(address, 0x100)
         return f"${address.cpu:04X} ({label})" if label else f"${address.cpu:04X}"
 
-    def instruction(self, code: bytes, cpu: int, banks: Banks) -> str:
-        """As text, with the name that its operand has while these banks are switched in."""
+    def instruction(self, code: bytes, cpu: int, banks: Banks, own: str = "") -> str:
+        """As text, with the name that its operand has while these banks are switched in.
+
+        `own`, the name in its source, comes first unless the operand has been changed since.
+        """
+        if own and self._scope.symbols[own] == int.from_bytes(code[1:], "little"):
+            return instruction_text(code, cpu, lambda _: own)
         opcode = OPCODES[code[0]]
         if opcode.access is Access.WRITE and opcode.mode is Mode.ABSOLUTE:
             banks = ()  # it is for the mapper, not for what the ROM has there
         return instruction_text(code, cpu, lambda operand: self.at(Address.through(banks, operand)))
 
+    def home_of(self, offset: int) -> int | None:
+        """Where the labels say that the bank which starts at this offset runs."""
+        slots = [slot for bank, slot in self._runs_at if bank == offset // SLOT_SIZE]
+        return ROM_START + min(slots) * SLOT_SIZE if slots else None
+
     def banks_showing(self, address: Address, banks: Banks) -> Banks:
         """`banks`, changed as little as it takes for the CPU to find `address`."""
         if not self._rom or address.offset is None or address.is_in(banks):
             return banks
+        if bank_size(self._rom) == len(banks) * SLOT_SIZE:
+            start = address.offset - address.offset % bank_size(self._rom)
+            return tuple(range(start, start + bank_size(self._rom), SLOT_SIZE))
         changed, slot = list(banks), slot_of(address.cpu)
         changed[slot] = address.offset - address.cpu % SLOT_SIZE
         # Where banks are 8 KiB, the labels tell whether two were written as one of 16.

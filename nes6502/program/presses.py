@@ -1,25 +1,57 @@
-"""Button presses written as text: "A@8,A@24,Start+B@60"."""
+"""Button presses written as text: "A@8,Start+B@60,Right@700-800"."""
 
+from collections import Counter
 from collections.abc import Iterable
+from functools import reduce
+from operator import or_
+from typing import NamedTuple
 
 from nes6502.console.pad import button_mask
 from romkit.errors import Error
 from romkit.expressions import parse_number
 
+LAST_FRAME = 1 << 40
 
-def parse_presses(texts: str | Iterable[str]) -> dict[int, int]:
-    """The buttons held on each frame that has any. `A@n` holds A for the frame after `n` frames."""
-    held: dict[int, int] = {}
+
+class Press(NamedTuple):
+    """The buttons are down from after `start` frames until after `end`."""
+
+    buttons: int
+    start: int
+    end: int
+
+
+def parse_presses(texts: str | Iterable[str]) -> list[Press]:
     text = texts if isinstance(texts, str) else ",".join(texts)
-    for press in filter(None, map(str.strip, text.split(","))):
-        buttons, at, when = press.partition("@")
-        if not at or not buttons.strip():
-            raise Error(f"a press is written as BUTTON@FRAME, such as A@8, not {press!r}")
-        try:
-            frame, mask = parse_number(when), button_mask(buttons)
-        except Error as error:
-            raise Error(f"in the press {press!r}: {error}") from None
-        if frame < 0:
-            raise Error(f"the press {press!r} comes before the run starts")
-        held[frame] = held.get(frame, 0) | mask
+    return list(map(_parse, filter(None, map(str.strip, text.split(",")))))
+
+
+def _parse(press: str) -> Press:
+    buttons, at, when = map(str.strip, press.partition("@"))
+    if not at or not buttons:
+        raise Error(
+            f"a press is written as BUTTON@FRAME, such as A@8 or Right@700-800, not {press!r}"
+        )
+    if when.startswith("-"):
+        raise Error(f"the press {press!r} comes before the run starts")
+    first, is_held, last = when.partition("-")
+    try:
+        start, mask = parse_number(first), button_mask(buttons)
+        end = parse_number(last) if is_held else start + 1
+    except Error as error:
+        raise Error(f"in the press {press!r}: {error}") from None
+    if not start < end <= LAST_FRAME:
+        raise Error(f"the press {press!r} must end after it starts, and by frame {LAST_FRAME:,}")
+    return Press(mask, start, end)
+
+
+def changes(presses: Iterable[Press]) -> dict[int, int]:
+    """In order, each frame from which other buttons are down, and which."""
+    edges = sorted(
+        edge for mask, start, end in presses for edge in ((start, mask, 1), (end, mask, -1))
+    )
+    down, held = Counter[int](), {}
+    for frame, mask, step in edges:
+        down[mask] += step
+        held[frame] = reduce(or_, +down, 0)
     return held

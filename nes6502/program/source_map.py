@@ -1,5 +1,6 @@
 """Which line of source each instruction came from."""
 
+import re
 from collections import defaultdict
 from copy import copy
 from pathlib import Path
@@ -10,7 +11,9 @@ from nes6502.console.addresses import Address
 from nes6502.program.game import Game
 from romkit import ines
 from romkit.errors import Error
-from romkit.files import read_text
+from romkit.files import FileKind, read_text
+
+_LABEL_ALONE = re.compile(r"(?:\s*(?:[\w.@]*:|[+-]+\w*:?(?!\S)))+\s*(?:;.*)?|[\w.@]+\s*(?:;.*)?")
 
 
 class SourcePlace(NamedTuple):
@@ -53,6 +56,9 @@ class SourceMap:
                 if call.kind == "macro" and call.path:
                     self.code[SourcePlace(call.path, call.line)].append(code)
         self.files = tuple(dict.fromkeys(place.path for place in self.code))
+        others = [line.path for line in game.lines if line.path]
+        others += filter(_is_source, game.assembly.files if game.assembly else ())
+        self.all_files = tuple(dict.fromkeys([*self.files, *others]))  # with or without code
 
     def for_console(self, console: Console) -> "SourceMap":
         """The same lines and text, for another machine that runs the same build."""
@@ -70,6 +76,27 @@ class SourceMap:
     def code_at(self, place: SourcePlace) -> list[Instruction]:
         return self.code.get(place, [])
 
+    def with_code(self, place: SourcePlace) -> SourcePlace:
+        """A line that has only a label stands for the next instruction."""
+        lines = self.text(place.path)[place.line - 1 :] if place.line > 0 else []
+        if lines and _LABEL_ALONE.fullmatch(lines[0]):
+            for number, text in enumerate(lines, place.line):
+                if self.code_at(later := place._replace(line=number)):
+                    return later
+                if text.partition(";")[0].strip() and not _LABEL_ALONE.fullmatch(text):
+                    break
+        return place
+
+    def find(self, text: str) -> list[SourcePlace]:
+        """Any run of blanks is as good as another."""
+        pattern = re.compile(r"\s+".join(map(re.escape, text.split())), re.IGNORECASE)
+        return [
+            SourcePlace(path, number)
+            for path in (self.all_files if text.strip() else ())
+            for number, line in enumerate(self.text(path), 1)
+            if pattern.search(line)
+        ]
+
     def text(self, path: Path) -> list[str]:
         """A file's lines as they were when first asked for; none if it has gone."""
         if path not in self._texts:
@@ -78,3 +105,8 @@ class SourceMap:
             except Error:
                 self._texts[path] = []
         return self._texts[path]
+
+
+def _is_source(path: Path) -> bool:
+    """As against the binary files that it includes."""
+    return FileKind.promised_by(path) is FileKind.SOURCE

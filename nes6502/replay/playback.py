@@ -2,10 +2,20 @@
 
 from nes6502.console import NEVER, reasons
 from nes6502.machine import Machine, console_of, jam_error
-from nes6502.machine.loading import start
+from nes6502.machine.loading import run_until_ready
+from nes6502.machine.stores import Store
 from nes6502.program.game import Game
 from nes6502.program.presses import parse_presses
-from nes6502.replay.recording import Action, Event, Freeze, Poke, Recording, Reset, SetRegister
+from nes6502.replay.recording import (
+    Action,
+    Event,
+    Freeze,
+    Poke,
+    Recording,
+    Reset,
+    SetRegister,
+    StorePoke,
+)
 
 
 class Playback:
@@ -25,12 +35,20 @@ class Playback:
     @staticmethod
     def when_ready(game: Game) -> "Playback":
         """Stands where `load` would. Its recording leads there from power-on."""
-        machine = start(game)
-        recording = Recording(last_frame=machine.frame, battery_ram=game.battery_ram)
-        for frame, buttons in sorted(parse_presses(game.description.ready_presses).items()):
-            if frame < machine.frame:
-                recording.hold(frame, 1, (buttons, 0))
-        return Playback(machine, recording)
+        machine = Machine(game)
+        events = [Event(frame, 0, poke) for frame, poke in run_until_ready(machine)]
+        recording = Recording(events=events, last_frame=machine.frame, battery_ram=game.battery_ram)
+        recording.add_presses(parse_presses(game.description.ready_presses))
+        recording.hold(machine.frame, 0, (0, 0))
+        return Playback.standing(machine, recording, len(events))
+
+    @staticmethod
+    def standing(machine: Machine, recording: Recording, applied: int) -> "Playback":
+        """For a machine that is already so many events along the recording."""
+        state, playback = machine.save(), Playback(machine, recording)
+        machine.restore(state)
+        playback.applied = applied
+        return playback
 
     @property
     def offset(self) -> int:
@@ -62,10 +80,11 @@ class Playback:
                 return reason
         return reasons.DONE
 
-    def run_frames(self, n: int) -> None:
-        """Raises on a jam, as a machine does."""
-        if self.run(stop_frame=self.machine.frame + n) == reasons.JAMMED:
+    def run_frames(self, n: int) -> bool:
+        """Raises on a jam, as a machine does. True if a condition stopped it."""
+        if (reason := self.run(stop_frame=self.machine.frame + n)) == reasons.JAMMED:
             raise jam_error(self.machine)
+        return reason == reasons.CONDITION
 
     def apply_due_events(self) -> bool:
         """True if one of them has sent the CPU somewhere."""
@@ -93,6 +112,8 @@ class Playback:
         match action:
             case Poke():
                 self._console.memory.poke(*action)
+            case StorePoke(store, address, values):
+                Store(self._console, store)[address] = values
             case SetRegister(name, value):
                 setattr(self.machine.regs, name, value)
             case Freeze(address, frozen):

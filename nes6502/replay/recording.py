@@ -1,16 +1,19 @@
 """A run as data: where it starts, the pads on each frame, and what was changed on the way."""
 
 from bisect import bisect_right
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeAlias
 
 from nes6502.console import NEVER, State
+from nes6502.machine.pokes import Poke as Poke
+from nes6502.program.presses import Press, changes
 
 
-class Poke(NamedTuple):
+class StorePoke(NamedTuple):
+    store: str  # "prg", "chr", "vram" or "oam"
     address: int
     values: bytes
-    offset: int | None = None  # into PRG ROM, for a poke to a name in a switched bank
 
 
 class SetRegister(NamedTuple):
@@ -27,7 +30,7 @@ class Reset(NamedTuple):
     hides_vblank: bool = False  # the program does not find the flag set, as in FCEUX
 
 
-Action: TypeAlias = Poke | SetRegister | Freeze | Reset
+Action: TypeAlias = Poke | StorePoke | SetRegister | Freeze | Reset
 
 
 class Event(NamedTuple):
@@ -79,6 +82,19 @@ class Recording:
         if any(self.held(last_frame)) and (end := self.next_change(last_frame)) != NEVER:
             kept.append(PadChange(end, 0, 0))
         return kept
+
+    def add_presses(self, presses: Iterable[Press], first_frame: int = 0) -> None:
+        """On the first pad, beside the buttons that it holds."""
+        added = Recording(
+            pads=[PadChange(first_frame + at, mask, 0) for at, mask in changes(presses).items()]
+        )
+        pads, before = [], (0, 0)
+        for frame in sorted({change.frame for change in (*self.pads, *added.pads)}):
+            first, second = self.held(frame)
+            if (held := (first | added.held(frame)[0], second)) != before:
+                pads.append(PadChange(frame, *held))
+                before = held
+        self.pads = pads
 
     def hold(self, frame: int, frames: int, buttons: tuple[int, int]) -> None:
         """Replaces all input from `frame` on: these buttons for so many frames, then none."""

@@ -5,7 +5,9 @@ A later release may edit the game. Its users cannot keep the old one, so the fil
 
 import base64
 import json
+import os
 import zlib
+from contextlib import suppress
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct
@@ -14,7 +16,8 @@ from msgspec.structs import replace
 from nes6502.console.addresses import Address
 from nes6502.console.state_fields import Count
 from nes6502.program.description import FORMAT, Description, built_in_games
-from nes6502.program.game import Game, described, open_game, runnable
+from nes6502.program.edits import Edits
+from nes6502.program.game import Game, described, open_game, runnable, with_given
 from nes6502.program.schema import as_table, validate
 from nes6502.storage.fields import Fields
 from romkit import ines
@@ -34,6 +37,7 @@ class _Program(Struct):
 
 
 def program_of(game: Game) -> dict[str, Any]:
+    game = with_given(game, {})
     description = replace(game.description, source="", rom="", symbol_files=[], symbols={})
     return {
         "rom": game.image.hex(),
@@ -49,9 +53,14 @@ def pack(program: dict[str, Any]) -> list[str]:
     return [text[at : at + _ROW] for at in range(0, len(text), _ROW)]
 
 
-def carried_game(name: str, rows: list[str], file: str) -> Game:
+def carried_game(name: str, rows: list[str], file: str, edits: Edits) -> Game:
     """Today's game if it is the one in the file, and otherwise the file's."""
-    today = open_game(name) if name in built_in_games() else Game(name, is_built_in=True)
+    today = Game(name, is_built_in=True)
+    if name in built_in_games():
+        today = open_game(name)
+        with suppress(Error):  # the file has the ROM that its patches made
+            if edits and all(map(os.path.isfile, edits.files)):
+                today = open_game(name, edits)
     try:
         packed = base64.b64decode("".join(rows))
         raw = json.loads(zlib.decompressobj().decompress(packed, MAX_TEXT_SIZE))
@@ -74,8 +83,13 @@ def carried_game(name: str, rows: list[str], file: str) -> Game:
         assembly=today.assembly if image == today.image else None,
         inputs=today.inputs,
         is_built_in=True,
+        edits=edits,
+        genie_codes=tuple(edits.genie_codes),
+        unpatched=today.unpatched,
+        patched=image,
+        names_file=today.names_file,
     )
     program.description.pop("format", None)
     description = validate(Description, program.description, file, f"{_WHERE}.description")
     with Fields(raw, file, _WHERE).blamed():
-        return described(game, description)
+        return with_given(described(game, description), today.given)

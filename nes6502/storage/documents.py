@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 from msgspec import Struct
 
 from nes6502.program.description import built_in_games
+from nes6502.program.edits import NO_EDITS, Edits
 from nes6502.program.game import Game, open_game
 from nes6502.storage.built_in import carried_game, pack, program_of
 from nes6502.storage.fields import Fields
@@ -33,6 +34,9 @@ class _GameFields(Struct):
     identity: str
     source: str | None
     program: list[str] | None
+    mapper: int | None = None
+    patches: list[str] = []
+    defines: dict[str, int] = {}
 
 
 class _Document(Struct):
@@ -45,8 +49,10 @@ def document_text(
     about = {
         "name": game.name,
         "identity": identity,
+        "mapper": game.rom.mapper if game.rom else None,
         "source": _source(game, Path(path)),
         "program": pack(program_of(game)) if game.is_built_in else None,
+        **_edits_in(game, Path(path)),
     }
     text = _lay_out({"format": format.name, "version": format.version, **body, "game": about})
     if len(text) >= MAX_TEXT_SIZE:
@@ -57,9 +63,17 @@ def document_text(
 def _source(game: Game, document: Path) -> str | None:
     if game.is_built_in:
         return game.name
-    if not game.path:
-        return None
-    source = Path(os.path.realpath(game.path))
+    return relative_to(document, game.path) if game.path else None
+
+
+def _edits_in(game: Game, document: Path) -> dict[str, Any]:
+    files, codes, defines = game.edits
+    patches = [*(relative_to(document, file) for file in files), *codes]
+    return {"patches": patches, "defines": dict(defines)} if game.edits else {}
+
+
+def relative_to(document: Path, path: Path) -> str:
+    source = Path(os.path.realpath(path))
     try:
         # Relative, so that a project's folder can move with its files in it.
         return Path(os.path.relpath(source, _folder(document))).as_posix()
@@ -125,15 +139,34 @@ def other_rom(document: Fields, game: Game, identity: str) -> str | None:
     return f"{document.file} was made on another ROM: {reprlib.repr(about.name)}, not {game.name!r}"
 
 
-def game_for(document: Fields, named: Game | None) -> Game:
-    """The game that was named, or else the file's own. A built-in one is the file's build of it."""
+def require_same_board(document: Fields, game: Game) -> None:
+    """Files of version 1 do not say what theirs was."""
+    made_on, mapper = document.read(_Document).game.mapper, game.rom and game.rom.mapper
+    if made_on not in (None, mapper):
+        raise Error(
+            f"{document.file} was made on mapper {made_on}, and {game.name} has another board"
+        )
+
+
+def game_for(
+    document: Fields, named: Game | None, edits: Edits = NO_EDITS, any_rom: bool = False
+) -> Game:
+    """The game that was named, or else the file's own. A built-in one is the file's build of it.
+
+    `edits` are for the file's own game, in place of those that the file notes.
+    """
     about = document.read(_Document).game
-    if about.program is None or about.source is None:
-        return named or _noted_game(about, document.file)
-    if named and not (named.is_built_in and named.name == about.source):
+    is_its_built_in = named and named.is_built_in and named.name == about.source and about.program
+    if named and (any_rom or named.edits or not is_its_built_in):
         return named
-    game = carried_game(about.source, about.program, document.file)
-    if not game.assembly:
+    if about.program is None or about.source is None:
+        return _noted_game(about, document.file, edits or _noted_edits(about, document))
+    if (any_rom or edits.files or edits.defines) and about.source in built_in_games():
+        return open_game(about.source, edits or _noted_edits(about, document))
+    noted = _noted_edits(about, document, must_exist=False)
+    edits = noted._replace(codes=edits.codes) if edits else noted
+    game = carried_game(about.source, about.program, document.file, edits)
+    if not game.assembly and not noted:
         text = (
             f"{document.file} was made with another release's {game.name}, and runs on that build"
         )
@@ -141,19 +174,30 @@ def game_for(document: Fields, named: Game | None) -> Game:
     return game
 
 
-def _noted_game(about: _GameFields, file: str) -> Game:
+def _noted_edits(about: _GameFields, document: Fields, must_exist: bool = True) -> Edits:
+    with document.blamed():
+        edits = Edits.of(about.patches, about.defines, _folder(document.file))
+    for path in edits.files if must_exist else ():
+        _require_file(path, document.file)
+    return edits
+
+
+def _noted_game(about: _GameFields, file: str, edits: Edits) -> Game:
     if (source := about.source) is None:
-        if (decimal := _FLAT_IDENTITIES.get(about.identity)) is None:
+        if (decimal := _FLAT_IDENTITIES.get(about.identity)) is None or edits:
             raise Error(f"{file} does not say where its game is; name the game too")
         return Game("flat", decimal=decimal)
     if source in built_in_games():
-        return open_game(source)
+        return open_game(source, edits)
     if any(letter < " " for letter in source):
         raise Error(
             f"{file}: game.source must be a game's name or path, not {reprlib.repr(source)}"
         )
-    path = os.path.normpath(_folder(file) / source)
-    # Only a plain file: reading a pipe or a device might never end.
+    _require_file(path := os.path.normpath(_folder(file) / source), file)
+    return open_game(path, edits)
+
+
+def _require_file(path: FilePath, document: str) -> None:
+    """Only a plain file: reading a pipe or a device might never end."""
     if not os.path.isfile(path):  # noqa: PTH113
-        raise Error(f"{file} was made on {path}, which is not there; name the game too")
-    return open_game(path)
+        raise Error(f"{document} was made on {path}, which is not there; name the game too")

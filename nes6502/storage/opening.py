@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from nes6502.program.edits import NO_EDITS, Edits
 from nes6502.program.game import Game
 from nes6502.replay.recording import Recording
 from nes6502.storage import fm2
@@ -18,10 +19,16 @@ class Stored(NamedTuple):
     is_state: bool
 
 
-def open_stored(path: FilePath, game: Game | None = None, format: Format | None = None) -> Stored:
+def open_stored(
+    path: FilePath,
+    game: Game | None = None,
+    format: Format | None = None,
+    edits: Edits = NO_EDITS,
+    any_rom: bool = False,
+) -> Stored:
     """Without a game, it is the one that the file names. Without a format, either will do."""
     if game and format is not STATE and fm2.is_movie(path):
         return Stored(game, fm2.read_movie(Path(path), game), False)
     document = read_document(path, format)
-    game, is_state = game_for(document, game), document.raw["format"] == STATE.name
-    return Stored(game, (state_in if is_state else recording_in)(document, game), is_state)
+    game, is_state = game_for(document, game, edits, any_rom), document.raw["format"] == STATE.name
+    return Stored(game, (state_in if is_state else recording_in)(document, game, any_rom), is_state)

@@ -10,7 +10,16 @@ from nes6502.console.hex_rows import HexRows, hex_rows
 from nes6502.console.state_fields import Count, Word, out_of_range
 from nes6502.machine import Machine, console_of
 from nes6502.program.game import Game
-from nes6502.replay.recording import Action, Event, Freeze, Poke, Recording, Reset, SetRegister
+from nes6502.replay.recording import (
+    Action,
+    Event,
+    Freeze,
+    Poke,
+    Recording,
+    Reset,
+    SetRegister,
+    StorePoke,
+)
 from nes6502.storage import fm2, states
 from nes6502.storage.buttons import PadFields, describe_pads, read_pads
 from nes6502.storage.documents import (
@@ -19,6 +28,7 @@ from nes6502.storage.documents import (
     document_text,
     other_rom,
     read_document,
+    require_same_board,
 )
 from nes6502.storage.fields import Fields
 from nes6502.storage.upgrades import RECORDING, STATE
@@ -34,6 +44,12 @@ class _Timed(Struct, tag_field="action"):
 class _PokeFields(_Timed, tag="poke"):
     address: Word
     rom_offset: Count | None
+    bytes: HexRows
+
+
+class _StorePokeFields(_Timed, tag="poke memory"):
+    memory: Literal["prg", "chr", "vram", "oam"]
+    address: Count
     bytes: HexRows
 
 
@@ -54,7 +70,9 @@ class _ResetFields(_Timed, tag="reset"):
     hides_vblank: bool
 
 
-_EventFields = _PokeFields | _SetFields | _FreezeFields | _ThawFields | _ResetFields
+_EventFields = (
+    _PokeFields | _StorePokeFields | _SetFields | _FreezeFields | _ThawFields | _ResetFields
+)
 
 
 class _RecordingFields(Struct):
@@ -102,23 +120,27 @@ def recording_text(path: FilePath, game: Game, recording: Recording) -> str:
     return document_text(path, RECORDING, game, console.identity, body)
 
 
-def recording_in(document: Fields, game: Game) -> Recording:
+def recording_in(document: Fields, game: Game, any_rom: bool = False) -> Recording:
     """Input from power-on also plays on another ROM, with a word."""
     fields, console = document.read(_RecordingFields), console_of(Machine(game))
     recording = Recording(last_frame=fields.last_frame, power_on_ram=bytes(fields.power_on_ram))
     recording.battery_ram = bytes(fields.battery_ram)
     complaint = other_rom(document, game, console.identity)
     if fields.start is not None:
-        if complaint:
-            raise Error(f"{complaint}; it starts from a save state, which fits only that ROM")
+        if complaint and not any_rom:
+            raise Error(
+                f"{complaint}; it starts from a save state, which fits only that ROM"
+                f" ({states.ANY_ROM})"
+            )
+        require_same_board(document, game)
         STATE.upgrade(start := Fields(fields.start, document.file, "start"))
-        recording.start = states.rebuild(start, console)
+        recording.start = states.rebuild(start, console, is_other_rom=bool(complaint))
     with document.blamed():
         if len(fields.power_on_ram) > 0x800:
             raise Error("power_on_ram has more than 2,048 bytes")
         recording.pads = read_pads(fields.pads, "pads")
         recording.events = _events(fields.events)
-    if complaint:
+    if complaint and not any_rom:
         warnings.warn(f"{complaint}; it may play differently", OtherRomWarning, stacklevel=2)
     return recording
 
@@ -126,8 +148,11 @@ def recording_in(document: Fields, game: Game) -> Recording:
 def _describe(action: Action) -> dict[str, Any]:
     match action:
         case Poke(address, values, offset):
-            place = {"address": address, "rom_offset": offset}
+            place: dict[str, Any] = {"address": address, "rom_offset": offset}
             return {"action": "poke", **place, "bytes": hex_rows(values)}
+        case StorePoke(store, address, values):
+            place = {"memory": store, "address": address}
+            return {"action": "poke memory", **place, "bytes": hex_rows(values)}
         case SetRegister(name, value):
             return {"action": "set", "register": name, "value": value}
         case Freeze(address, frozen):
@@ -155,6 +180,8 @@ def _action(event: _EventFields, where: str) -> Action:
             if event.address + len(event.bytes) > 0x10000:
                 raise Error(f"{where} pokes past the end of memory")
             return Poke(event.address, bytes(event.bytes), event.rom_offset)
+        case _StorePokeFields():
+            return StorePoke(event.memory, event.address, bytes(event.bytes))
         case _SetFields():
             highest = 0xFFFF if event.register == "pc" else 0xFF
             if not 0 <= event.value <= highest:

@@ -1,16 +1,19 @@
-"""Starting a game, a state or a recording with the options that commands take."""
+"""Starting a game, a state or a recording, for commands, tests and `load` alike."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
-from nes6502.machine import Machine
+from nes6502.machine import Machine, game_of
+from nes6502.machine.pokes import parse_pokes
+from nes6502.program.edits import Edits, Patch
 from nes6502.program.game import Game
+from nes6502.program.presses import parse_presses
 from nes6502.replay.playback import Playback
-from nes6502.replay.pokes import parse_poke
-from nes6502.replay.recording import Event
-from nes6502.storage.opening import open_stored
-from nes6502.storage.upgrades import Format
+from nes6502.replay.script import Script
+from nes6502.storage import battery
+from nes6502.storage.start import Start
 from romkit.errors import Error
 
 
@@ -25,12 +28,52 @@ class Started(NamedTuple):
     sav: Path | None = None  # the file of its battery RAM, which need not exist yet
 
 
-def start_game(game: Game) -> Started:
-    return Started(Playback.when_ready(game), False)
+def load(source: str | PathLike[str], patches: Iterable[Patch] = ()) -> Machine:
+    """A machine for a built-in game's name, a description (.toml), a ROM (.nes) or source (.asm).
+
+    A game comes back at the end of the first frame in which it is ready to play, a bare ROM just
+    after reset. Source with no iNES header loads flat at its `org`. A state or a recording gives
+    the machine at its end. Each patch is an IPS or BPS file, or a Game Genie code.
+    """
+    if source is None:
+        raise Error("a game is a name or a path, not NoneType")
+    return at_end(Start(source, edits=Edits.of(patches)))
 
 
-def start_stored(path: Path, game: Game | None, format: Format | None) -> Started:
-    game, recording, is_state = open_stored(path, game, format)
+def at_end(start: Start) -> Machine:
+    playback = begin(start, start.named_game()).playback
+    play_through(playback, script_of(start, playback.machine))
+    return playback.machine
+
+
+def play_through(
+    playback: Playback, script: Script, run: Callable[[Playback, int], object] = Playback.run_frames
+) -> None:
+    """To the end of its recording, and then through the presses and pokes."""
+    run(playback, playback.recording.last_frame - playback.machine.frame)
+    script.add_to(playback)
+    run(playback, script.frames)
+
+
+def begin(start: Start, named: Game | None, to_play: bool = False) -> Started:
+    """Before its presses and pokes. With `to_play`, a game that starts afresh gets its save."""
+    if start.stored:
+        return _begin_stored(start, named)
+    assert named
+    sav = start.sav or (battery.usual_path(named) if to_play else None)
+    game = battery.with_save(named, sav, must_exist=not to_play)
+    return Started(Playback.when_ready(game), False, sav)
+
+
+def _begin_stored(start: Start, named: Game | None) -> Started:
+    # Most starts have no use for the readers of files.
+    from nes6502.storage.opening import open_stored
+    from nes6502.storage.upgrades import RECORDING, STATE
+
+    format = STATE if start.state else RECORDING if start.replay else None
+    game, recording, is_state = open_stored(
+        start.stored[0], named, format, start.edits, start.any_rom
+    )
     playback = Playback(Machine(game), recording)
     recording.last_frame = max(recording.last_frame, playback.machine.frame)
     if not is_state:
@@ -39,15 +82,12 @@ def start_stored(path: Path, game: Game | None, format: Format | None) -> Starte
     return Started(playback, not is_state)
 
 
-def add_pokes(playback: Playback, texts: Iterable[str]) -> None:
-    """Makes each poke now, and adds it to the recording ahead of what is still to come."""
-    for text in texts:
-        event = Event(playback.machine.frame, playback.offset, parse_poke(playback.machine, text))
-        playback.recording.events.insert(playback.applied, event)
-        playback.apply_due_events()
+def script_of(start: Start, machine: Machine) -> Script:
+    pokes = [*_seed_pokes(game_of(machine), start.seed), *start.pokes]
+    return Script(parse_presses(start.presses), parse_pokes(machine, pokes))
 
 
-def seed_pokes(game: Game, seed: int | None) -> Iterator[str]:
+def _seed_pokes(game: Game, seed: int | None) -> Iterator[str]:
     if seed is None:
         return
     if not (place := game.description.seed):

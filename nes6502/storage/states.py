@@ -1,5 +1,6 @@
 """Save states as files."""
 
+import warnings
 from collections.abc import Sequence
 
 from msgspec import Struct
@@ -11,10 +12,18 @@ from nes6502.program.game import Game
 from nes6502.replay.playback import recording_from
 from nes6502.replay.recording import PadChange, Recording
 from nes6502.storage.buttons import PadFields, describe_pads, read_pads
-from nes6502.storage.documents import FilePath, document_text, other_rom
+from nes6502.storage.documents import (
+    FilePath,
+    OtherRomWarning,
+    document_text,
+    other_rom,
+    require_same_board,
+)
 from nes6502.storage.fields import Fields
 from nes6502.storage.upgrades import STATE
 from romkit.errors import Error
+
+ANY_ROM = "--any-rom loads it on an edited one"
 
 
 class _BesideTheMachine(Struct):
@@ -29,12 +38,14 @@ def state_text(path: FilePath, machine: Machine, buttons: Sequence[PadChange] = 
     return document_text(path, STATE, game_of(machine), console.identity, body | console.fields())
 
 
-def state_in(document: Fields, game: Game) -> Recording:
+def state_in(document: Fields, game: Game, any_rom: bool = False) -> Recording:
     """The state, as the start of a recording that holds its frozen bytes and its buttons."""
     console = console_of(machine := Machine(game))
     if complaint := other_rom(document, game, console.identity):
-        raise Error(complaint)
-    rebuild(document, console)
+        if not any_rom:
+            raise Error(f"{complaint}; {ANY_ROM}")
+        require_same_board(document, game)
+    rebuild(document, console, is_other_rom=bool(complaint))
     beside = document.read(_BesideTheMachine)
     for address in beside.frozen:
         console.memory.set_frozen(address, True)
@@ -44,9 +55,24 @@ def state_in(document: Fields, game: Game) -> Recording:
     return recording
 
 
-def rebuild(fields: Fields, console: Console) -> State:
+def rebuild(fields: Fields, console: Console, is_other_rom: bool = False) -> State:
     """The machine that a state's fields describe. It is put together in `console`."""
+    if is_other_rom and fields.raw.get("rom_patches"):
+        fields.raw["rom_patches"] = []
+        text = f"{fields.file} has pokes to the ROM that it was made on, which are left out"
+        warnings.warn(text, OtherRomWarning, stacklevel=2)
     checked = fields.read(state_fields.schema(console.rom.mapper if console.rom else 0))
     with fields.blamed():
         console.load_fields(checked)
     return console.save()
+
+
+def carried_over(state: State, old: Game, new: Game) -> State:
+    """The same machine with another build's ROM, which has to be for the same board."""
+    before = Machine(old)
+    before.restore(state)
+    if (old.rom and old.rom.mapper) != (new.rom and new.rom.mapper) or not new.rom:
+        raise Error(f"a state of {old.name} does not fit the board that it has now")
+    console = console_of(Machine(new))
+    fields = Fields(console_of(before).fields(), "the saved state")
+    return rebuild(fields, console, is_other_rom=console.identity != console_of(before).identity)

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from nes6502.testing.suite import Suite
     from nes6502.testing.workbench import Workbench
 
+_OPTIONS = ("patches", "defines", "state", "replay", "any_rom", "ready")
 _SUITE = pytest.StashKey["Suite"]()
 _WORKBENCH = pytest.StashKey["Workbench"]()
 
@@ -37,7 +38,10 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    config.addinivalue_line("markers", "nes(*games): the game of the nes fixture, or each in turn")
+    config.addinivalue_line(
+        "markers",
+        f"nes(*games, {', '.join(_OPTIONS)}): the game of the nes fixture, or each in turn",
+    )
 
 
 def _suite(config: pytest.Config) -> "Suite":
@@ -49,8 +53,14 @@ def _suite(config: pytest.Config) -> "Suite":
 
 
 def _marked_games(node: Any) -> tuple[Any, ...]:
+    if not (marker := node.get_closest_marker("nes")):
+        return ()
+    return (*marker.args, *(game for key, game in marker.kwargs.items() if key not in _OPTIONS))
+
+
+def _marked_options(node: Any) -> dict[str, Any]:
     marker = node.get_closest_marker("nes")
-    return (*marker.args, *marker.kwargs.values()) if marker else ()
+    return {key: marker.kwargs[key] for key in _OPTIONS if marker and key in marker.kwargs}
 
 
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
@@ -63,7 +73,8 @@ def nes(request: pytest.FixtureRequest) -> "Workbench":
     """A fresh machine for the game that the `nes` marker or the `nes_game` option names."""
     games = [request.param] if hasattr(request, "param") else _marked_games(request.node)
     try:
-        workbench = _suite(request.config).workbench(next(iter(games), None), request.node)
+        suite, options = _suite(request.config), _marked_options(request.node)
+        workbench = suite.workbench(next(iter(games), None), request.node, **options)
     except Error as error:
         message = f"nes6502: {error}"
     else:

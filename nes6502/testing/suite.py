@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, partial
 from os import PathLike
 from pathlib import Path
@@ -12,15 +12,18 @@ import platformdirs
 import pytest
 
 from nes6502.console import State
-from nes6502.machine import Machine, console_of
+from nes6502.machine import Machine, console_of, game_of
 from nes6502.machine.loading import run_until_ready, track_unwritten
 from nes6502.program.description import built_in_games
-from nes6502.program.game import Game, open_game
+from nes6502.program.edits import Edits, Patch
+from nes6502.program.game import Game
 from nes6502.storage import battery
+from nes6502.storage.start import Start
+from nes6502.storage.starting import begin
 from nes6502.testing.coverage import Coverage, Meter
 from nes6502.testing.workbench import RunningTest, Workbench
 from romkit.errors import Error
-from romkit.files import FileKind
+from romkit.files import FileKind, noting_reads
 from romkit.outputs import write_whole
 
 
@@ -28,6 +31,7 @@ class _Booted(NamedTuple):
     game: Game
     state: State
     unwritten: bytes
+    frozen: list[int]
     meter: Meter | None
 
 
@@ -38,8 +42,25 @@ class Suite:
         self._inputs: dict[Path, FileKind] = {}
         self.coverage = Coverage()
 
-    def workbench(self, source: str | PathLike[str] | None, test: pytest.Item) -> Workbench:
-        booted = self._boot_once(self._find(source, test))
+    def workbench(
+        self,
+        source: str | PathLike[str] | None,
+        test: pytest.Item,
+        patches: Iterable[Patch] = (),
+        defines: Mapping[str, int] | None = None,
+        state: str | None = None,
+        replay: str | None = None,
+        any_rom: bool = False,
+        ready: bool = True,
+    ) -> Workbench:
+        edits = Edits.of(patches, defines)
+        edits = edits._replace(files=tuple(Path(self._find(file, test)) for file in edits.files))
+        state_file, replay_file = (
+            Path(self._find(each, test)) if each else None for each in (state, replay)
+        )
+        game = self._find(source, test)
+        start = Start(game, state=state_file, replay=replay_file, edits=edits, any_rom=any_rom)
+        booted = self._boot_once(start, ready)
         running_test = RunningTest(
             test.path.parent,
             partial(self._failure_file, test.nodeid),
@@ -48,6 +69,8 @@ class Suite:
         workbench = Workbench(booted.game, running_test)
         workbench.restore(booted.state)
         console_of(workbench).memory.mark_unwritten(booted.unwritten)
+        for address in booted.frozen:
+            workbench.freeze(address)
         if booted.meter:
             console_of(workbench).count_in(booted.meter.tallies)
         return workbench
@@ -66,18 +89,29 @@ class Suite:
         missing = paths[0] if paths[0].suffix else str(source)
         return next((path.resolve() for path in paths if path.exists()), missing)
 
-    def _boot(self, source: str | Path) -> _Booted:
-        game = open_game(source)
-        if (sav := self._config.getoption("nes_sav")) and battery.has_battery(game):
-            game = battery.with_save(game, path := self._config.invocation_params.dir / sav)
-            self._inputs[path] = FileKind.BATTERY
-        self._inputs.update(game.inputs)
-        machine = Machine(game)
-        track_unwritten(machine)
+    def _boot(self, start: Start, ready: bool) -> _Booted:
+        if len(start.stored) > 1:
+            raise Error("give one save state or one recording: each says where to start")
+        with noting_reads(self._inputs):
+            game = start.named_game()
+            playback = begin(start, game).playback if start.stored else None
+            machine = playback.machine if playback else Machine(self._with_save(game))
+        if not (playback and playback.recording.start):
+            track_unwritten(machine)
         meter = self.coverage.meter(machine) if self._measuring else None
         console_of(machine).count_in(meter.tallies if meter else None)
-        run_until_ready(machine)
-        return _Booted(game, machine.save(), console_of(machine).memory.unwritten(), meter)
+        if playback:
+            playback.run_frames(playback.recording.last_frame - machine.frame)
+        elif ready:
+            run_until_ready(machine)
+        memory = console_of(machine).memory
+        return _Booted(game_of(machine), machine.save(), memory.unwritten(), memory.frozen(), meter)
+
+    def _with_save(self, game: Game | None) -> Game:
+        assert game
+        if (sav := self._config.getoption("nes_sav")) and battery.has_battery(game):
+            return battery.with_save(game, self._config.invocation_params.dir / sav)
+        return game
 
     def _failure_file(self, test: str, suffix: str) -> Path:
         """A place for a file that a failing test leaves behind."""

@@ -12,7 +12,7 @@ from nes6502.console import NEVER, Log, State, kinds, reasons
 from nes6502.console.pad import Buttons, button_mask
 from nes6502.console.processor import REGISTER_NAMES
 from nes6502.errors import JamError, TimeLimitError
-from nes6502.machine import Machine, describe
+from nes6502.machine import Machine, describe, evaluate
 from nes6502.machine.memory import Key, addresses_between, checked, locate
 from nes6502.probes.watching import Trap, Watch
 from nes6502.program.game import Game
@@ -65,6 +65,9 @@ class Workbench(Machine):
         """Holds buttons for `frames`, then lets go for one, so that the next press is a new one."""
         self.run_frames(frames, hold=buttons)
         self.run_frames(1)
+
+    def evaluate(self, expression: str) -> int:
+        return evaluate(self, expression)
 
     def read_word(self, key: Key) -> int:
         """The little-endian 16-bit value at `key`."""

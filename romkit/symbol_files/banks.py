@@ -29,6 +29,13 @@ def has_small_banks(rom: Rom) -> bool:
     return rom.mapper == _MMC3
 
 
+def bank_size(rom: Rom) -> int:
+    """Of those that its mapper switches, by which its banks are numbered."""
+    if has_small_banks(rom):
+        return SLOT_SIZE
+    return _WINDOW if rom.mapper in _SWITCHED_WHOLE else PRG_BANK
+
+
 def addresses_of(offsets: Collection[int], rom: Rom | None) -> dict[int, int]:
     """`address_of` each, unless a bank's own jumps to these places show that it runs elsewhere."""
     addresses = {offset: address_of(offset, rom) for offset in offsets}

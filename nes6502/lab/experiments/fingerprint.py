@@ -14,16 +14,19 @@ from msgspec.structs import replace
 import nes6502
 from nes6502.lab.experiments.plan import Condition, Plan
 from nes6502.program.schema import as_table
-from nes6502.replay.recording import Action, Freeze, Poke, SetRegister
+from nes6502.replay.recording import Action, Freeze, Poke, SetRegister, StorePoke
 
 
 def fingerprint(plan: Plan) -> str:
     """Of values alone, with defaults left out, so that a release's new keys change nothing."""
     game = plan.game
+    # Naming a byte in the debugger does not make it another experiment.
+    text = repr((plan.definition, game.description))
+    unused = {name for name in game.given if name not in text}
     parts = {
         "program": game.image.hex(),
         "origin": game.origin,
-        "symbols": sorted(game.symbols.items()),
+        "symbols": sorted(pair for pair in game.symbols.items() if pair[0] not in unused),
         "description": as_table(replace(game.description, title="", source="", rom="")),
         "experiment": as_table(replace(plan.definition, trials=1, title="", game="")),
         "conditions": [_inputs(each) for each in plan.conditions],
@@ -34,6 +37,8 @@ def fingerprint(plan: Plan) -> str:
         if ram
     ]:
         parts["battery_ram"] = saves
+    parts |= {"genie": game.genie_codes} if game.genie_codes else {}
+    parts |= {"start": plan.start.digest} if plan.start else {}
     return hashlib.sha256(json.dumps(parts, default=bytes.hex).encode()).hexdigest()
 
 
@@ -53,6 +58,8 @@ def _action(action: Action) -> list[Any]:
     match action:
         case Poke():
             return ["poke", action.address, action.values, action.offset]
+        case StorePoke():
+            return ["poke memory", *action]
         case SetRegister():
             return ["set", action.name, action.value]
         case Freeze():

@@ -3,27 +3,30 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from hashlib import sha256
 from itertools import product
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 from uuid import UUID, uuid4
 
+from nes6502.console import State
 from nes6502.console.addresses import Address
 from nes6502.console.conditions import compile_expression
 from nes6502.lab.experiments.definition import FORMAT, Bytes, ConditionTable, Definition
 from nes6502.lab.odds import require_spinning
-from nes6502.machine import Machine, console_of, evaluate
-from nes6502.machine.loading import start
+from nes6502.machine import Machine, console_of, evaluate, game_of, loading
 from nes6502.machine.memory import as_bytes, checked, locate
+from nes6502.machine.pokes import poke_at
 from nes6502.program.description import built_in_games, locate_game
 from nes6502.program.game import Game, open_game
 from nes6502.program.schema import read_toml, validate
-from nes6502.replay.pokes import poke_at
 from nes6502.replay.recording import Poke, Recording
 from nes6502.storage.battery import with_save
 from nes6502.storage.documents import read_as_stored
 from nes6502.storage.opening import open_stored
+from nes6502.storage.start import Start
+from nes6502.storage.starting import at_end
 from nes6502.storage.upgrades import RECORDING
 from romkit.errors import Error
 from romkit.files import legible
@@ -52,6 +55,13 @@ class Condition(NamedTuple):
     stored_start: object  # its start as its file has it, which no release's record can change
 
 
+class Outset(NamedTuple):
+    """Where the trials start, if that is not where the game is ready."""
+
+    state: State
+    digest: str  # of what no release's record can change
+
+
 @dataclass(frozen=True)
 class Plan:
     name: str
@@ -60,6 +70,7 @@ class Plan:
     measures: tuple[Measure, ...]
     conditions: tuple[Condition, ...]
     random_bytes: tuple[tuple[Address, int], ...]  # where, and how many
+    start: Outset | None = None
     token: UUID = field(default_factory=uuid4)  # by which a worker knows a plan that it has set up
 
     @property
@@ -91,7 +102,7 @@ def _at(where: object) -> Iterator[None]:
 
 
 def read_plan(
-    source: str | PathLike[str], sav: Path | None = None, **overrides: int | None
+    source: str | PathLike[str], start: Start | None = None, **overrides: int | None
 ) -> Plan:
     """For an experiment's file, or a built-in game's name."""
     path = _find(source)
@@ -103,7 +114,13 @@ def read_plan(
     definition = validate(Definition, table, path)
     with _at(path):
         with _at("game"):
-            game = with_save(open_game(locate_game(definition.game, path.parent)), sav)
+            start = replace(start or Start(None), game=locate_game(definition.game, path.parent))
+            moved = at_end(start) if start.stored or start.pokes or start.presses else None
+            game = (
+                game_of(moved)
+                if moved
+                else with_save(open_game(start.game or "", start.edits), start.sav)
+            )
         players = []
         for index, each in enumerate(definition.conditions):
             with _at(f"conditions[{index}]: player"):
@@ -111,9 +128,13 @@ def read_plan(
             # Recordings of a built-in game choose its build, and have to agree on it.
             if player.game.image != game.image and any(other.is_recorded for other in players[:-1]):
                 raise Error(f"the players were recorded on different builds of {game.name}")
+            if moved and player.is_recorded:
+                raise Error(
+                    f"conditions[{index}]: a recording has its own start, so give the game none"
+                )
             game = player.game
         with _at("game"):
-            machine = start(game)
+            machine = moved or loading.start(game)
         measures = tuple(_measures(definition))
         expressions = {"until": definition.until, "group_by": definition.group_by}
         for key, text in (*expressions.items(), *(measure[:2] for measure in measures)):
@@ -134,13 +155,29 @@ def read_plan(
     # Workers have no use for the source.
     light = replace(game, path=None, files=(), assembly=None, imported=Symbols(), inputs={})
     name = legible(path.name.removesuffix(_SUFFIX).removesuffix(path.suffix))
-    return Plan(name, definition, light, measures, tuple(conditions), tuple(spans))
+    return Plan(
+        name,
+        definition,
+        light,
+        measures,
+        tuple(conditions),
+        tuple(spans),
+        _outset(moved) if moved else None,
+    )
+
+
+def _outset(machine: Machine) -> Outset:
+    console = console_of(machine)
+    frozen, patches = console.memory.frozen(), sorted(console.memory.patches.items())
+    seen = machine.mem.read(0, 0x800), machine.mem.read(0x6000, 0x2000), machine.regs
+    digest = sha256(repr((machine.cycles, seen, frozen, patches)).encode()).hexdigest()
+    return Outset(machine.save(), digest)
 
 
 def _measures(definition: Definition) -> Iterator[Measure]:
-    for at_end, chosen in ((False, definition.sample), (True, definition.result)):
+    for is_at_end, chosen in ((False, definition.sample), (True, definition.result)):
         named = chosen.items() if isinstance(chosen, dict) else zip(chosen, chosen, strict=True)
-        yield from (Measure(name, expression, at_end) for name, expression in named)
+        yield from (Measure(name, expression, is_at_end) for name, expression in named)
 
 
 def _pokes(table: Mapping[str, Bytes], machine: Machine) -> list[Poke]:
@@ -163,7 +200,8 @@ def _conditions(
         held = _pokes(table.freeze, machine) if isinstance(table.freeze, dict) else []
         addresses = [at for address, data, _ in held for at in range(address, address + len(data))]
         addresses = addresses or list(map(machine.mem.address, table.freeze))
-        frozen = frozenset(map(console_of(machine).memory.ram_address, addresses))
+        memory = console_of(machine).memory
+        frozen = frozenset(map(memory.ram_address, (*addresses, *memory.frozen())))
     if player.jitter is not None:
         with _at("player"):
             require_spinning(machine)

@@ -43,7 +43,9 @@ class _Stage:
         self.machine = machine = Machine(plan.game)
         console_of(machine).between_strides = check
         self.playback = Playback(machine, condition.recording)
-        if not condition.recording.start:
+        if plan.start:
+            machine.restore(plan.start.state)
+        elif not condition.recording.start:
             run_until_ready(machine)
         for poke in condition.pokes:
             console_of(machine).memory.poke(*poke)

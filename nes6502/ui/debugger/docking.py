@@ -5,15 +5,18 @@ from typing import Protocol
 
 from imgui_bundle import imgui
 
+from nes6502.machine import game_of
 from nes6502.ui.debugger.guard import Guard
 from nes6502.ui.debugger.layout_file import StoredLayout, read_layout, write_layout
 from nes6502.ui.debugger.panels.breakpoints import BreakpointsPanel
 from nes6502.ui.debugger.panels.bus import BusPanel
+from nes6502.ui.debugger.panels.find import FindPanel
 from nes6502.ui.debugger.panels.memory import MemoryPanel
 from nes6502.ui.debugger.panels.profile import ProfilePanel
 from nes6502.ui.debugger.panels.reels import ReelsPanel
 from nes6502.ui.debugger.panels.registers import RegistersPanel
 from nes6502.ui.debugger.panels.screen import ScreenPanel
+from nes6502.ui.debugger.panels.search import SearchPanel
 from nes6502.ui.debugger.panels.source import SourcePanel
 from nes6502.ui.debugger.panels.video import VideoPanel
 from nes6502.ui.debugger.panels.watches import WatchesPanel
@@ -37,13 +40,15 @@ class Dock:
     def __init__(self, session: Session, fonts: Fonts, layout: Path | None) -> None:
         self._session, self._fonts, self._layout = session, fonts, layout
         self.screen, self.source = ScreenPanel(session), SourcePanel(session)
-        self._memory = MemoryPanel(session)
+        self._memory, self.find = MemoryPanel(session), FindPanel(session)
+        reels_and_search: tuple[Panel, ...] = ReelsPanel(session), SearchPanel(session)
+        has_reels = game_of(session.debugger.machine).description.reels
         # A group is the tabs of one place in the first layout, the front one first.
         self._groups: dict[str, tuple[Panel, ...]] = {
             "top left": (self.screen,),
-            "bottom left": (ReelsPanel(session),),
+            "bottom left": reels_and_search if has_reels else reels_and_search[::-1],
             "centre": (self.source, VideoPanel(session)),
-            "bottom": (self._memory,),
+            "bottom": (self._memory, self.find),
             "top right": (RegistersPanel(session),),
             "right": (BreakpointsPanel(session), BusPanel(session)),
             "bottom right": (WatchesPanel(session), ProfilePanel(session)),
@@ -94,8 +99,9 @@ class Dock:
             imgui.end()
             if not stays_open:
                 self.hide(panel.title)
-        if self.source.is_wanted and self.source.title not in seen:
-            self.show(self.source.title)
+        for asked in (self.source, self.find):
+            if asked.is_wanted and asked.title not in seen:
+                self.show(asked.title)
         if self._session.memory_request is not None and self._memory.title not in seen:
             self.show(self._memory.title)
         if imgui.get_io().want_save_ini_settings:
@@ -109,7 +115,8 @@ class Dock:
 
     def _recall(self) -> None:
         if self._layout is not None:
-            settings, closed = read_layout(self._layout, self._guards, _DOCK_SPACE)
+            groups = [[panel.title for panel in group] for group in self._groups.values()]
+            settings, closed = read_layout(self._layout, groups, _DOCK_SPACE)
             imgui.load_ini_settings_from_memory(settings)
             self._closed = set(closed)
 

@@ -19,6 +19,7 @@ class Request(NamedTuple):
     noun: str
     suffixes: tuple[str, ...]
     action: Callable[[Path], object]
+    prefix: str = ""  # of the name that is offered
 
 
 class FileDialog:
@@ -35,19 +36,14 @@ class FileDialog:
         self._session.pause()
         self._request, self._may_replace, self._must_focus = request, None, True
         game = game_of(self._session.debugger.machine)
-        self._name = game.name.replace("/", "-") + request.suffixes[0]
+        self._name = request.prefix + game.name.replace("/", "-") + request.suffixes[0]
         self._enter(self._folder, request)
 
     def draw(self) -> None:
         if (request := self._request) is None:
             return
         title, scale = f"{request.verb} {request.noun}###file", self._session.scale
-        if not imgui.is_popup_open(title):
-            imgui.open_popup(title)
-        imgui.set_next_window_pos(imgui.get_main_viewport().get_center(), 0, (0.5, 0.5))
-        imgui.set_next_window_size((min(520 * scale, imgui.get_main_viewport().size.x), 0))
-        flags = imgui.WindowFlags_.no_resize.value | imgui.WindowFlags_.no_saved_settings.value
-        if not imgui.begin_popup_modal(title, None, flags)[0]:
+        if not widgets.begin_dialog(title, 520 * scale):
             return
         widgets.text(str(self._folder), widgets.FAINT, wrap=True)
         self._list(request)

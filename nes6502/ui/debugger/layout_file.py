@@ -3,7 +3,7 @@
 import contextlib
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -39,8 +39,9 @@ def write_layout(path: Path, layout: StoredLayout) -> None:
         write_whole(path, f"{_CLOSED}{','.join(sorted(layout.closed))}\n{layout.settings}")
 
 
-def read_layout(path: Path, titles: Collection[str], dock_space: int) -> StoredLayout:
-    """The empty layout if the file is missing or damaged.
+def read_layout(path: Path, groups: Sequence[Sequence[str]], dock_space: int) -> StoredLayout:
+    """The empty layout if the file is missing or damaged. A panel that is newer than the file
+    joins another of its group.
 
     ImGui trusts its settings and crashes on bad ones, so it gets only what has been checked.
     """
@@ -48,15 +49,20 @@ def read_layout(path: Path, titles: Collection[str], dock_space: int) -> StoredL
         text = read_text(path)
     except Error:
         return StoredLayout()
+    titles = [title for group in groups for title in group]
     head, _, tail = text.partition(_NODES_HEADING)
     windows = {each["title"]: each for each in _WINDOW.finditer(head) if each["title"] in titles}
     lines = tail.rstrip().split("\n")
     leaves = _leaves(lines, f"0x{dock_space:08X}")
     if not leaves or any(each["node"] not in (None, *leaves) for each in windows.values()):
         return StoredLayout()
-    if len(windows) < len(titles):
-        return StoredLayout()
-    sections = [*(each[0] for each in windows.values()), _NODES_HEADING + "\n".join(lines)]
+    sections = [each[0] for each in windows.values()]
+    for group in groups:
+        if not (known := next(filter(None, map(windows.get, group)), None)):
+            return StoredLayout()
+        settings = re.sub(r"(DockId=\w+),\d+", r"\1", known[0].partition("\n")[2])
+        sections += [f"[Window][{title}]\n{settings}" for title in group if title not in windows]
+    sections.append(_NODES_HEADING + "\n".join(lines))
     closed = text.partition("\n")[0].removeprefix(_CLOSED).split(",")
     return StoredLayout("\n\n".join(sections) + "\n", frozenset(closed).intersection(titles))
 

@@ -6,6 +6,7 @@ from typing import NamedTuple, Protocol
 
 from nes6502.console.addresses import Address
 from nes6502.debug import Debugger
+from nes6502.debug.debugger import names_of
 from nes6502.machine import console_of, game_of
 from nes6502.program.source_map import SourcePlace
 from nes6502.ui.debugger import widgets
@@ -163,17 +164,18 @@ class Disassembly:
     def line(self, index: int) -> ListingLine:
         if index not in self._lines:
             address, code, text = self._rows[index]
+            target = address if self._is_switched(address) else Address(address.cpu)
             if code:
                 self._lines[index] = ListingLine(
                     f"{address.cpu:04X}",
                     _spans(f"        {text:<17} ; {code.hex(' ').upper()}"),
-                    address if self._is_switched(address) else Address(address.cpu),
+                    target,
                     (self._debugger.source.code_id(address),),
                     (address,),
                     _cycles([code[0]]),
                 )
             else:
-                self._lines[index] = ListingLine("", _spans(f"{text}:"))
+                self._lines[index] = ListingLine("", _spans(f"{text}:"), target)
         return self._lines[index]
 
     def index_of(self, address: Address) -> int | None:
@@ -190,7 +192,7 @@ class Disassembly:
         if self._revision == self._debugger.revision:
             return
         self._revision = self._debugger.revision
-        names = game_of(self._debugger.machine).names
+        names = names_of(self._debugger)
         self._rows, self._indices, self._lines = [], {}, {}
         banks = names.banks_showing(self._address, console_of(self._debugger.machine).memory.banks)
         for cpu, code, text in self._debugger.disassemble(self._address, _BEFORE, _AFTER):

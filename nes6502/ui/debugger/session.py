@@ -30,8 +30,10 @@ class Session:
             None  # The chosen line of source or disassembly.
         )
         # The panel that serves a request clears it.
-        self.code_request: Address | None = None
+        self.code_request: SourcePlace | Address | None = None
         self.memory_request: Address | None = None
+        self.uses_request: Address | None = None
+        self.naming_request: Address | None = None
         self.tasks: deque[Task] = deque()
         self._pictures: dict[str, Picture] = {}
 
@@ -80,11 +82,18 @@ class Session:
     def frames_behind(self) -> int:
         return self.debugger.frame - self.debugger.first_frame
 
-    def show_code(self, address: Address) -> None:
-        self.code_request = address
+    def show_code(self, place: "SourcePlace | Address") -> None:
+        self.code_request = place
 
     def show_memory(self, address: Address) -> None:
         self.memory_request = address
+
+    def show_uses(self, address: Address) -> None:
+        self.uses_request = address
+
+    def ask_for_name(self, address: Address) -> None:
+        self.pause()
+        self.naming_request = address
 
     def texture(self, name: str, pixels: NDArray[np.uint8] | None = None) -> imgui.ImTextureRef:
         """What `imgui.image` takes. Given a (height, width, 3) array, it uploads that first."""

@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from nes6502.debug import Debugger
@@ -18,19 +17,20 @@ from nes6502.ui.debugger.events import Events
 from nes6502.ui.debugger.file_dialog import FileDialog, Request
 from nes6502.ui.debugger.guard import Guard, let_imgui_recover
 from nes6502.ui.debugger.keyboard import DebuggerKeyboard
+from nes6502.ui.debugger.name_dialog import NameDialog
+from nes6502.ui.debugger.panels.watches import watched
+from nes6502.ui.debugger.reloading import Reloader
 from nes6502.ui.debugger.renderer import Renderer
 from nes6502.ui.debugger.session import Session
 from nes6502.ui.debugger.theme import apply_theme
 from nes6502.ui.debugger.timeline import Timeline
 from nes6502.ui.debugger.toolbar import Toolbar
 from nes6502.ui.debugger.transport import Transport
-from romkit.errors import Error
 
 _SECONDS_AWAKE = 1.0  # After the last event. Then it draws only now and then, to spare the battery.
 _SECONDS_BETWEEN_LOOKS = 0.25  # At the source files, and for an idle window.
 _SECONDS_BEFORE_PROGRESS, _SECONDS_BETWEEN_PROGRESS = 0.2, 0.05
 _DRAWS_A_BUILD = 4  # At full speed only the picture needs every frame. Nobody reads faster.
-_MOST_ERROR_LINES = 10
 _SMALLEST_WINDOW = 420, 300
 _ERROR_BACKGROUND = imgui.ImVec4(0.2, 0.08, 0.1, 1)
 _BAR_FLAGS = imgui.WindowFlags_.no_scrollbar.value | imgui.WindowFlags_.no_scroll_with_mouse.value
@@ -48,14 +48,14 @@ class DebuggerView:
         io.config_windows_move_from_title_bar_only = True
         let_imgui_recover()
         self.session = session = Session(debugger, window.scale)
-        self.assembly_error = ""
+        self.reloader = Reloader(session)
         self._fonts = apply_theme(session.scale)
         self._renderer = Renderer()
         self.events = Events(window)
         self.dock = Dock(session, self._fonts, layout)
         self._transport = Transport(session)
         self._timeline = Timeline(session)
-        self._dialog = FileDialog(session)
+        self._dialog, self._name_dialog = FileDialog(session), NameDialog(session)
         groups = moves(session, self._transport)
         self._toolbar = Toolbar(session, self._transport, groups)
         self._menus = self._make_menus(groups)
@@ -91,15 +91,18 @@ class DebuggerView:
         """Runs what is due, draws, and returns the seconds until the next tick."""
         if not self.session.tasks:
             self._keyboard.perform()
+        had_tasks = bool(self.session.tasks)
         if not self.session.finish_tasks(0 if self.session.busy_with else _SECONDS_BEFORE_PROGRESS):
             self._window.draw(0)
             return _SECONDS_BETWEEN_PROGRESS
+        if had_tasks:
+            self.events.latest = time.perf_counter()
         wait = self._transport.advance()
         now = time.perf_counter()
         if looks := now >= self._next_look:
             self._next_look = now + _SECONDS_BETWEEN_LOOKS
             if self._debugger.source_changed():
-                self._reload()
+                self.reloader.reload()
         is_awake = now - self.events.latest < _SECONDS_AWAKE or imgui.get_io().want_text_input
         if looks or is_awake or self._debugger.revision != self._revision_drawn:
             self._window.draw(0)
@@ -134,10 +137,10 @@ class DebuggerView:
         self._bar("toolbar", imgui.Dir.up, toolbar_height, self._toolbar.draw)
         self._bar("status", imgui.Dir.down, line, self._draw_status)
         self._bar("timeline", imgui.Dir.down, line + 2 * scale, self._timeline.draw)
-        if self.assembly_error:
-            height = line * (len(self.assembly_error.splitlines()) + 1.5)
-            height = min(height, imgui.get_main_viewport().size.y / 4)
-            self._bar("error", imgui.Dir.up, height, self._draw_error, _ERROR_BACKGROUND)
+        if self.reloader.lines:
+            height = min(line * self.reloader.lines, imgui.get_main_viewport().size.y / 4)
+            draw = partial(self.reloader.draw, self._fonts)
+            self._bar("error", imgui.Dir.up, height, draw, _ERROR_BACKGROUND)
         self.dock.draw()
         if task and self._still:
             corners = (0, 0), imgui.get_main_viewport().size, (0, 1), (1, 0)
@@ -145,6 +148,7 @@ class DebuggerView:
             task.draw_progress(scale)
         else:
             self._dialog.draw()
+            self._name_dialog.draw()
         imgui.pop_font()
         imgui.render()
         return imgui.get_draw_data()
@@ -156,12 +160,17 @@ class DebuggerView:
             name = f"{request.verb} {request.noun}..."
             return Command(name, keys, partial(self._dialog.ask, request))
 
+        def save_test(path: Path) -> None:
+            debugger.save_test(path, watched(self.session))
+
+        load_on_any_rom = partial(debugger.load_state, any_rom=True)
         states, recordings = (".state",), (".recording", ".fm2")
         return {
             "File": [
                 [
                     ask("Ctrl+S", Request("Save", "state", states, debugger.save_state)),
                     ask("Ctrl+O", Request("Load", "state", states, debugger.load_state)),
+                    ask("", Request("Load", "state of another build", states, load_on_any_rom)),
                 ],
                 [
                     ask(
@@ -173,13 +182,18 @@ class DebuggerView:
                         Request("Load", "recording", recordings, debugger.load_recording),
                     ),
                 ],
-                [Command("Reload the program", "Ctrl+R", self._reload)],
+                [
+                    ask("Ctrl+P", Request("Save", "patch", (".bps", ".ips"), debugger.save_patch)),
+                    ask("Ctrl+T", Request("Save", "test", (".py",), save_test, "test_")),
+                ],
+                [Command("Reload the program", "Ctrl+R", self.reloader.reload)],
                 [Command("Quit", "Ctrl+Q", partial(self._window.dispatch_event, "on_close"))],
             ],
             "Debug": [
                 *groups,
                 [
                     Command("Go to symbol", "Ctrl+G", source.ask_for_symbol),
+                    Command("Find in the source", "Ctrl+F", self.dock.find.ask_for_text),
                     Command("Press reset", "", partial(self.session.attempt, debugger.reset)),
                 ],
             ],
@@ -251,28 +265,3 @@ class DebuggerView:
         left = imgui.get_window_width() - imgui.calc_text_size(clock).x - 12 * session.scale
         imgui.same_line(max(left, imgui.get_item_rect_max().x + 12 * session.scale))
         widgets.text(clock, widgets.FAINT)
-
-    def _draw_error(self) -> None:
-        warning = icons.ICON_FA_TRIANGLE_EXCLAMATION
-        widgets.text(f"{warning}  The new program did not load. The old one stays.", widgets.RED)
-        imgui.push_font(self._fonts.code, 0)
-        widgets.text(self.assembly_error)
-        imgui.pop_font()
-
-    def _reload(self) -> None:
-        was_running = self.session.running
-        self.session.begin("Replaying", self._debugger.frame, partial(self._rebuild, was_running))
-
-    def _rebuild(self, was_running: bool) -> None:
-        try:
-            stop = self._debugger.reload()
-        except Error as error:
-            self.assembly_error = "\n".join(str(error).splitlines()[:_MOST_ERROR_LINES])
-            self.session.say("")
-        else:
-            self.assembly_error = ""
-            self.session.say(
-                f"Reloaded, and replayed to frame {self._debugger.frame}. {stop.message}"
-            )
-        self.session.running = was_running
-        self.events.latest = time.perf_counter()

@@ -94,6 +94,26 @@ def choice(words: str, chosen: bool = False, colour: ImVec4 | None = None) -> bo
     return clicked
 
 
+def begin_dialog(title: str, width: float) -> bool:
+    """Opens it in the middle of the window. If this is true, `imgui.end_popup` must follow."""
+    if not imgui.is_popup_open(title):
+        imgui.open_popup(title)
+    imgui.set_next_window_pos(imgui.get_main_viewport().get_center(), 0, (0.5, 0.5))
+    imgui.set_next_window_size((min(width, imgui.get_main_viewport().size.x), 0))
+    flags = imgui.WindowFlags_.no_resize.value | imgui.WindowFlags_.no_saved_settings.value
+    return imgui.begin_popup_modal(title, None, flags)[0]
+
+
+def same_line_if_room(label: str) -> bool:
+    """Before a button, which otherwise starts a new row."""
+    style = imgui.get_style()
+    needed = imgui.calc_text_size(label).x + 2 * style.frame_padding.x + style.item_spacing.x
+    right = imgui.get_cursor_screen_pos().x + imgui.get_content_region_avail().x
+    if has_room := imgui.get_item_rect_max().x + needed <= right:
+        imgui.same_line()
+    return has_room
+
+
 def expression_input(
     label: str, typed: str, check: Callable[[str], object], hint: str = ""
 ) -> tuple[bool, str]:

@@ -11,8 +11,8 @@ from PIL import Image
 from platformdirs import user_cache_dir
 
 from nes6502.debug import Debugger
+from nes6502.storage import start
 from nes6502.storage.opening import open_stored
-from nes6502.testing import suite
 
 # pytester moves the home folder, where each worker would compile the core afresh.
 COMPILED_CORE = os.getenv("NUMBA_CACHE_DIR") or user_cache_dir("nes6502", appauthor=False)
@@ -48,8 +48,10 @@ def forget_tests():
 
 
 def test_the_game_comes_from_a_marker_or_the_option_and_boots_once(project, monkeypatch):
-    opened, open_game = [], suite.open_game
-    monkeypatch.setattr(suite, "open_game", lambda game: opened.append(game) or open_game(game))
+    opened, open_game = [], start.open_game
+    monkeypatch.setattr(
+        start, "open_game", lambda *asked: opened.append(asked) or open_game(*asked)
+    )
     result = project("""
 def test_option(nes):
     assert nes.call("Sign", a=200).a == 255

@@ -1,29 +1,28 @@
-"""The address space as rows of hex, with a chosen byte that the keyboard moves and edits."""
+"""A memory as rows of hex, with a chosen byte that the keyboard moves and edits."""
 
 from dataclasses import dataclass, field
 from string import hexdigits
 
 from imgui_bundle import imgui
 
-from nes6502.console.addresses import Address, Banks, slot_of
-from nes6502.machine import console_of, game_of
+from nes6502.console.addresses import Address
+from nes6502.machine import game_of
 from nes6502.ui.debugger import widgets
 from nes6502.ui.debugger.panels.looking import (
     Latest,
     canvas_area,
     character_width,
-    fitted,
+    fitted_apart,
     hover_note,
-    name_of,
     paced_version,
     visible_rows,
 )
+from nes6502.ui.debugger.panels.spaces import CpuSpace, Space
 from nes6502.ui.debugger.session import Session
 from nes6502.ui.debugger.widgets import number_forms, packed
 
-_SIZE = 0x10000
-_MARGIN = 5  # Characters before a row's first byte.
 _NAME_ROOM = 52  # What the names of sixteen bytes need. With less, a row holds eight.
+_PART_ROOM = 36  # The same for video memory and sprites.
 
 _TEXT, _FAINT, _ACCENT = packed(widgets.TEXT), packed(widgets.FAINT), packed(widgets.ACCENT)
 _ZERO = packed(widgets.FAINT, 0.55)
@@ -44,7 +43,8 @@ class HexGrid:
     def __init__(self, session: Session) -> None:
         self._session = session
         self.chosen = 0
-        self._visited = Address(0)  # Its bank shows, even while the program has another there.
+        self.cpu = CpuSpace(session.debugger)
+        self.space: Space = self.cpu
         self._across = 8
         self._high_digit = ""
         self._scroll: str | None = None  # "jump" puts the chosen row near the top.
@@ -56,23 +56,22 @@ class HexGrid:
         self._compare = Latest(self._remember)
 
     def go_to(self, address: Address, focus: bool = False) -> None:
-        self._choose(address.cpu)
-        self._visited, self._scroll, self._wants_focus = address, "jump", focus
+        self.cpu.visited = address
+        self.show(self.cpu, address.cpu, focus)
+
+    def show(self, space: Space, address: int, focus: bool = False) -> None:
+        if space is not self.space:
+            self.space, self._now = space, b""
+        self._choose(address)
+        self._scroll, self._wants_focus = "jump", focus
 
     @property
-    def _banks(self) -> Banks:
-        machine = self._session.debugger.machine
-        return game_of(machine).names.banks_showing(self._visited, console_of(machine).memory.banks)
-
-    def place(self, cpu: int) -> Address:
-        """What shows at an address: with its bank if that was asked for, and otherwise plain."""
-        shown = Address.through(self._banks, cpu)
-        is_visited = self._visited.offset is not None and slot_of(cpu) == slot_of(self._visited.cpu)
-        is_switched_in = shown == console_of(self._session.debugger.machine).memory.locate(cpu)
-        return Address(cpu) if is_switched_in and not is_visited else shown
+    def _margin(self) -> int:
+        """Characters before a row's first byte."""
+        return 5 if self.space.size <= 0x10000 else 6
 
     def _choose(self, address: int) -> None:
-        self.chosen, self._high_digit = min(max(address, 0), _SIZE - 1), ""
+        self.chosen, self._high_digit = min(max(address, 0), self.space.size - 1), ""
 
     def draw(self, height: float) -> bool:
         """Returns whether a byte was right-clicked."""
@@ -90,13 +89,15 @@ class HexGrid:
         pitch = imgui.get_text_line_height() + round(2 * self._session.scale)
         width = imgui.get_content_region_avail().x
         room = int(width / letter)
-        spare = room - _MARGIN - _NAME_ROOM * bool(game_of(debugger.machine).names)
-        across = 16 if spare >= 3 * 16 else 8 if room - _MARGIN >= 3 * 8 - 1 else 4
+        space, margin = self.space, self._margin
+        has_names = space is self.cpu and bool(game_of(debugger.machine).names)
+        spare = room - margin - (_NAME_ROOM if has_names else _PART_ROOM * (space is not self.cpu))
+        across = 16 if spare >= 3 * 16 else 8 if room - margin >= 3 * 8 - 1 else 4
         if across != self._across:
             self._across, self._scroll = across, "jump"
         corner = imgui.get_cursor_screen_pos()
         left, top = corner.x, corner.y
-        mouse = canvas_area("grid", width, pitch * (_SIZE // across))
+        mouse = canvas_area("grid", width, pitch * (space.size // across))
         focused = imgui.is_window_focused()
         if focused:
             self._take_keys(int(imgui.get_window_height() // pitch))
@@ -104,21 +105,21 @@ class HexGrid:
             self._high_digit = ""
         self._follow(pitch)
 
-        rows = visible_rows(top, pitch, _SIZE // across)
+        rows = visible_rows(top, pitch, space.size // across)
         span = range(rows.start * across, rows.stop * across)
-        self._compare(key=paced_version(self._session))
+        self._compare(key=(space, paced_version(self._session)))
         canvas = imgui.get_window_draw_list()
 
         def box(address: int) -> tuple[tuple[float, float], tuple[float, float]]:
-            x = left + (_MARGIN + 3 * (address % across) - 0.4) * letter
+            x = left + (margin + 3 * (address % across) - 0.4) * letter
             y = top + address // across * pitch
             return (x, y), (x + 2.8 * letter, y + pitch)
 
         for address, ink in self._marks(span):
             canvas.add_rect_filled(*box(address), ink, 2)
-        banks = self._banks
-        laid_out = self._rows(span, across, banks, key=paced_version(self._session))
-        names = self._names(span, across, room, banks, key=debugger.machine)
+        shown = space, space.key
+        laid_out = self._rows(span, across, key=(shown, paced_version(self._session)))
+        names = self._names(span, across, room, key=shown)
         for row, content, labels in zip(rows, laid_out, names, strict=True):
             y = top + row * pitch
             for address in content.changed:
@@ -138,30 +139,31 @@ class HexGrid:
             )
         canvas.add_rect(start, end, _ACCENT if focused else _TEXT, 2)
 
-        if not mouse or not 0 <= (column := int((mouse[0] / letter - _MARGIN + 0.5) // 3)) < across:
+        if not mouse or not 0 <= (column := int((mouse[0] / letter - margin + 0.5) // 3)) < across:
             return False
-        pointed = min(int(mouse[1] // pitch) * across + column, _SIZE - 1)
+        pointed = min(int(mouse[1] // pitch) * across + column, space.size - 1)
         hover_note(self._details(pointed))
         if imgui.is_item_clicked(0) or imgui.is_item_clicked(1):
             self._choose(pointed)
         return imgui.is_item_clicked(1)
 
     def _details(self, address: int) -> str:
-        debugger = self._session.debugger
-        value = debugger.machine.mem[place := self.place(address)]
-        note = f"${address:04X} {name_of(debugger, place)}\n{number_forms(value)}"
-        home = console_of(debugger.machine).memory.unmirror(address)
-        if self._before[home] != self._now[home] and place.offset is None:
+        space, home = self.space, self.space.home(address)
+        note = f"${address:04X} {space.name_of(address)}\n{number_forms(*space.read(address, 1))}"
+        if home is not None and self._before[home] != self._now[home]:
             note += f"\nwas ${self._before[home]:02X}"
-        if home != address:
+        if home not in (None, address):
             note += f"\na mirror of ${home:04X}"
-        return note + ("\nfrozen" if home in debugger.frozen else "")
+        is_frozen = space is self.cpu and home in self._session.debugger.frozen
+        return note + ("\nfrozen" if is_frozen else "")
 
     def _marks(self, span: range) -> list[tuple[int, int]]:
         debugger = self._session.debugger
+        if self.space is not self.cpu:
+            return []
         marks = [(address, _FROZEN) for address in debugger.frozen if address in span]
         for point in debugger.breakpoints:
-            is_shown = point._start is None or point._start.is_in(self._banks)
+            is_shown = point._start is None or point._start.is_in(self.cpu.banks)
             if point.enabled and point.kind in ("read", "write") and is_shown:
                 watched = point.addresses
                 shown = range(max(watched.start, span.start), min(watched.stop, span.stop))
@@ -171,46 +173,45 @@ class HexGrid:
     def _remember(self) -> None:
         """Keeps all of memory as it last stood, so that changes out of view are lit too."""
         debugger = self._session.debugger
-        memory = console_of(debugger.machine).memory.plain_bytes()
+        memory = self.space.snapshot()
         if memory != self._now or debugger.cycles != self._seen_at:
             self._before, self._now, self._seen_at = self._now or memory, memory, debugger.cycles
 
-    def _lay_out(self, span: range, across: int, banks: Banks) -> list[_Row]:
-        machine, rows = self._session.debugger.machine, []
-        console = console_of(machine)
+    def _lay_out(self, span: range, across: int) -> list[_Row]:
+        rows, margin = [], self._margin
         for start in span[::across]:
-            values = machine.mem.read(place := Address.through(banks, start), across)
-            digits, home = values.hex(" ").upper(), console.memory.unmirror(start)
-            row = _Row([(0, _FAINT, f"{start:04X}")])
-            before, now = self._before[home : home + across], self._now[home : home + across]
-            if before != now and place == console.memory.locate(start):
+            values = self.space.read(start, across)
+            digits, row = values.hex(" ").upper(), _Row([(0, _FAINT, f"{start:0{margin - 1}X}")])
+            if (home := self.space.home(start)) is not None:
+                before, now = self._before[home : home + across], self._now[home : home + across]
                 row.changed = [start + at for at in range(across) if before[at] != now[at]]
             for address in row.changed:
                 at = 3 * (address - start)
-                row.words.append((_MARGIN + at, _ACCENT, digits[at : at + 2]))
+                row.words.append((margin + at, _ACCENT, digits[at : at + 2]))
                 digits = f"{digits[:at]}  {digits[at + 2 :]}"
             if 0 in values:
                 zeros = " ".join(
                     "00" if digits[at : at + 2] == "00" else "  " for at in range(0, 3 * across, 3)
                 )
-                row.words.append((_MARGIN, _ZERO, zeros))
-            row.words.append((_MARGIN, _TEXT, digits.replace("00", "  ")))
+                row.words.append((margin, _ZERO, zeros))
+            row.words.append((margin, _TEXT, digits.replace("00", "  ")))
             rows.append(row)
         return rows
 
     def _lay_out_names(
-        self, span: range, across: int, room: int, banks: Banks
+        self, span: range, across: int, room: int
     ) -> list[list[tuple[int, int, int, str]]]:
         """Each row's labels: the byte to underline, and the place, ink and text of its name."""
-        name_at, rows = game_of(self._session.debugger.machine).names.at, []
-        names = {cpu: name_at(Address.through(banks, cpu)) for cpu in span}
+        names, rows = self.space.labels(span), []
         for start in span[::across]:
-            named = [address for address in range(start, start + across) if names[address]]
-            column, labels = _MARGIN + 3 * across, []
+            named = [address for address in range(start, start + across) if address in names]
+            column, labels = self._margin + 3 * across, []
             for index, address in enumerate(named):
                 share = max((room - column + 1) // (len(named) - index) - 1, min(room - column, 7))
                 fits = column + len(" ".join(names[each] for each in named[index:])) <= room
-                words = names[address] if fits else fitted(names[address], share * (share > 3))
+                words = fitted_apart(
+                    names[address], room if fits else share * (share > 3), names.values()
+                )
                 labels.append((address, column, _NAME_INKS[index % len(_NAME_INKS)], words))
                 column += len(words) + 1
             rows.append(labels)
@@ -257,8 +258,6 @@ class HexGrid:
 
     def _store(self, digits: str) -> None:
         session = self._session
-        stored = session.attempt(
-            lambda: session.debugger.poke(self.place(self.chosen), int(digits, 16))
-        )
+        stored = session.attempt(lambda: self.space.poke(self.chosen, int(digits, 16)))
         self._choose(self.chosen + stored)
         self._scroll = "follow"

@@ -1,12 +1,14 @@
 """What the panels that show data share: caching, names for addresses, and text that fits."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from os.path import commonprefix
 from typing import Generic, TypeVar
 
 from imgui_bundle import imgui
 
 from nes6502.console.addresses import Address
 from nes6502.debug import Debugger
+from nes6502.debug.debugger import names_of
 from nes6502.machine import console_of, game_of
 from nes6502.ui.debugger.session import Session
 from nes6502.ui.debugger.widgets import text
@@ -49,9 +51,7 @@ def paced_version(session: Session, phase: float = 0) -> object:
 def label_near(debugger: Debugger, address: int | Address) -> str:
     """An expression for the address, such as "ReelState+1", or "" if no label is near."""
     machine = debugger.machine
-    return game_of(machine).names.near(
-        console_of(machine).memory.locate(address), _LONGEST_VARIABLE
-    )
+    return names_of(debugger).near(console_of(machine).memory.locate(address), _LONGEST_VARIABLE)
 
 
 def name_of(debugger: Debugger, address: int | Address) -> str:
@@ -59,7 +59,7 @@ def name_of(debugger: Debugger, address: int | Address) -> str:
     game, console = game_of(debugger.machine), console_of(debugger.machine)
     place = console.memory.locate(address)
     home = place._replace(cpu=console.memory.unmirror(place.cpu))
-    if name := game.names.at(place) or game.names.at(home):
+    if name := names_of(debugger).at(place) or names_of(debugger).at(home):
         return name
     if game.rom and home.cpu in PORT_NAMES:
         return PORT_NAMES[home.cpu]
@@ -76,6 +76,20 @@ def character_width() -> float:
 def fitted(words: str, characters: float) -> str:
     room = int(characters)
     return words if len(words) <= room else (words[: max(0, room - 2)] + "..")[: max(0, room)]
+
+
+def fitted_apart(name: str, characters: float, others: Iterable[str]) -> str:
+    """Like `fitted`, but where others start alike it keeps the part that tells it from them."""
+    kept = int(characters) - 2
+    if len(name) <= characters or kept < 1:
+        return fitted(name, characters)
+    shared = (commonprefix([name, each]) for each in others if each != name)  # noqa: RUF071 (not paths)
+    alike = max(map(len, shared), default=0)
+    if alike < kept:
+        return fitted(name, characters)
+    if alike >= len(name) - kept or kept < 4:
+        return ".." + name[min(alike, len(name) - kept) :][:kept]
+    return ".." + fitted(name[alike:], kept)
 
 
 def hover_note(words: str) -> None:

@@ -8,17 +8,22 @@ from imgui_bundle import ImVec4, imgui
 
 from nes6502.console.addresses import Address
 from nes6502.debug import Breakpoint
+from nes6502.debug.debugger import names_of
 from nes6502.machine import console_of, describe, game_of
 from nes6502.machine.memory import locate
 from nes6502.ui.debugger import widgets
 from nes6502.ui.debugger.panels.hex_grid import HexGrid
 from nes6502.ui.debugger.panels.looking import character_width, fitted, name_of
+from nes6502.ui.debugger.panels.spaces import StoreSpace
 from nes6502.ui.debugger.panels.watches import byte_expression, watch
 from nes6502.ui.debugger.session import Session
 from nes6502.ui.debugger.widgets import expression_input, lit_button, text, tooltip
+from romkit.ines import Rom
+from romkit.symbol_files.banks import address_of, bank_size
 
 _QUESTION = "Who wrote this byte?"
 _HOW_TO_EDIT = " Click a byte, type hex"
+_STORES = {"vram": "Video", "oam": "Sprites", "chr": "CHR banks"}
 
 
 class _Action(NamedTuple):
@@ -34,6 +39,7 @@ class MemoryPanel:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._grid = HexGrid(session)
+        self._stores = [StoreSpace(session.debugger, *each) for each in _STORES.items()]
         self._typed = ""
         self._answer = ""
         self._answered: tuple[Address, int] | None = (
@@ -47,7 +53,7 @@ class MemoryPanel:
 
     @property
     def _chosen(self) -> Address:
-        return self._grid.place(self._grid.chosen)
+        return self._grid.cpu.place(self._grid.chosen)
 
     def draw(self) -> None:
         session, grid = self._session, self._grid
@@ -57,6 +63,11 @@ class MemoryPanel:
         self._header()
         room = imgui.get_content_region_avail().y
         footer = self._footer_height or imgui.get_frame_height_with_spacing()
+        if grid.space is not grid.cpu:
+            grid.draw(room)
+            return
+        if not session.running:
+            session.debugger.profile()  # which tells what names the running code uses
         if grid.draw(max(room - footer, imgui.get_frame_height())):
             imgui.open_popup("byte")
         top = imgui.get_cursor_pos_y()
@@ -67,24 +78,52 @@ class MemoryPanel:
             imgui.end_popup()
 
     def _header(self) -> None:
-        debugger, letter = self._session.debugger, character_width()
-        mem = debugger.machine.mem
-        imgui.set_next_item_width(min(imgui.get_content_region_avail().x * 0.36, 24 * letter))
-        entered, self._typed = expression_input("##go", self._typed, mem.address, "Go to")
-        if entered and self._typed.strip():
-            self._grid.go_to(locate(mem, self._typed), focus=True)
-        address = self._chosen
+        debugger, grid, letter = self._session.debugger, self._grid, character_width()
+        mem, width = debugger.machine.mem, imgui.get_content_region_avail().x
+        imgui.set_next_item_width(min(width * 0.25, 18 * letter))
+        check = mem.address if grid.space is grid.cpu else debugger.evaluate
+        entered, self._typed = expression_input("##go", self._typed, check, "Go to")
+        if entered and self._typed.strip() and grid.space is grid.cpu:
+            grid.go_to(locate(mem, self._typed), focus=True)
+        elif entered and self._typed.strip():
+            grid.show(grid.space, debugger.evaluate(self._typed), focus=True)
+        if rom := game_of(debugger.machine).rom:
+            imgui.same_line()
+            imgui.set_next_item_width(min(width * 0.25, 13 * letter))
+            self._chooser(rom)
         imgui.same_line()
-        value = f" = {mem[address]}"
+        value = f" = {grid.space.read(grid.chosen, 1)[0]}"
         room = imgui.get_content_region_avail().x / letter - len(value)
-        text(fitted(f"${address.cpu:04X} {name_of(debugger, address)}".strip(), room) + value)
+        text(fitted(f"${grid.chosen:04X} {grid.space.name_of(grid.chosen)}".strip(), room) + value)
         imgui.same_line()
-        if not address.is_in(console_of(debugger.machine).memory.banks):
+        if grid.space.home(grid.chosen) is None:
             text("switched out", widgets.ORANGE)
             tooltip("The CPU finds another bank here now. Go to a number to see that one.")
         else:
             fits = imgui.get_content_region_avail().x >= len(_HOW_TO_EDIT) * letter
             text(_HOW_TO_EDIT if fits else "", widgets.FAINT)
+
+    def _chooser(self, rom: Rom) -> None:
+        debugger, grid = self._session.debugger, self._grid
+        size, offset = bank_size(rom), grid.cpu.visited.offset
+        is_bank = grid.space is grid.cpu and offset is not None
+        title = f"Bank {(offset or 0) // size}" if is_bank else grid.space.title
+        if not imgui.begin_combo("##memory", title, imgui.ComboFlags_.height_large.value):
+            return
+        if imgui.menu_item_simple(grid.cpu.title):
+            grid.go_to(Address(0))
+        for space in self._stores:
+            if imgui.menu_item_simple(space.title):
+                grid.show(space, 0)
+        imgui.separator()
+        places = {bank: cpu for cpu, bank in debugger.banks.items()}
+        for bank in range(-(-len(rom.prg) // size)):
+            if imgui.menu_item_simple(
+                f"Bank {bank}", f"at ${places[bank]:04X}" if bank in places else ""
+            ):
+                cpu = places.get(bank) or names_of(debugger).home_of(bank * size)
+                grid.go_to(Address(cpu or address_of(bank * size, rom), bank * size))
+        imgui.end_combo()
 
     def _footer(self) -> None:
         session, address = self._session, self._chosen
@@ -102,19 +141,15 @@ class MemoryPanel:
                 session.attempt(lambda: session.debugger.seek(cycle=asked_at))
             tooltip("Goes to the moment at which you asked.")
         actions = self._actions()
-        imgui.same_line()
-        padding = 2 * imgui.get_style().frame_padding.x + imgui.get_style().item_spacing.x
-        needed = sum(len(action.name) * character_width() + padding for action in actions)
-        if needed > imgui.get_content_region_avail().x:
-            if imgui.button("More"):
-                imgui.open_popup("byte")
-            return
         for action in actions:
+            if not widgets.same_line_if_room(action.name + "   More" * (action is not actions[-1])):
+                imgui.same_line()
+                if imgui.button("More"):
+                    imgui.open_popup("byte")
+                break
             if lit_button(action.name, action.lit):
                 session.attempt(action.do)
             tooltip(action.meaning)
-            imgui.same_line()
-        imgui.new_line()
 
     def _menu(self) -> None:
         session, address = self._session, self._chosen
@@ -129,12 +164,23 @@ class MemoryPanel:
             session.show_code(address)
 
     def _actions(self) -> list[_Action]:
-        debugger, address = self._session.debugger, self._chosen
+        session, debugger, address = self._session, self._session.debugger, self._chosen
         frozen = console_of(debugger.machine).memory.unmirror(address.cpu) in debugger.frozen
         freeze = partial(debugger.unfreeze if frozen else debugger.freeze, address)
         meaning = "Makes the byte ignore the program's writes."
         actions = [_Action("Freeze", meaning, freeze, widgets.CYAN if frozen else None)]
-        for kind in ("read", "write"):
+        actions += [
+            _Action("Watch", "Plots the byte in the Watches panel.", self._watch),
+            _Action(
+                "Name", "Gives it a name, which is kept.", partial(session.ask_for_name, address)
+            ),
+            _Action(
+                "Uses",
+                "Lists the instructions that used it in this run.",
+                partial(session.show_uses, address),
+            ),
+        ]
+        for kind in ("write", "read"):
             name, meaning = f"Break on {kind}", f"Pauses when the program {kind}s the byte."
             if point := self._breakpoint(kind):
                 remove = partial(debugger.remove_breakpoint, point)
@@ -142,7 +188,7 @@ class MemoryPanel:
             else:
                 add = partial(debugger.add_breakpoint, kind, address)
                 actions.append(_Action(name, meaning, add))
-        return [*actions, _Action("Watch", "Plots the byte in the Watches panel.", self._watch)]
+        return actions
 
     def _watch(self) -> None:
         expression = byte_expression(self._session.debugger, self._chosen)

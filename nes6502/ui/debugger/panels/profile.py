@@ -8,6 +8,7 @@ from nes6502.ui.debugger.panels.looking import (
     canvas_area,
     character_width,
     fitted,
+    fitted_apart,
     hover_note,
     visible_rows,
 )
@@ -57,7 +58,9 @@ class ProfilePanel:
             for cycles, ink in ((routine.total_cycles, _TOTAL), (routine.own_cycles, _OWN)):
                 length = max(1, width * min(1, cycles / profile.cycles))
                 canvas.add_rect_filled((left, y), (left + length, y + pitch - 1), ink)
-            name = fitted(routine.name, figures_left / letter - 1)
+            name = fitted_apart(
+                routine.name, figures_left / letter - 1, (each.name for each in routines)
+            )
             canvas.add_text((left + letter / 2, y), _TEXT, name)
             figures = (f"{getattr(routine, _COLUMNS[each]):>{_COLUMN_WIDTH},}" for each in columns)
             canvas.add_text((left + figures_left, y), _TEXT, "".join(figures))

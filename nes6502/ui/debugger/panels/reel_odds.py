@@ -6,15 +6,13 @@ from concurrent.futures import CancelledError
 from fractions import Fraction
 from functools import partial
 
-from nes6502.lab.odds import exact_odds
+from nes6502.lab.odds import exact_odds, has_quick_odds
 from nes6502.lab.workers import cancel_if
-from nes6502.machine import Machine, console_of, fork, game_of
+from nes6502.machine import Machine, console_of, fork
 from nes6502.machine.facade import sibling
 from nes6502.machine.loading import run_until_ready
 from nes6502.probes.reels import Face, ReelView
 from romkit.errors import Error
-
-_MOST_STOPS = 40_000
 
 
 class ReelOdds:
@@ -29,9 +27,7 @@ class ReelOdds:
 
     def follow(self, machine: Machine, strips: list[list[Face]]) -> None:
         view = ReelView(machine)
-        layout = view.layout
-        has_exact_odds = layout.payout is not None and not game_of(machine).description.measure
-        if not has_exact_odds or layout.positions**layout.count > _MOST_STOPS:
+        if not has_quick_odds(machine):
             self._key = None
         elif (machine, strips) != self._key:
             self._stop.set()

@@ -6,7 +6,7 @@ from imgui_bundle import imgui
 
 from nes6502.console.addresses import Address
 from nes6502.debug.call_stack import call_stack
-from nes6502.machine import describe
+from nes6502.machine import console_of, describe, game_of
 from nes6502.ui.debugger import widgets
 from nes6502.ui.debugger.session import Session
 
@@ -50,6 +50,7 @@ class RegistersPanel:
                 imgui.same_line(0, 7 * self._session.scale)
             self._register(name)
         self._flags()
+        self._banks()
         imgui.push_style_color(imgui.Col_.text.value, widgets.FAINT)
         imgui.separator_text("Call stack")
         imgui.pop_style_color()
@@ -96,6 +97,18 @@ class RegistersPanel:
         if entered and typed:
             session.attempt(partial(session.debugger.set_register, name, int(typed, 16)))
         widgets.tooltip(f"{widgets.number_forms(value)}\n{_REGISTERS[name]}")
+
+    def _banks(self) -> None:
+        debugger = self._session.debugger
+        rom, chr_banks = game_of(debugger.machine).rom, console_of(debugger.machine).chr_banks
+        if not rom or not rom.mapper:
+            return
+        prg, kib = debugger.banks, [offset >> 10 for offset in chr_banks]
+        widgets.text("Banks", widgets.FAINT)
+        imgui.same_line()
+        widgets.text(" ".join(f"{cpu >> 12:X}:{bank}" for cpu, bank in prg.items()))
+        lines = [f"PRG bank {bank} is at ${cpu:04X}" for cpu, bank in prg.items()]
+        widgets.tooltip("\n".join([*lines, f"CHR, by the KiB: {' '.join(map(str, kib))}"]))
 
     def _flags(self) -> None:
         session, status = self._session, self._values["p"]

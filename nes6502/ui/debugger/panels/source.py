@@ -8,6 +8,7 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from nes6502.console.addresses import Address
+from nes6502.debug import Breakpoint, SourcePlace
 from nes6502.debug.motion import PATIENCE
 from nes6502.machine import console_of, game_of
 from nes6502.machine.memory import locate
@@ -67,7 +68,7 @@ class SourcePanel:
         session, debugger = self._session, self._debugger
         if self._source is not debugger.source:
             self._source = debugger.source
-            if self.listing.path in debugger.source.files and self.listing.path:
+            if self.listing.path in debugger.source.all_files and self.listing.path:
                 self.listing = SourceListing(debugger, self.listing.path)
             else:
                 self._moment = None
@@ -78,9 +79,12 @@ class SourcePanel:
                 self._go(pc)
                 session.cursor = None
             self._moment = moment
-        if session.code_request is not None:
-            self._go(session.code_request, choose=True)
-            session.code_request = None
+        request, session.code_request = session.code_request, None
+        if isinstance(request, SourcePlace):
+            self.listing, session.cursor = SourceListing(debugger, request.path), request
+            self._reveal, self._reveal_at_top = request.line - 1, True
+        elif request is not None:
+            self._go(request, choose=True)
         # At full speed no eye can follow the counts, and a profile costs a replay of the frame.
         every = max(1, round(_FRAMES_BETWEEN_PROFILES * session.speed))
         key = debugger.frame // every if session.running else (debugger.revision,)
@@ -193,11 +197,7 @@ class SourcePanel:
         canvas = imgui.get_window_draw_list()
         ran = self._ran
         current = listing.index_of(self._pc)
-        stops = {
-            each.place or each._start: each
-            for each in self._debugger.breakpoints
-            if each.kind == "execute"
-        }
+        stops = self._stops()
         faint, green = packed(widgets.FAINT, 0.75), packed(widgets.GREEN)
         left, text_left = origin.x, origin.x + _TEXT_START * letter
         first = int(scroll // height)
@@ -222,7 +222,7 @@ class SourcePanel:
                 canvas.add_text((left + (_RUNS_END - len(count)) * letter, y), green, count)
             if stops:
                 in_any_bank = (Address(each.cpu) for each in line.addresses)
-                keys = (key for key in (line.target, *line.addresses, *in_any_bank) if key)
+                keys = (line.target, *line.addresses, *in_any_bank) if line.codes else ()
                 if stop := next((stops[key] for key in keys if key in stops), None):
                     colour = widgets.ORANGE if stop.condition else widgets.RED
                     centre = (left + letter, top + height / 2)
@@ -244,6 +244,15 @@ class SourcePanel:
         if pointed and 0 <= (index := int((mouse.y - origin.y) // height)) < len(listing):
             self._point(index, (mouse.x - left) / letter)
         self._menu()
+
+    def _stops(self) -> dict[object, Breakpoint]:
+        """Each execute breakpoint, by its line and by its addresses."""
+        source, stops = self._debugger.source, dict[object, Breakpoint]()
+        for each in (each for each in self._debugger.breakpoints if each.kind == "execute"):
+            codes = source.code_at(each.place) if each.place else []
+            own = (code.place for code in codes if source.places[code.id] == each.place)
+            stops |= dict.fromkeys((each.place or each._start, each._start, *own), each)
+        return stops
 
     def _point(self, index: int, column: float) -> None:
         """Acts on the mouse, which is over this line and column."""
@@ -293,6 +302,13 @@ class SourcePanel:
                 session.attempt(partial(debugger.set_register, "pc", in_reach[0]))
             if imgui.menu_item_simple("Show in memory", "", False, bool(line.addresses)):
                 session.show_memory(line.addresses[0])
+            place = (
+                line.target
+                if isinstance(line.target, Address)
+                else next(iter(line.addresses), None)
+            )
+            if imgui.menu_item_simple("Give it a name...", "", False, place is not None) and place:
+                session.ask_for_name(place)
         else:
             imgui.close_current_popup()
         imgui.end_popup()

@@ -9,14 +9,15 @@ from numpy.typing import NDArray
 
 from nes6502.console.addresses import Address
 from nes6502.debug import Debugger
+from nes6502.debug.pytest_file import usual_watches
 from nes6502.machine import game_of
-from nes6502.program.description import split_count
 from nes6502.ui.debugger import widgets
 from nes6502.ui.debugger.panels.looking import (
     Latest,
     canvas_area,
     character_width,
     fitted,
+    fitted_apart,
     hover_note,
     label_near,
     paced_version,
@@ -28,7 +29,6 @@ from romkit.errors import Error
 
 _FRAMES, _FRAMES_WHEN_NARROW = 120, 60
 _NARROW = 420  # In points.
-_MOST_OF_ONE_KEY = 16
 _TEXT, _FAINT, _RED = packed(widgets.TEXT), packed(widgets.FAINT), packed(widgets.RED)
 _ACCENT, _STRIPE = packed(widgets.ACCENT), packed(widgets.RAISED, 0.45)
 
@@ -38,16 +38,7 @@ _watched: WeakKeyDictionary[Session, list[str]] = WeakKeyDictionary()
 def watched(session: Session) -> list[str]:
     """The session's expressions. They start as the bytes that the description shows."""
     if session not in _watched:
-        expressions = _watched[session] = []
-        debugger = session.debugger
-        for shown in game_of(debugger.machine).description.show:
-            key, count = split_count(shown)
-            try:
-                size = min(debugger.evaluate(count or "1"), _MOST_OF_ONE_KEY)
-            except Error:
-                size = 1
-            base = key if key.isidentifier() else f"({key})"
-            expressions += [f"[{base}+{at}]" if at else f"[{key}]" for at in range(size)]
+        _watched[session] = usual_watches(session.debugger.machine)
     return _watched[session]
 
 
@@ -155,7 +146,9 @@ class WatchesPanel:
             y, reading = top + row * pitch, readings[expressions[row]]
             if row % 2 == 0:
                 canvas.add_rect_filled((left, y), (left + width, y + pitch), _STRIPE)
-            canvas.add_text((left, y + inset), _TEXT, fitted(expressions[row], names))
+            canvas.add_text(
+                (left, y + inset), _TEXT, fitted_apart(expressions[row], names, expressions)
+            )
             after_name = left + (names + 1) * letter, y + inset
             if row == pointed:
                 canvas.add_text((left + width - 1.5 * letter, y + inset), _RED, "×")

@@ -1,0 +1,115 @@
+"""Finding a byte of RAM by how it behaves."""
+
+from collections.abc import Callable
+from typing import NamedTuple, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nes6502.debug.history import History
+from nes6502.machine.memory import checked
+from romkit.errors import Error
+
+Numbers: TypeAlias = NDArray[np.int64]
+
+
+class _Step(NamedTuple):
+    addresses: Numbers  # that are left
+    ram: NDArray[np.uint8]  # as it was then
+    frame: int
+
+
+class RamSearch:
+    """Each test keeps the addresses that pass it, and returns the search.
+
+    It looks at RAM as it is now, or at the end of `frame`. It compares that with what the last
+    test saw, or with the end of the frame `since`.
+    """
+
+    def __init__(self, history: Callable[[], History], words: bool) -> None:
+        self._history, self.words = history, words
+        addresses = history().console.memory.ram_addresses()
+        addresses = addresses[np.isin(addresses + words, addresses)]
+        self._steps = [_Step(addresses, *self._look(None))]
+
+    def __len__(self) -> int:
+        return len(self._steps[-1].addresses)
+
+    @property
+    def addresses(self) -> list[int]:
+        addresses: list[int] = self._steps[-1].addresses.tolist()
+        return addresses
+
+    @property
+    def frame(self) -> int:
+        """The frame that the last test saw, or on which the search began."""
+        return self._steps[-1].frame
+
+    def values(self) -> dict[int, int]:
+        """What each address held then."""
+        return dict(zip(self.addresses, self._numbers(self._steps[-1].ram).tolist(), strict=True))
+
+    def equal(self, value: int, *, frame: int | None = None) -> Self:
+        value = checked(value, "a word" if self.words else "a byte", self._highest)
+        return self._keep(lambda _, now: now == value, None, frame)
+
+    def changed(self, *, since: int | None = None, frame: int | None = None) -> Self:
+        return self._keep(np.not_equal, since, frame)
+
+    def unchanged(self, *, since: int | None = None, frame: int | None = None) -> Self:
+        return self._keep(np.equal, since, frame)
+
+    def rose(
+        self, by: int | None = None, *, since: int | None = None, frame: int | None = None
+    ) -> Self:
+        """A rise of a given size may wrap round, as from 255 to 0."""
+        return self._keep(np.less if by is None else self._moved(by, 1), since, frame)
+
+    def fell(
+        self, by: int | None = None, *, since: int | None = None, frame: int | None = None
+    ) -> Self:
+        return self._keep(np.greater if by is None else self._moved(by, -1), since, frame)
+
+    @property
+    def can_undo(self) -> bool:
+        return len(self._steps) > 1
+
+    def undo(self) -> Self:
+        if not self.can_undo:
+            raise Error("the search has no test to undo")
+        self._steps.pop()
+        return self
+
+    @property
+    def _highest(self) -> int:
+        return 0xFFFF if self.words else 0xFF
+
+    def _moved(self, by: int, sign: int) -> Callable[[Numbers, Numbers], object]:
+        by = checked(by, "the change", self._highest, 1)
+        return lambda before, now: ((sign * (now - before)) & self._highest) == by
+
+    def _keep(
+        self, test: Callable[[Numbers, Numbers], object], since: int | None, frame: int | None
+    ) -> Self:
+        last = self._steps[-1]
+        before, (now, frame) = (
+            last.ram if since is None else self._look(since)[0],
+            self._look(frame),
+        )
+        passed = np.asarray(test(self._numbers(before), self._numbers(now)))
+        self._steps.append(_Step(last.addresses[passed], now, frame))
+        return self
+
+    def _numbers(self, ram: NDArray[np.uint8]) -> Numbers:
+        addresses, wide = self._steps[-1].addresses, ram.astype(np.int64)
+        return wide[addresses] + (wide[addresses + 1] << 8) if self.words else wide[addresses]
+
+    def _look(self, frame: int | None) -> tuple[NDArray[np.uint8], int]:
+        history = self._history()
+        if frame is None:
+            return history.console.memory.ram(), history.machine.frame
+        ends = history.recording.last_frame, history.first_frame
+        frame = checked(frame, "a frame of this history", *ends)
+        with history.excursion():
+            history.seek(frame=frame)
+            return history.console.memory.ram(), frame

@@ -1,0 +1,43 @@
+"""`Machine.prg`, `chr`, `vram` and `oam`."""
+
+from collections.abc import Iterable, Iterator
+from typing import SupportsIndex
+
+from nes6502.console import Console
+from nes6502.machine.memory import as_bytes, checked
+from romkit.errors import Error
+
+STORES = ("prg", "chr", "vram", "oam")
+
+
+class Store:
+    """A memory that is counted from its own start. It is read and poked as `mem` is, by number."""
+
+    def __init__(self, console: Console, name: str) -> None:
+        if name not in STORES:
+            raise Error(f"there is no memory named {name!r}; they are mem, {', '.join(STORES)}")
+        self._stores, self._name = console.stores, name
+
+    def __len__(self) -> int:
+        return self._stores.size(self._name)
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self.read(0, len(self)))
+
+    def span(self, address: int, count: int) -> range:
+        start = checked(address, f"an address in {self._name}")
+        if (end := start + checked(count, "count")) > len(self):
+            raise Error(
+                f"${end - 1:04X} is past the end of {self._name}, which has {len(self):,} bytes"
+            )
+        return range(start, end)
+
+    def read(self, address: int, count: int) -> bytes:
+        return self._stores.read(self._name, self.span(address, count))
+
+    def __getitem__(self, address: int) -> int:
+        return self.read(address, 1)[0]
+
+    def __setitem__(self, address: int, values: SupportsIndex | Iterable[SupportsIndex]) -> None:
+        data = as_bytes(values)
+        self._stores.write(self._name, self.span(address, len(data)).start, data)

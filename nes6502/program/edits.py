@@ -1,0 +1,62 @@
+"""What is changed in a game as it is loaded: patches, Game Genie codes and defined names."""
+
+import os
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from pathlib import Path
+from typing import NamedTuple, TypeAlias
+
+from nes6502.console import MOST_GENIE_CODES
+from romkit.errors import Error
+from romkit.patches import apply_patch, genie
+
+Patch: TypeAlias = str | PathLike[str]
+
+
+class Edits(NamedTuple):
+    files: tuple[Path, ...] = ()
+    codes: tuple[str, ...] = ()
+    defines: tuple[tuple[str, int], ...] = ()
+
+    def __bool__(self) -> bool:
+        return any(self)
+
+    @staticmethod
+    def of(
+        patches: Patch | Iterable[Patch] = (),
+        defines: Mapping[str, int] | None = None,
+        folder: Path = Path(),
+    ) -> "Edits":
+        files, codes = [], []
+        for patch in (
+            patches if isinstance(patches, Iterable) and not isinstance(patches, str) else [patches]
+        ):
+            if not isinstance(patch, str | PathLike):
+                raise Error(f"a patch is a path or a Game Genie code, not {type(patch).__name__}")
+            if isinstance(patch, str) and genie.decode(patch.strip()):
+                codes.append(patch.strip().upper())
+            elif (path := folder / patch).suffix or os.path.exists(path):  # noqa: PTH110
+                files.append(path)
+            else:
+                raise Error(f"{patch!r} is neither a file nor a Game Genie code: {genie.FORM}")
+        if len(codes) > MOST_GENIE_CODES:
+            raise Error(f"there are {len(codes)} Game Genie codes; the limit is {MOST_GENIE_CODES}")
+        return Edits(tuple(files), tuple(codes), tuple((defines or {}).items()))
+
+    def then(self, later: "Edits") -> "Edits":
+        return Edits.of(
+            [*self.files, *later.files, *self.codes, *later.codes],
+            dict(self.defines + later.defines),
+        )
+
+    @property
+    def genie_codes(self) -> list[genie.GenieCode]:
+        return list(filter(None, map(genie.decode, self.codes)))
+
+    def applied_to(self, data: bytes) -> bytes:
+        for path in self.files:
+            data = apply_patch(path, data)
+        return data
+
+
+NO_EDITS = Edits()

@@ -1,0 +1,116 @@
+"""Text in the source, and the instructions that used an address."""
+
+from functools import partial
+from typing import NamedTuple
+
+from imgui_bundle import imgui
+
+from nes6502.console.addresses import Address
+from nes6502.debug import SourcePlace
+from nes6502.machine import describe
+from nes6502.machine.memory import locate
+from nes6502.ui.debugger import widgets
+from nes6502.ui.debugger.panels.looking import canvas_area, character_width, fitted, visible_rows
+from nes6502.ui.debugger.session import Session
+from nes6502.ui.debugger.widgets import expression_input, packed, text
+from romkit.files import legible
+
+_TEXT, _BLUE, _POINTED = packed(widgets.TEXT), packed(widgets.BLUE), packed(widgets.HOVERED, 0.6)
+_HINT = "Find text in the source, or list the instructions that have used an address in this run."
+
+
+class _Result(NamedTuple):
+    place: SourcePlace | Address
+    where: str
+    what: str
+
+
+class FindPanel:
+    title = "Find"
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._text = self._address = ""
+        self._summary, self._results = _HINT, list[_Result]()
+        self._widest = 0
+        self._must_focus = False
+
+    @property
+    def is_wanted(self) -> bool:
+        return self._must_focus or self._session.uses_request is not None
+
+    def ask_for_text(self) -> None:
+        self._must_focus = True
+
+    def draw(self) -> None:
+        session, mem = self._session, self._session.debugger.machine.mem
+        if self._must_focus:
+            self._must_focus = False
+            imgui.set_window_focus()
+            imgui.set_keyboard_focus_here()
+        imgui.set_next_item_width(imgui.get_content_region_avail().x / 2)
+        entered, self._text = expression_input("##text", self._text, str, "text (Ctrl+F)")
+        if entered:
+            self._find_text()
+        imgui.same_line()
+        imgui.set_next_item_width(-1)
+        entered, self._address = expression_input(
+            "##uses", self._address, mem.address, "uses of an address"
+        )
+        if entered and self._address.strip():
+            session.show_uses(locate(mem, self._address))
+        if (address := session.uses_request) is not None:
+            session.uses_request = None
+            frames = session.debugger.last_frame - session.debugger.first_frame
+            session.begin("Replaying", frames, partial(self._find_uses, address))
+        text(self._summary, widgets.FAINT, wrap=True)
+        if imgui.begin_child("results"):
+            self._rows()
+        imgui.end_child()
+
+    def _show(self, summary: str, results: list[_Result]) -> None:
+        self._summary, self._results = summary, results
+        self._widest = max((len(each.where) for each in results), default=0)
+
+    def _find_text(self) -> None:
+        source, places = self._session.debugger.source, self._session.debugger.find_text(self._text)
+        lines = (" ".join(source.text(path)[line - 1].split()) for path, line in places)
+        summary = f"{len(places):,} line{'s' * (len(places) != 1)} with {self._text.strip()}"
+        self._show(
+            summary if source.all_files else "This game has no source to search.",
+            [
+                _Result(place, legible(str(place)), legible(line))
+                for place, line in zip(places, lines, strict=True)
+            ],
+        )
+
+    def _find_uses(self, address: Address) -> None:
+        debugger, results = self._session.debugger, []
+        for use in debugger.uses(address):
+            counts = ((use.reads, "read"), (use.writes, "write"))
+            did = ", ".join(
+                f"{count:,} {noun}{'s' * (count > 1)}" for count, noun in counts if count
+            )
+            when = "-".join(map(str, dict.fromkeys((use.first_frame, use.last_frame))))
+            what = f"{use.instruction:16} {did}, frame {when}"
+            results.append(_Result(use._place, describe(debugger.machine, use._place), what))
+        count = f"{len(results) or 'No'} instruction{'s' * (len(results) > 1)}"
+        self._show(f"{count} used {describe(debugger.machine, address)} in this run.", results)
+
+    def _rows(self) -> None:
+        corner, width = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail().x
+        pitch, letter = (
+            imgui.get_text_line_height() + round(2 * self._session.scale),
+            character_width(),
+        )
+        mouse = canvas_area("rows", width, pitch * len(self._results))
+        canvas, column = imgui.get_window_draw_list(), min(self._widest, int(width / letter * 0.4))
+        for row in visible_rows(corner.y, pitch, len(self._results)):
+            (place, where, what), y = self._results[row], corner.y + row * pitch
+            if mouse and row == mouse[1] // pitch:
+                canvas.add_rect_filled((corner.x, y), (corner.x + width, y + pitch), _POINTED)
+                if imgui.is_item_clicked():
+                    self._session.show_code(place)
+            canvas.add_text((corner.x, y), _BLUE, fitted(where, column))
+            left = corner.x + (column + 2) * letter
+            canvas.add_text((left, y), _TEXT, fitted(what, width / letter - column - 2))

@@ -1,0 +1,136 @@
+"""The memories that the hex grid can show."""
+
+from typing import Protocol
+
+from nes6502.console.addresses import Address, Banks, slot_of
+from nes6502.debug import Debugger
+from nes6502.debug.debugger import names_of
+from nes6502.machine import console_of, game_of
+from nes6502.machine.stores import Store
+from nes6502.ui.debugger.panels.looking import name_of
+
+_TILE_SIZE, _CHR_BANK = 16, 0x400
+
+
+class Space(Protocol):
+    title: str
+
+    @property
+    def size(self) -> int: ...
+
+    @property
+    def key(self) -> object:
+        """Equal for as long as the same bytes show under the same names."""
+
+    def read(self, start: int, count: int) -> bytes: ...
+
+    def snapshot(self) -> bytes: ...
+
+    def home(self, address: int) -> int | None:
+        """Its place in a snapshot, if it has one."""
+
+    def labels(self, span: range) -> dict[int, str]: ...
+
+    def name_of(self, address: int) -> str: ...
+
+    def poke(self, address: int, value: int) -> None: ...
+
+
+class CpuSpace:
+    title = "CPU"
+
+    def __init__(self, debugger: Debugger) -> None:
+        self._debugger = debugger
+        self.visited = Address(0)  # Its bank shows, even while the program has another there.
+
+    @property
+    def size(self) -> int:
+        return 0x10000
+
+    @property
+    def banks(self) -> Banks:
+        machine = self._debugger.machine
+        return game_of(machine).names.banks_showing(self.visited, console_of(machine).memory.banks)
+
+    @property
+    def key(self) -> object:
+        return self.banks, names_of(self._debugger)
+
+    def place(self, cpu: int) -> Address:
+        """What shows at an address: with its bank if that was asked for, and otherwise plain."""
+        shown = Address.through(self.banks, cpu)
+        is_visited = self.visited.offset is not None and slot_of(cpu) == slot_of(self.visited.cpu)
+        is_switched_in = shown == console_of(self._debugger.machine).memory.locate(cpu)
+        return Address(cpu) if is_switched_in and not is_visited else shown
+
+    def read(self, start: int, count: int) -> bytes:
+        return self._debugger.machine.mem.read(Address.through(self.banks, start), count)
+
+    def snapshot(self) -> bytes:
+        return console_of(self._debugger.machine).memory.plain_bytes()
+
+    def home(self, address: int) -> int | None:
+        memory = console_of(self._debugger.machine).memory
+        is_switched_in = address < 0x8000 or Address.through(self.banks, address).is_in(
+            memory.banks
+        )
+        return memory.unmirror(address) if is_switched_in else None
+
+    def labels(self, span: range) -> dict[int, str]:
+        names, banks = names_of(self._debugger), self.banks
+        return {cpu: name for cpu in span if (name := names.at(Address.through(banks, cpu)))}
+
+    def name_of(self, address: int) -> str:
+        return name_of(self._debugger, self.place(address))
+
+    def poke(self, address: int, value: int) -> None:
+        self._debugger.poke(self.place(address), value)
+
+
+class StoreSpace:
+    key = None
+
+    def __init__(self, debugger: Debugger, store: str, title: str) -> None:
+        self._debugger, self._name, self.title = debugger, store, title
+
+    @property
+    def _store(self) -> Store:
+        return Store(console_of(self._debugger.machine), self._name)
+
+    @property
+    def size(self) -> int:
+        return len(self._store)
+
+    def read(self, start: int, count: int) -> bytes:
+        return self._store.read(start, count)
+
+    def snapshot(self) -> bytes:
+        return self.read(0, self.size)
+
+    def home(self, address: int) -> int | None:
+        return address
+
+    def labels(self, span: range) -> dict[int, str]:
+        parts = {address: self._part(address) for address in span}
+        return {address: name for address, (name, byte) in parts.items() if not byte}
+
+    def name_of(self, address: int) -> str:
+        name, byte = self._part(address)
+        return f"{name} {('Y', 'tile', 'attributes', 'X')[byte]}" if self._name == "oam" else name
+
+    def _part(self, address: int) -> tuple[str, int]:
+        """What it belongs to, and how far into that it lies."""
+        tile, in_tile = divmod(address, _TILE_SIZE)
+        if self._name == "oam":
+            return f"sprite {address // 4}", address % 4
+        if self._name == "chr":
+            return f"bank {address // _CHR_BANK}, tile ${tile % 64:02X}", in_tile
+        if address < 0x2000:
+            return f"table {tile >> 8}, tile ${tile & 0xFF:02X}", in_tile
+        if address >= 0x3F00:
+            return f"palette {address // 4 % 8}", address % 4
+        table, (row, column) = address >> 10 & 3, divmod(address & 0x3FF, 32)
+        return f"nametable {table}, " + (f"row {row}" if row < 30 else "attributes"), column
+
+    def poke(self, address: int, value: int) -> None:
+        self._debugger.poke(address, value, self._name)
