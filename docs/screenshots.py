@@ -1,4 +1,4 @@
-"""Makes the pictures of docs/debugger.md, by using the real window.
+"""Makes the pictures of docs/debugger.md and docs/hacking.md, by using the real window.
 
 Run `python docs/screenshots.py`. With no desktop, put `xvfb-run -s "-screen 0 1280x800x24"` first.
 """
@@ -6,6 +6,7 @@ Run `python docs/screenshots.py`. With no desktop, put `xvfb-run -s "-screen 0 1
 import runpy
 import time
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pyglet
 from imgui_bundle import imgui
@@ -13,6 +14,7 @@ from PIL import Image
 
 from nes6502.console.addresses import Address
 from nes6502.debug import Debugger
+from nes6502.program.game import open_game
 from nes6502.ui.debugger.app import open_view
 
 DOCS = Path(__file__).parent
@@ -66,6 +68,11 @@ class Tour:
         self.view.events.on_mouse_release(*place, LEFT_BUTTON, 0)
         self.draw()
         self.view.events.on_mouse_leave(*place)
+
+    def type(self, label, text):
+        self.click(label)
+        self.view.events.on_text(text)
+        self.draw()
 
     def rest_on_line(self, number, across):
         self.point("source text", across, (number - 0.5) / len(self.view.dock.source.listing))
@@ -141,10 +148,40 @@ def walk(tour):
     tour.save_film()
 
 
+def hack(tour):
+    session, dock = tour.view.session, tour.view.dock
+    tour.draw()
+    for number, frame, test in (("3", "20", "Equal"), ("5", "100", "Rose")):
+        tour.type("number", number)
+        tour.type("to frame", frame)
+        tour.click(test)
+    session.debugger.give_name(0x04ED, "Lives")
+    session.show_uses(Address(0x04ED))
+    while dock.find.is_wanted:
+        tour.draw()
+    session.finish_tasks()
+    session.show_code(Address(session.debugger.last_write("Lives").pc))
+    tour.view.session.say("")
+    tour.draw()
+    tour.save("hacking", "Screen", "Source", "Find")
+
+
+def bare_jackpot(folder):
+    (rom := Path(folder) / "bare.nes").write_bytes(open_game("smb2").image)
+    debugger = Debugger(rom)
+    for press in (44, 60, 80):
+        debugger.seek(frame=press)
+        debugger.press("A")
+    debugger.seek(frame=100)
+    return debugger
+
+
 def main():
     items = runpy.run_path(str(PROBE))["find_items"]()
     with open_view(Debugger("doki")) as (window, view):
         walk(Tour(window, view, items))
+    with TemporaryDirectory() as folder, open_view(bare_jackpot(folder)) as (window, view):
+        hack(Tour(window, view, items))
 
 
 if __name__ == "__main__":

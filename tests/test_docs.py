@@ -103,6 +103,10 @@ def sections(page):
 @pytest.mark.parametrize("name", app.list_commands(None))
 def test_every_option_is_in_its_command_s_own_section(name):
     section = sections(ROOT / "docs" / "commands.md")[name]
+    if "(#starting-a-game)" in section:
+        section += (
+            text_of(ROOT / "docs" / "commands.md").split("## Starting a game")[1].split("##")[0]
+        )
     options = [
         each.opts[0] for each in app.get_command(None, name).params if each.opts[0][0] == "-"
     ]

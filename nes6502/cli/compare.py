@@ -72,11 +72,10 @@ def compare(
         raise Error("--ignore leaves no byte to compare")
     with progress("Comparing") as report:
         found = first_difference(builds, compared.astype(np.int64), last_frame, report)
-    writers = _writers(builds, found) if found else None
     if as_json:
-        echo(json.dumps(_as_data(found, writers)))
-    elif found and writers:
-        _print(found, writers, machines, [str(start.game), other])
+        echo(json.dumps(_as_data(found)))
+    elif found:
+        _print(found, [str(start.game), other])
     else:
         echo(f"All {len(compared):,} bytes agree at each frame's end, up to frame {last_frame}.")
     return FAILED if found else 0
@@ -143,51 +142,33 @@ def _bytes_of(machines: list["Machine"], option: str, keys: Iterable[str]) -> li
     return addresses
 
 
-def _writers(builds: list["History"], found: "Difference") -> list[str | None]:
-    from nes6502.machine import describe, game_of
-    from nes6502.program.source_map import SourceMap
-
-    writers: list[str | None] = []
-    for build, write in zip(builds, found.writes, strict=True):
-        machine, game = build.machine, game_of(build.machine)
-        if not write:
-            writers.append(None)
-            continue
-        code = machine.mem.read(write.pc, min(3, 0x10000 - write.pc.cpu))
-        text = game.names.instruction(code, write.pc.cpu, build.console.memory.banks)
-        line = SourceMap(game, build.console).place(write.pc)
-        writers.append(f"{text} at {describe(machine, write.pc)}" + (f", {line}" if line else ""))
-    return writers
-
-
-def _as_data(found: "Difference | None", writers: list[str | None] | None) -> dict[str, object]:
+def _as_data(found: "Difference | None") -> dict[str, object]:
+    if not found:
+        return dict.fromkeys(("frame", "address", "values", "pcs", "instructions", "addresses"))
     return {
-        "frame": found and found.frame,
-        "address": found and found.addresses[0],
-        "values": found and found.values,
-        "pcs": found and [write and write.pc.cpu for write in found.writes],
-        "instructions": writers,
-        "addresses": found and found.addresses,
+        "frame": found.frame,
+        "address": found.addresses[0],
+        "values": [side.value for side in found.sides],
+        "pcs": [side.write and side.write.pc.cpu for side in found.sides],
+        "instructions": [side.writer or None for side in found.sides],
+        "addresses": found.addresses,
     }
 
 
-def _print(
-    found: "Difference", writers: list[str | None], machines: list["Machine"], names: list[str]
-) -> None:
+def _print(found: "Difference", games: list[str]) -> None:
     from nes6502.console.addresses import Address
-    from nes6502.machine import game_of
 
     def called(address: int) -> str:
-        near = (game_of(each).names.near(Address(address), 32) for each in machines)
+        near = (side.names.near(Address(address)) for side in found.sides)
         name = next(filter(None, near), "")
         return f"${address:04X} ({name})" if name else f"${address:04X}"
 
     first, *others = found.addresses
-    echo(f"They part in frame {found.frame}, at {called(first)}.")
-    for name, value, write, writer in zip(names, found.values, found.writes, writers, strict=True):
+    echo(f"At frame {found.frame} they differ, and {called(first)} parted first.")
+    for game, (value, write, writer, _) in zip(games, found.sides, strict=True):
         cause = f"{writer} wrote {write.value}" if write else "no instruction wrote it then"
-        echo(f"  {name:{max(map(len, names))}}  has {value:3}: {cause}")
+        echo(f"  {game:{max(map(len, games))}}  has {value:3}: {cause}")
     if others:
         listed = ", ".join(map(called, others[:_MOST_NAMED]))
         rest = f" and {len(others) - _MOST_NAMED:,} more" * (len(others) > _MOST_NAMED)
-        echo(f"Also different by the frame's end: {listed}{rest}.")
+        echo(f"Also different: {listed}{rest}.")

@@ -10,17 +10,30 @@ from numpy.typing import NDArray
 from nes6502.console import NEVER, kinds
 from nes6502.console.console import Hit
 from nes6502.debug.history import History
+from nes6502.debug.naming import NamesInUse
+from nes6502.debug.profile import profile_frame
+from nes6502.debug.questions import disassemble
 from nes6502.debug.uses import hits_until
 from nes6502.errors import JamError
-from nes6502.machine import game_of
+from nes6502.machine import describe, game_of
 from nes6502.probes.watching import Trap, Watch
+from nes6502.program.names import Names
+from nes6502.program.source_map import SourceMap
+
+
+class Side(NamedTuple):
+    """The first byte to part, in one build."""
+
+    value: int  # at the frame's end
+    write: Hit | None  # on which it parted
+    writer: str
+    names: Names
 
 
 class Difference(NamedTuple):
     frame: int
     addresses: list[int]  # all that differ at its end, the first to part first
-    values: list[int]  # of that one, in each build
-    writes: list[Hit | None]  # on which it parted
+    sides: list[Side]
 
 
 def first_difference(
@@ -62,9 +75,18 @@ def _explain(builds: Sequence[History], frame: int, addresses: list[int]) -> Dif
         return min((hit.cycle for hit in parting(address) if hit), default=-NEVER)
 
     first, *_ = addresses = sorted(addresses, key=time_of)
-    return Difference(
-        frame, addresses, [each.machine.mem[first] for each in builds], parting(first)
-    )
+    pairs = zip(builds, parting(first), strict=True)
+    return Difference(frame, addresses, [_side(build, first, write) for build, write in pairs])
+
+
+def _side(build: History, address: int, write: Hit | None) -> Side:
+    machine, source = build.machine, SourceMap(game_of(build.machine), build.console)
+    in_use, writer = NamesInUse(machine, source), ""
+    in_use.learn(profile_frame(build).ran)
+    if write:
+        text, line = disassemble(machine, in_use, write.pc, 0, 1)[0][2], source.place(write.pc)
+        writer = f"{text} at {describe(machine, write.pc)}" + (f", {line}" if line else "")
+    return Side(machine.mem[address], write, writer, in_use.names)
 
 
 def _writes_in(build: History, frame: int, addresses: list[int]) -> dict[int, list[Hit]]:

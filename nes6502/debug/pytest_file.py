@@ -25,7 +25,7 @@ from romkit.expressions import parse_number
 from romkit.files import FileKind, encode
 from romkit.outputs import Outputs
 
-_LONGEST_VARIABLE, _LONGEST_LIST = 32, 16
+_LONGEST_LIST = 16
 _WATCHED_BYTE = re.compile(r"\[([^][{}]+?)(?:\+(\d{1,3}))?\]")
 
 
@@ -155,7 +155,7 @@ class PytestFile:
         scope = scope_of(self._machine)
         added = (name for name in scope.symbols if name not in self._game.symbols)
         name = next((name for name in added if scope.locate(name) == address), None)
-        name = name or self._names.near(address, _LONGEST_VARIABLE)
+        name = name or self._names.near(address)
         with suppress(Error):
             if name and locate(self._machine.mem, name) == address:
                 return _quoted(name)

@@ -16,6 +16,8 @@ from nes6502.probes.watching import Trap, Watch
 from nes6502.replay.recording import PadChange, Poke
 from romkit.opcodes import OPCODES
 
+_BYTES_TO_FALL_IN_STEP = 24  # a decoding that starts inside an instruction soon finds its feet
+
 
 class Write(NamedTuple):
     address: int
@@ -148,8 +150,9 @@ def disassemble(
             start += len(code)
         return lines, start
 
-    for start in range(max(address - 3 * before, 0), address + 1):
-        earlier, end = decode(start, address, 3 * before)
+    reach = before and 3 * before + _BYTES_TO_FALL_IN_STEP
+    for start in range(max(address - reach, 0), address + 1):
+        earlier, end = decode(start, address, reach)
         if end == address:
             break
     return earlier[max(len(earlier) - before, 0) :] + decode(address, 0x10000, after)[0]

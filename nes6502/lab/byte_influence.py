@@ -19,7 +19,6 @@ from nes6502.program.presses import parse_presses
 from nes6502.replay.script import Script
 from romkit.errors import Error
 
-_LONGEST_VARIABLE = 32
 _STACK = 0x100
 _IDLE_FRAMES = 8
 
@@ -118,11 +117,7 @@ def _restless(machine: Machine, addresses: list[int]) -> set[int]:
 def _name(machine: Machine, address: int) -> str | None:
     added = (name for name, value in machine.symbols.items() if value == address)
     added = (name for name in added if name not in game_of(machine).symbols)
-    return (
-        next(added, None)
-        or game_of(machine).names.near(Address(address), _LONGEST_VARIABLE)
-        or None
-    )
+    return next(added, None) or game_of(machine).names.near(Address(address)) or None
 
 
 def _first_readers(settler: Settler, state: State) -> dict[int, str]:

@@ -99,9 +99,10 @@ def open_game(source: str | PathLike[str], edits: Edits = NO_EDITS) -> Game:
     built_in = built_in_games()
     if isinstance(source, str) and source.lower() in built_in:
         name = source.lower()
-        if edits or os.path.isfile(given_names.path_for_built_in(name)):  # noqa: PTH113
+        names_file = given_names.path_for_built_in(name)
+        if edits or os.path.isfile(names_file):  # noqa: PTH113
             return open_file(built_in[name], name, edits)
-        note_reads((game := _open_built_in(name)).inputs)
+        note_reads((game := _open_built_in(name, names_file)).inputs)
         return game
     path = Path(source)
     if path.suffix.lower() in (".toml", *_ROM_SUFFIXES, *_SOURCE_SUFFIXES):
@@ -116,7 +117,8 @@ def open_game(source: str | PathLike[str], edits: Edits = NO_EDITS) -> Game:
 
 
 @cache
-def _open_built_in(name: str) -> Game:
+def _open_built_in(name: str, names_file: Path) -> Game:
+    """The file is only part of the key, for the game notes where it would be."""
     return open_file(built_in_games()[name], name)
 
 

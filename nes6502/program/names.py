@@ -8,6 +8,8 @@ from romkit.instructions import instruction_text
 from romkit.opcodes import OPCODES, Access, Mode
 from romkit.symbol_files.banks import ROM_START, SLOT_SIZE, bank_size, has_small_banks
 
+_LONGEST_VARIABLE = 32  # further than this from a label, a byte is probably not part of it
+
 
 class Names:
     """The best name for each place: the last that was chosen, or else a global label's."""
@@ -44,7 +46,7 @@ class Names:
             return self._by_offset[address.offset][0]
         return self._by_cpu.get(address.cpu, "")
 
-    def near(self, address: Address, reach: int) -> str:
+    def near(self, address: Address, reach: int = _LONGEST_VARIABLE) -> str:
         """The label at or just before an address, such as "ReelState+1", or nothing."""
         for distance in range(reach):
             cpu, offset = before = address.plus(-distance)

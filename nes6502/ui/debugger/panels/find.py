@@ -92,7 +92,7 @@ class FindPanel:
                 f"{count:,} {noun}{'s' * (count > 1)}" for count, noun in counts if count
             )
             when = "-".join(map(str, dict.fromkeys((use.first_frame, use.last_frame))))
-            what = f"{use.instruction:16} {did}, frame {when}"
+            what = f"{use.instruction:16} {did}, frame{'s' * ('-' in when)} {when}"
             results.append(_Result(use._place, describe(debugger.machine, use._place), what))
         count = f"{len(results) or 'No'} instruction{'s' * (len(results) > 1)}"
         self._show(f"{count} used {describe(debugger.machine, address)} in this run.", results)

@@ -17,7 +17,6 @@ from romkit.ports import PORT_NAMES
 T = TypeVar("T")
 
 _LOOKS_A_SECOND = 15
-_LONGEST_VARIABLE = 32  # Further than this from a label, a byte is probably not part of it.
 
 
 class Latest(Generic[T]):
@@ -51,7 +50,7 @@ def paced_version(session: Session, phase: float = 0) -> object:
 def label_near(debugger: Debugger, address: int | Address) -> str:
     """An expression for the address, such as "ReelState+1", or "" if no label is near."""
     machine = debugger.machine
-    return names_of(debugger).near(console_of(machine).memory.locate(address), _LONGEST_VARIABLE)
+    return names_of(debugger).near(console_of(machine).memory.locate(address))
 
 
 def name_of(debugger: Debugger, address: int | Address) -> str:

@@ -25,15 +25,15 @@ _TEXT, _FAINT, _ACCENT = packed(widgets.TEXT), packed(widgets.FAINT), packed(wid
 _POINTED = packed(widgets.HOVERED, 0.6)
 _TESTS = {
     "Equal": "Keeps those that hold the number.",
-    "Changed": "Keeps those that differ from then.",
-    "Same": "Keeps those that are as they were then.",
-    "Rose": "Keeps those that are higher than then: by the number, if there is one.",
-    "Fell": "Keeps those that are lower than then: by the number, if there is one.",
+    "Changed": "Keeps those that have changed.",
+    "Same": "Keeps those that have not changed.",
+    "Rose": "Keeps those that have risen: by the number, if there is one.",
+    "Fell": "Keeps those that have fallen: by the number, if there is one.",
 }
 _FIELDS = {
     "number": "For Equal, and for how far a byte rose or fell.",
-    "then": "A frame of the history to compare with. Left blank, it is what the last test saw.",
-    "now": "A frame of the history to test. Left blank, it is the present.",
+    "from frame": "A past frame to compare with. Left blank, it is what the last test saw.",
+    "to frame": "A past frame to test. Left blank, it is the present.",
 }
 
 

@@ -14,18 +14,30 @@ from nes6502.debug import Debugger
 from nes6502.machine import console_of
 from nes6502.program.game import open_game
 from nes6502.ui.debugger.panels.bus import BusPanel
-from nes6502.ui.debugger.panels.looking import character_width
+from nes6502.ui.debugger.panels.find import FindPanel
+from nes6502.ui.debugger.panels.looking import character_width, fitted_apart
 from nes6502.ui.debugger.panels.memory import MemoryPanel
 from nes6502.ui.debugger.panels.profile import ProfilePanel
 from nes6502.ui.debugger.panels.reels import ReelsPanel
 from nes6502.ui.debugger.panels.screen import ScreenPanel
+from nes6502.ui.debugger.panels.search import SearchPanel
 from nes6502.ui.debugger.panels.source import SourcePanel
 from nes6502.ui.debugger.panels.video import VideoPanel, scroll_position
 from nes6502.ui.debugger.panels.watches import WatchesPanel, watch, watched
 from nes6502.ui.debugger.widgets import ACCENT, packed
 from nes6502.video import display
 
-PANELS = [ReelsPanel, MemoryPanel, WatchesPanel, BusPanel, ProfilePanel, VideoPanel, SourcePanel]
+PANELS = [
+    ReelsPanel,
+    MemoryPanel,
+    WatchesPanel,
+    BusPanel,
+    ProfilePanel,
+    VideoPanel,
+    SourcePanel,
+    SearchPanel,
+    FindPanel,
+]
 WIDGETS = ["text_unformatted", "button", "menu_item_simple", "begin_tab_item"]
 WHO = "Who wrote this byte?"
 
@@ -297,7 +309,7 @@ def test_a_byte_is_frozen_broken_on_and_watched(bench, by_menu):
 
     def choose(item):
         bench.click(bench.place_of_byte(0x2D), button=int(by_menu))
-        bench.click(item)
+        bench.click(bench.place_of(item, -1))
 
     for item in ("Freeze", "Break on write", "Watch"):
         choose(item)
@@ -425,3 +437,46 @@ def test_the_screen_is_dim_beyond_the_beam(bench):
     shown, whole = bench.session.uploads["screen"], debugger.machine.screen()
     assert np.array_equal(shown[:100], whole[:100])
     assert shown[101:].sum() < whole[101:].sum() / 3
+
+
+def test_a_search_narrows_and_undoes(bench):
+    debugger = bench.open(SearchPanel)
+    debugger.poke("Lives", 200)
+    bench.click("Rose")
+    assert {"$04ED", "Lives", "200"} <= set(bench.words) and "1 left" in bench.text
+    bench.click("$04ED", button=1)
+    assert watched(bench.session)[-1] == "[Lives]"
+    bench.click("Undo")
+    bench.click("Equal")
+    assert "type the number" in bench.session.status and "10,240 left" in bench.text
+
+
+def test_find_lists_text_and_uses_and_leads_to_them(bench):
+    debugger = bench.open(FindPanel, size=(900, 420))
+    bench.enter("dec slotcounter")
+    bench.click(next(words for words in bench.words if words.startswith("reel_routines.asm:")))
+    assert bench.session.code_request.path.name == "reel_routines.asm"
+    debugger.run_frames(4)
+    bench.session.show_uses(Address(0x2C))
+    bench.draw()
+    assert "dec SlotCounter,x 4 reads, 4 writes" in bench.text
+
+
+@pytest.mark.parametrize(
+    ("choice", "memory", "address"),
+    [("Bank 1", "prg", 0x4000), ("Video", "vram", 0), ("Sprites", "oam", 0)],
+)
+def test_memory_edits_what_is_chosen(bench, tmp_path, choice, memory, address):
+    debugger = bench.open(MemoryPanel, orchard.build(tmp_path), (900, 420))
+    bench.click((20 * bench.letter + 30, 15))
+    bench.click(choice)
+    bench.click(bench.place_of_byte(0x8000 * (memory == "prg")))
+    bench.type("5A")
+    assert getattr(debugger.machine, memory)[address] == 0x5A
+
+
+def test_names_that_start_alike_are_cut_to_what_tells_them_apart():
+    names = ["byte_RAM_4", "byte_RAM_1F", "PlayerXSpeed", "EnemyArrayTimer", "EnemyArrayFlagsHigh"]
+    assert [fitted_apart(name, 7, names) for name in names] == [
+        *("..RAM_4", "..AM_1F", "Playe..", "..Timer", "..Fla..")
+    ]

@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import orchard
 import pytest
 from commands import python
 from desktop import Desktop
@@ -301,3 +302,23 @@ def test_a_long_search_shows_progress_and_stops_on_escape(open_window):
     window.app.tap("Escape")
     window.expect(busy=False, status="Stopped.", frame=1200)
     window.quit()
+
+
+def test_a_name_a_patch_a_test_and_the_choice_after_code_moves(open_window, tmp_path):
+    debugger = Debugger(source := orchard.build(tmp_path))
+    debugger.run_frames(20)
+    debugger.save_state(tmp_path / "a.state")
+    window = open_window("a.state", "--poke", "PearTable=9")
+    window.click("Name")
+    window.type("Scratch")
+    window.click("Watch")
+    for keys, written in (("ctrl+p", "orchard.bps"), ("ctrl+t", "test_orchard.py")):
+        window.app.tap(keys)
+        window.type("")
+        window.until((tmp_path / written).exists)
+    assert 'assert nes.mem["Scratch"] == 0' in (tmp_path / "test_orchard.py").read_text()
+    source.write_text(source.read_text().replace("Irq:", "nop\nIrq:"))
+    window.click("Keep the place")
+    window.until(lambda: "began at the saved state" in window["status"])
+    window.quit()
+    assert nes6502.load(source).symbols["Scratch"] == 0

@@ -1,0 +1,191 @@
+"""The options that start a game, `run --until` and `compare`."""
+
+import json
+from pathlib import Path
+
+import pytest
+from genie_codes import code
+
+import nes6502
+from nes6502.cli import app
+from romkit.patches import bps
+
+# Counts frames, and those on which Right is down.
+GAME = """
+ifndef STEP
+STEP = 1
+endif
+Frames = $10
+Held = $11
+Mode = $12
+Copy = $13
+db "NES", $1A, 1, 0
+dsb 10
+org $C000
+Reset:  lda #$80
+        sta $2000
+@1:     jmp @1
+Nmi:    {extra}
+        inc Frames
+        lda #1
+        sta $4016
+        lsr
+        sta $4016
+        ldx #8
+-       lda $4016
+        dex
+        bne -
+        lsr
+        bcc +
+        clc
+        lda Held
+Add:    adc #STEP
+        sta Held
+        sta $01
++       rti
+pad $FFFA
+dw Nmi, Reset, Reset
+"""
+
+
+@pytest.fixture
+def shown(command):
+    Path("a.asm").write_text(GAME.format(extra=""))
+
+    def run(*arguments, key="Held"):
+        status, out, err = command("run", *arguments, "--show", key, "--json")
+        assert status == 0, err
+        return json.loads(out)["shown"][key]
+
+    return run
+
+
+def test_every_command_that_starts_a_game_has_the_same_options():
+    for name in ("run", "play", "debug", "odds", "chances", "influence", "compare", "experiment"):
+        options = {each for option in app.get_command(None, name).params for each in option.opts}
+        assert options >= {"--poke", "--press", "--state", "--replay", "--patch", "-D", "--any-rom"}
+
+
+def test_a_press_is_held_from_one_frame_until_another(shown):
+    assert shown("a.asm", "--press", "Right@10-30") == 20
+    assert shown("a.asm", "--press", "Right@10-30,Right+A@20-$23,A@5-50,Right@40") == 26
+    assert shown("a.asm", "--press", "Right@50-1000000000000") == 10
+
+
+def test_a_poke_is_made_and_worked_out_when_its_time_comes(shown):
+    now = shown("a.asm", "--frames", 20, key="Frames")
+    assert shown("a.asm", "--poke", "Frames=0@50", key="Frames") == 10
+    assert shown("a.asm", "--poke", "Mode=7@5", "--frames", 5, key="Mode") == 7
+    pokes = "--poke", "Copy=[Frames]+[Mode]@20", "--poke", "Mode=100@$A", "--record", "a.recording"
+    assert shown("a.asm", *pokes, key="Copy") == shown("a.recording", key="Copy") == now + 100
+
+
+def test_a_local_label_is_not_a_time(shown):
+    assert shown("a.asm", "--poke", "Mode=<Reset@1", "--frames", 0, key="Mode") == 5
+    assert shown("a.asm", "--poke", "Mode=<Reset@1@2", "--frames", 1, key="Mode") == 0
+    assert shown("a.asm", "--poke", "Mode=<Reset@1@2", "--frames", 2, key="Mode") == 5
+
+
+def test_a_description_holds_and_pokes_on_its_way(shown):
+    Path("a.toml").write_text(
+        'source = "a.asm"\nready = "[Mode]"\n'
+        'ready_presses = "Right@10-99"\nready_pokes = ["Mode=3@30"]'
+    )
+    assert shown("a.toml", "--record", "a.recording") == shown("a.recording") == 21
+    assert shown("a.recording", key="Mode") == 3
+
+
+def test_until(shown, command):
+    assert shown("a.asm", "--press", "Right@0-999", "--until", "[Held] == 200") == 200
+    status, _, err = command("run", "a.asm", "--until", "[Mode]", "--save-state", "a.state")
+    assert (status, Path("a.state").exists()) == (1, False) and "within 600 frames" in err
+
+
+@pytest.mark.parametrize(
+    ("options", "status", "message"),
+    [
+        ("--press Right@9-9", 1, "must end after it starts"),
+        ("--poke Mode=Nothing@900", 1, "unknown symbol 'Nothing'"),
+        ("--until [Mod]", 1, "--until [Mod]: unknown symbol"),
+        ("--any-rom", 2, "needs --state"),
+        ("-D 1up", 2, "is not a name"),
+        ("--poke Mode=1@61", 0, "before the poke at 61"),
+    ],
+)
+def test_mistakes(shown, command, options, status, message):
+    result = command("run", "a.asm", *options.split())
+    assert result.status == status and message in result.err
+
+
+def test_a_state_notes_its_defines_and_patches(shown, command):
+    press = "--press", "Right@5"
+    assert shown("a.asm", "-D", "STEP=3", *press, "--save-state", "a.state") == 3
+    assert shown("a.state", *press) == 6
+    add = nes6502.load("a.asm").symbols["Add"] + 1
+    assert shown("a.asm", "--patch", code(add, 9), *press, "--record", "a.recording") == 9
+    assert nes6502.load("a.recording").mem["Held"] == 9
+    command("export", "doki", "old.nes")
+    command("export", "smb2", "new.nes")
+    Path("a.bps").write_bytes(
+        bps.make(*(Path(each).read_bytes() for each in ("old.nes", "new.nes")))
+    )
+    command("run", "doki", "--patch", "a.bps", "--save-state", "b.state")
+    assert shown("b.state", key="ReelOrder+1") == 0x10
+    Path("a.bps").unlink()  # a built-in game's state has its ROM in it
+    assert shown("b.state", key="ReelOrder+1") == 0x10
+
+
+def test_any_rom_carries_a_state_over_to_the_same_board(shown, command):
+    shown("a.asm", "--press", "Right@5-9", "--save-state", "a.state")
+    edited = "a.asm", "-D", "STEP=10", "--state", "a.state", "--press", "Right@5"
+    assert "--any-rom" in command("run", *edited).err
+    assert shown(*edited, "--any-rom") == 14
+    assert "made on mapper 0" in command("run", "roulette", "--state", "a.state", "--any-rom").err
+
+
+def test_odds_and_experiments_start_from_a_state(command):
+    command(
+        "run",
+        "doki",
+        "--frames",
+        3,
+        "--poke",
+        "ReelOrder=0,0,0,0,0,0,0,0",
+        "--save-state",
+        "a.state",
+    )
+    assert json.loads(command("odds", "--state", "a.state", "--json").out)["payouts"]["1"] == 448
+    Path("e.toml").write_text(
+        'game = "a.state"\ntrials = 1\nframes = 1\nresult = ["[ReelOrder]", "[Lives]"]'
+    )
+    out = command("experiment", "e.toml", "--database", "e.db", "--poke", "Lives=9@2", "--json").out
+    assert [each["mean"] for each in json.loads(out)["findings"]] == [0, 9]
+
+
+def test_compare_finds_the_frame_the_first_byte_and_its_writers(shown, command):
+    def compare(*options):
+        status, out, _ = command("compare", "a.asm", "b.asm", "--json", *options)
+        found = json.loads(out)
+        assert status == (found["frame"] is not None)
+        return found
+
+    Path("b.asm").write_text("STEP = 2\n" + GAME.format(extra="nop").replace("@1: ", "nop\n@1: "))
+    assert set(compare().values()) == {None}
+    assert compare("--only", "$100:256")["address"] >> 8 == 1
+    found = compare("--press", "Right@20")
+    assert [found[key] for key in ("frame", "address", "values", "addresses")] == [
+        21,
+        0x11,
+        [1, 2],
+        [0x11, 1],
+    ]
+    assert found["pcs"][1] == found["pcs"][0] + 2 and found["instructions"][0].startswith(
+        "sta Held at"
+    )
+    assert compare("--press", "Right@20", "--ignore", "Held")["address"] == 1
+    assert compare("--press", "Right@20", "--only", "Frames")["frame"] is None
+    shown("a.asm", "--press", "Right@33", "--record", "a.recording")
+    assert (
+        "At frame 34 they differ, and $0011 (Held)"
+        in command("compare", "a.recording", "b.asm").out
+    )
