@@ -23,6 +23,9 @@ def apply_patch(path: Path, original: bytes, headerless: bool = False) -> bytes:
     try:
         if patch.startswith(bps.MAGIC):
             format, headerless = bps, bps.is_for(patch, body)
+            # Most patches were made before ROMs were given NES 2.0 headers.
+            older = header[:7] + bytes(byte & 0xF0 for byte in header[7:8]).ljust(9, b"\0") + body
+            original = older if header and bps.is_for(patch, older) else original
         elif patch.startswith(ips.MAGIC):
             format = ips
         else:

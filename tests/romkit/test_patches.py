@@ -83,6 +83,11 @@ def test_a_patch_for_a_rom_with_no_header(tmp_path):
         apply_patch(path, HEADER + b"old")
 
 
+def test_a_bps_patch_for_an_ines_header_fits_the_nes_2_one(tmp_path):
+    (path := tmp_path / "a.bps").write_bytes(bps.make(HEADER + b"old", HEADER + b"new"))
+    assert apply_patch(path, HEADER[:7] + b"\x08\0\0\x07\0\0\0\0\1old") == HEADER + b"new"
+
+
 @pytest.mark.parametrize("format", [ips, bps])
 @given(old=FILES, new=FILES)
 def test_any_pair_survives(format, old, new):
