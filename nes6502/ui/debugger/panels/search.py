@@ -123,7 +123,7 @@ class SearchPanel:
         for row in visible_rows(corner.y, pitch, len(found)):
             (address, seen), y = found[row], corner.y + row * pitch
             now = int.from_bytes(debugger.machine.mem.read(address, size), "little")
-            figures = str(now) if now == seen else f"{seen} > {now}"
+            figures = str(now) if now == seen else f"was {seen}, now {now}"
             room = width / letter - len(figures) - 1
             if row == pointed:
                 canvas.add_rect_filled((corner.x, y), (corner.x + width, y + pitch), _POINTED)
