@@ -11,7 +11,7 @@ import click
 from nes6502.cli.options import json_option
 from nes6502.cli.start import begin, game_and_seed_options
 from nes6502.cli.waiting import progress
-from romkit.commandline import FAILED, count, echo
+from romkit.commandline import FAILED, count, echo, say
 from romkit.errors import Error
 from romkit.files import FileKind
 
@@ -77,7 +77,7 @@ def compare(
     elif found:
         _print(found, [str(start.game), other])
     else:
-        echo(f"All {len(compared):,} bytes agree at each frame's end, up to frame {last_frame}.")
+        echo(f"They agree at each frame's end, up to frame {last_frame}.")
     return FAILED if found else 0
 
 
@@ -117,11 +117,10 @@ def _other_game(start: "Start", other: str, game: "Game") -> "Game":
 
     if FileKind.promised_by(other) is FileKind.PATCH and game.path:
         return open_file(game.path, game.name, game.edits.then(Edits.of(Path(other))))
-    return (
-        open_stored(other, edits=start.edits).game
-        if is_stored(other)
-        else open_game(other, start.edits)
-    )
+    if is_stored(other):
+        say(f"warning: only the game of {other} is used; the input is that of {start.game}")
+        return open_stored(other, edits=start.edits).game
+    return open_game(other, start.edits)
 
 
 def _bytes_of(machines: list["Machine"], option: str, keys: Iterable[str]) -> list[int]:

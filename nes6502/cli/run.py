@@ -96,7 +96,8 @@ def run(
             stopping,
         ):
             if not run_frames(playback, frames, write_sound) and until is not None:
-                raise TimeLimitError(f"{until!r} did not hold within {frames} frames")
+                hint = "" if "[" in until else "; a byte is read with brackets, as in [Lives] == 4"
+                raise TimeLimitError(f"{until!r} did not hold within {frames} frames{hint}")
         if save_state:
             from nes6502.storage.states import state_text
 
@@ -163,10 +164,10 @@ def _tracing(machine: "Machine", outputs: Outputs, path: Path | None) -> Iterato
         yield
         return
     from nes6502.console import Log
-    from nes6502.machine import console_of, game_of
+    from nes6502.machine import console_of
     from nes6502.probes.tracing import Tracer
 
-    tracer = Tracer(game_of(machine).names)
+    tracer = Tracer(machine)
 
     def write(steps: Log) -> None:
         file.write("".join(f"{line}\n" for line in tracer.lines(steps)).encode())

@@ -81,8 +81,8 @@ def _explain(builds: Sequence[History], frame: int, addresses: list[int]) -> Dif
 
 def _side(build: History, address: int, write: Hit | None) -> Side:
     machine, source = build.machine, SourceMap(game_of(build.machine), build.console)
-    in_use, writer = NamesInUse(machine, source), ""
-    in_use.learn(profile_frame(build).ran)
+    in_use, writer = NamesInUse(game_of(machine), source), ""
+    in_use.learn_from_profile(profile_frame(build).ran)
     if write:
         text, line = disassemble(machine, in_use, write.pc, 0, 1)[0][2], source.place(write.pc)
         writer = f"{text} at {describe(machine, write.pc)}" + (f", {line}" if line else "")

@@ -89,7 +89,7 @@ class Debugger:
         self._history = History(machine, recording, lambda frames: self._on_frames(frames))
         self.source = self.source.for_console(console_of(machine))
         self._breakpoints.move_to(machine, self.source)
-        self._names = NamesInUse(machine, self.source)
+        self._names = NamesInUse(game_of(machine), self.source)
         self._motion = Motion(self._history, self._breakpoints)
         self._past_values = PastValues(self._history)
         self._settle()
@@ -367,7 +367,7 @@ class Debugger:
     def profile(self) -> Profile:
         """Where the cycles went in the frame so far, or in the one that has just ended."""
         if profile_frame.__name__ not in self._answers:
-            self._names.learn(self._ask(profile_frame).ran)
+            self._names.learn_from_profile(self._ask(profile_frame).ran)
         return self._ask(profile_frame)
 
     def samples(self, expressions: Sequence[str], frames: int = 120) -> list[list[int]]:
@@ -413,10 +413,12 @@ class Debugger:
             else:
                 recording.start = carried_over(recording.start, old, new)
                 message = "It began at the saved state, whose RAM is the old program's"
-        machine = sibling(self.machine, new)
+        machine, made = sibling(self.machine, new), recording.events[: self._history.applied]
         self._read_source(machine)
         self._begin(machine, recording)
         stop = self.seek(frame=frame)
+        if made and made[-1].frame == frame and made[-1].offset:  # a poke stays in view
+            stop = self.seek(cycle=self._history.console.frame_ended_at + made[-1].offset)
         return Stop("done", message) if message and stop is DONE else stop
 
     def save_state(self, path: str | PathLike[str]) -> None:
@@ -467,6 +469,10 @@ class Debugger:
         if game is not before:
             self._read_source(machine)
         self._begin(machine, recording)
+
+
+def prefer_name(debugger: Debugger, name: str) -> None:
+    debugger._names.prefer(name)
 
 
 def names_of(debugger: Debugger) -> Names:

@@ -1,63 +1,39 @@
 """What to call an address: the name that the running code uses, or one that a person gives."""
 
-import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from nes6502.console.addresses import Address
 from nes6502.machine import Machine, console_of, game_of
 from nes6502.program import given_names
 from nes6502.program.game import Game, with_given
+from nes6502.program.names import Operand
 from nes6502.program.source_map import SourceMap
 from romkit.errors import Error
-from romkit.opcodes import OPCODES, Mode
 from romkit.symbol_files.banks import ROM_START, fixed_from
-
-_WORD = re.compile(r"(?<![\w$@])[A-Za-z_]\w*")
 
 
 class NamesInUse:
-    def __init__(self, machine: Machine, source: SourceMap) -> None:
-        self._machine, self._game, self._source = machine, game_of(machine), source
-        self.names = self._game.names  # another object whenever a name changes
-        self._operands: dict[int, str] = {}
-        self._learnt: dict[object, str] = {}
+    def __init__(self, game: Game, source: SourceMap) -> None:
+        self._game, self.source = game, source
+        self.names = game.names  # another object whenever a name changes
+        self._learnt: dict[Address, Operand] = {}
+        self._asked_for: list[Operand] = []
 
-    def learn(self, ran: Mapping[int, tuple[int, int]]) -> None:
-        """From a profile's instructions. The busiest has the last word."""
-        used = filter(None, map(self.operand_of, sorted(ran, key=ran.__getitem__)))
-        scope = self._game.scope
-        learnt = self._learnt | {scope.locate(name): name for name in used}
+    def learn(self, code_ids: Iterable[int]) -> None:
+        """From instructions that have run. The later has the last word."""
+        used = [*filter(None, map(self.source.operand, code_ids)), *self._asked_for]
+        learnt = self._learnt | {operand.address: operand for operand in used}
         if learnt != self._learnt:
             self._learnt, self.names = learnt, self._game.names.preferring(learnt.values())
 
-    def operand_of(self, code_id: int) -> str:
-        """The name that an instruction's own line has for its address, if any."""
-        if code_id not in self._operands:
-            self._operands[code_id] = self._read_operand(code_id)
-        return self._operands[code_id]
+    def learn_from_profile(self, ran: Mapping[int, tuple[int, int]]) -> None:
+        self.learn(sorted(ran, key=ran.__getitem__))
 
-    def _read_operand(self, code_id: int) -> str:
-        if not (place := self._source.places.get(code_id)):
-            return ""
-        code = next(each for each in self._source.code_at(place) if each.id == code_id)
-        opcode, lines = OPCODES[code.opcode], self._source.text(place.path)
-        if (
-            opcode.size == 1
-            or opcode.mode in (Mode.IMMEDIATE, Mode.RELATIVE)
-            or code.address > 0xFFFD
-        ):
-            return ""
-        operand = int.from_bytes(
-            self._machine.mem.read(code.place.plus(1), opcode.size - 1), "little"
-        )
-        statement = "".join(lines[place.line - 1 : place.line]).partition(";")[0]
-        named = (
-            word for word in _WORD.findall(statement) if self._game.symbols.get(word) == operand
-        )
-        # A plain number in ROM would name that place in every bank.
-        return next(
-            (word for word in named if operand < ROM_START or word in self._game.labels), ""
-        )
+    def prefer(self, name: str) -> None:
+        """A label that a person has asked for by that name."""
+        if name in self._game.labels:
+            self._asked_for.append(Operand(name, self._game.scope.locate(name)))
+            self.learn(())
 
 
 def renamed(machine: Machine, place: Address, name: str) -> Game:

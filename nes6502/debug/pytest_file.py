@@ -37,7 +37,7 @@ def usual_watches(machine: Machine) -> list[str]:
             size = min(evaluate(machine, count or "1"), _LONGEST_LIST)
         except Error:
             size = 1
-        base = key if key.isidentifier() else f"({key})"
+        base = key if re.fullmatch(r"[\w$]+", key) else f"({key})"
         expressions += [f"[{base}+{at}]" if at else f"[{key}]" for at in range(size)]
     return expressions
 

@@ -145,7 +145,7 @@ def disassemble(
         lines: list[tuple[int, bytes, str]] = []
         while start < end and len(lines) < count:
             code = bytes(peek((start + at) & 0xFFFF) for at in range(OPCODES[peek(start)].size))
-            own = in_use.operand_of(console.memory.code_id(Address.through(banks, start)))
+            own = in_use.source.operand(console.memory.code_id(Address.through(banks, start)))
             lines.append((start, code, names.instruction(code, start, banks, own)))
             start += len(code)
         return lines, start

@@ -51,4 +51,5 @@ def uses_of(history: History, names: NamesInUse, place: Address) -> list[Use]:
                     use = found[hit.pc] = Use(hit.pc.cpu, text, machine.frame, 0, _place=hit.pc)
                 use.reads, use.writes = use.reads + (hit.trap == 0), use.writes + (hit.trap == 1)
                 use.last_frame = machine.frame
+    names.learn(map(history.console.memory.code_id, found))
     return list(found.values())

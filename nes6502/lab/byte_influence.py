@@ -16,6 +16,7 @@ from nes6502.machine.pokes import parse_pokes
 from nes6502.probes.watching import Trap, Watch
 from nes6502.program.description import ChancesTable, InfluenceTable
 from nes6502.program.presses import parse_presses
+from nes6502.program.source_map import SourceMap
 from nes6502.replay.script import Script
 from romkit.errors import Error
 
@@ -124,6 +125,7 @@ def _first_readers(settler: Settler, state: State) -> dict[int, str]:
     """By address. Return addresses are left out, since another would only derail the program."""
     machine, names = settler.machine, settler.question.game.names
     console, readers = console_of(machine), dict[int, str]()
+    source = SourceMap(game_of(machine), console)
     console.restore(state)
     returns = {_STACK + at for at, cause in enumerate(console.cpu.pushed_by()) if cause}
     console.memory.mark_all_unwritten(range(0))
@@ -134,7 +136,8 @@ def _first_readers(settler: Settler, state: State) -> dict[int, str]:
                 if console.run(NEVER, console.frame + 1, held) == reasons.HIT:
                     for _, _, address, _, pc in list(watch.hits()):
                         code = machine.mem.read(pc, min(3, 0x10000 - pc.cpu))
-                        text = names.instruction(code, pc.cpu, console.memory.banks)
+                        own = source.operand(source.code_id(pc))
+                        text = names.instruction(code, pc.cpu, console.memory.banks, own)
                         readers.setdefault(address, f"{text} at {names.describe(pc)}")
                         machine.mem[address] = machine.mem[address]  # now it counts as written
                 if not console.cycles_into_frame and console.evaluate(settler.question.until):

@@ -1,5 +1,6 @@
 """Exact odds: the cartridge's own payout code, run on every stop."""
 
+import warnings
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -53,6 +54,9 @@ def exact_odds(machine: Machine, report: Report = silent) -> Odds:
         machine.mem[reels.state_at] = bytes(count)
         stops[stop] = reader.collect(before)
         report(len(stops), positions**count)
+    if not any(stops.values()):
+        doubt = "are reels.position and reels.payout right, and has the payout room to rise?"
+        warnings.warn(f"no stop of {game_of(machine).name} pays: {doubt}", stacklevel=2)
     return Odds(stops)
 
 

@@ -20,7 +20,10 @@ from nes6502.program.presses import changes
 from nes6502.replay.script import Script
 from romkit.errors import Error
 
-NEVER_SETTLED = "A byte is read with brackets, as in [$41] == 5. Is the game at the right moment?"
+NEVER_SETTLED = (
+    "A byte is read with brackets, as in [$41] == 5, and frame counts from power-on."
+    " Is the game at the right moment?"
+)
 
 _local = threading.local()
 

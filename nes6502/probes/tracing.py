@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from nes6502.console import DOTS_PER_LINE, Log, kinds
-from nes6502.program.names import Names
+from nes6502.console.addresses import Address
+from nes6502.machine import Machine, console_of, game_of
+from nes6502.program.source_map import SourceMap
 from romkit.opcodes import OPCODES
 from romkit.symbol_files.banks import SLOT_SIZE
 
@@ -14,15 +16,20 @@ INTERRUPT_NAMES = {kinds.IRQ: "IRQ", kinds.NMI: "NMI"}
 class Tracer:
     """Formats steps in the manner of nestest.log: the registers are those before each one."""
 
-    def __init__(self, names: Names) -> None:
-        self._names = names
+    def __init__(self, machine: Machine) -> None:
+        self._names = game_of(machine).names
+        self._source = SourceMap(game_of(machine), console_of(machine))
+        self._has_banks = bool(game_of(machine).rom)
         self._instruction = lru_cache(maxsize=1 << 14)(self._describe)
 
     def _describe(self, pc: int, kind: int, code: bytes, numbers: bytes) -> str:
         if kind in INTERRUPT_NAMES:
             return f"{pc:04X}  {'':8}  {f'({INTERRUPT_NAMES[kind]})':30}"
         code, banks = code[: OPCODES[code[0]].size], tuple(SLOT_SIZE * n for n in numbers)
-        text = self._names.instruction(code, pc, banks)
+        own = self._source.operand(
+            self._source.code_id(Address.through(banks, pc) if self._has_banks else pc)
+        )
+        text = self._names.instruction(code, pc, banks, own)
         return f"{pc:04X}  {code.hex(' ').upper():8}  {text:30}"
 
     def lines(self, steps: Log) -> Iterator[str]:

@@ -21,7 +21,15 @@ from nes6502.program.names import Names
 from romkit import expressions, ines
 from romkit.assembler.assembly import SourceLine
 from romkit.errors import Error
-from romkit.files import FileKind, legible, note_reads, noting_reads
+from romkit.files import (
+    MAX_TEXT_SIZE,
+    FileKind,
+    encode,
+    legible,
+    note_reads,
+    noting_reads,
+    read_bytes,
+)
 from romkit.patches.genie import GenieCode
 from romkit.suggest import did_you_mean
 from romkit.symbol_files import Label, Symbols, labels_of, read_all_symbols, symbols_beside
@@ -133,6 +141,10 @@ def open_file(path: Path, name: str, edits: Edits = NO_EDITS) -> Game:
             game = _open_program(path, name, edits, path.suffix.lower() in _ROM_SUFFIXES)
     if game.rom and (doubt := ines.why_doubtful(game.rom)):
         warnings.warn(f"{path} may not run right: {doubt}", NotModelledWarning, stacklevel=2)
+    sources = game.assembly.files if game.assembly and edits.defines else ()
+    text = b" ".join(read_bytes(file, MAX_TEXT_SIZE) for file in sources)
+    for unused in (each for each, _ in edits.defines if sources and encode(each) not in text):
+        warnings.warn(f"{unused} is defined, but the source of {name} never uses it", stacklevel=2)
     descriptions = (each for each in inputs if each.suffix.lower() == ".toml")
     files = (*descriptions, *game.files)
     return replace(game, files=files, inputs=inputs, is_built_in=is_built_in, edits=edits)

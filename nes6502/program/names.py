@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from copy import copy
+from typing import NamedTuple
 
 from nes6502.console.addresses import Address, Banks, Scope, slot_of
 from romkit.instructions import instruction_text
@@ -11,26 +12,33 @@ from romkit.symbol_files.banks import ROM_START, SLOT_SIZE, bank_size, has_small
 _LONGEST_VARIABLE = 32  # further than this from a label, a byte is probably not part of it
 
 
+class Operand(NamedTuple):
+    name: str  # such as "ReelState+1"
+    address: Address
+
+
 class Names:
     """The best name for each place: the last that was chosen, or else a global label's."""
 
     def __init__(self, scope: Scope, labels: Iterable[str], chosen: Iterable[str] = ()) -> None:
-        self._scope, self._rom, self._chosen = scope, scope.rom, list(chosen)
+        self._rom, self._chosen = scope.rom, [Operand(name, scope.locate(name)) for name in chosen]
         self._by_cpu: dict[int, str] = {}
         self._by_offset: dict[int, tuple[str, int]] = {}
         self._runs_at: set[tuple[int, int]] = set()  # each 8 KiB bank's number, with a slot's
-        self._add([*sorted(labels, key=str.isidentifier), *self._chosen])
+        self._all = [
+            Operand(name, scope.locate(name)) for name in sorted(labels, key=str.isidentifier)
+        ]
+        self._add([*self._all, *self._chosen])
 
-    def _add(self, names: Iterable[str]) -> None:
-        for name in names:
-            cpu, offset = self._scope.locate(name)
+    def _add(self, names: Iterable[Operand]) -> None:
+        for name, (cpu, offset) in names:
             if offset is None:
                 self._by_cpu[cpu] = name
             else:
                 self._by_offset[offset] = name, cpu
                 self._runs_at.add((offset // SLOT_SIZE, slot_of(cpu)))
 
-    def preferring(self, names: Iterable[str]) -> "Names":
+    def preferring(self, names: Iterable[Operand]) -> "Names":
         """A copy in which these come before all but the chosen."""
         other = copy(self)
         other._by_cpu, other._by_offset = dict(self._by_cpu), dict(self._by_offset)
@@ -45,6 +53,9 @@ class Names:
         if address.offset in self._by_offset:
             return self._by_offset[address.offset][0]
         return self._by_cpu.get(address.cpu, "")
+
+    def all_at(self, address: Address) -> list[str]:
+        return [name for name, at in self._all if at in (address, (address.cpu, None))]
 
     def near(self, address: Address, reach: int = _LONGEST_VARIABLE) -> str:
         """The label at or just before an address, such as "ReelState+1", or nothing."""
@@ -63,13 +74,13 @@ class Names:
         label = self.near(address, 0x100)
         return f"${address.cpu:04X} ({label})" if label else f"${address.cpu:04X}"
 
-    def instruction(self, code: bytes, cpu: int, banks: Banks, own: str = "") -> str:
+    def instruction(self, code: bytes, cpu: int, banks: Banks, own: Operand | None = None) -> str:
         """As text, with the name that its operand has while these banks are switched in.
 
         `own`, the name in its source, comes first unless the operand has been changed since.
         """
-        if own and self._scope.symbols[own] == int.from_bytes(code[1:], "little"):
-            return instruction_text(code, cpu, lambda _: own)
+        if own and own.address.cpu == int.from_bytes(code[1:], "little"):
+            return instruction_text(code, cpu, lambda _: own.name)
         opcode = OPCODES[code[0]]
         if opcode.access is Access.WRITE and opcode.mode is Mode.ABSOLUTE:
             banks = ()  # it is for the mapper, not for what the ROM has there

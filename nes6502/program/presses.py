@@ -40,8 +40,10 @@ def _parse(press: str) -> Press:
         end = parse_number(last) if is_held else start + 1
     except Error as error:
         raise Error(f"in the press {press!r}: {error}") from None
-    if not start < end <= LAST_FRAME:
-        raise Error(f"the press {press!r} must end after it starts, and by frame {LAST_FRAME:,}")
+    if end <= start:
+        raise Error(f"the press {press!r} must end after it starts")
+    if end > LAST_FRAME:
+        raise Error(f"the press {press!r} must end by frame {LAST_FRAME:,}")
     return Press(mask, start, end)
 
 

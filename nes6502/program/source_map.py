@@ -9,10 +9,13 @@ from typing import NamedTuple
 from nes6502.console import ROM_IDS, Console
 from nes6502.console.addresses import Address
 from nes6502.program.game import Game
+from nes6502.program.names import Operand
 from romkit import ines
 from romkit.errors import Error
 from romkit.files import FileKind, read_text
+from romkit.opcodes import OPCODES, Mode
 
+_NAME_AND_SUM = re.compile(r"(?<![\w$@])([A-Za-z_]\w*)(?:\s*\+\s*([0-9]{1,3})\b)?")
 _LABEL_ALONE = re.compile(r"(?:\s*(?:[\w.@]*:|[+-]+\w*:?(?!\S)))+\s*(?:;.*)?|[\w.@]+\s*(?:;.*)?")
 
 
@@ -38,7 +41,9 @@ class Instruction(NamedTuple):
 
 class SourceMap:
     def __init__(self, game: Game, console: Console) -> None:
-        self._console = console
+        self._console, self._game = console, game
+        self._in_file: dict[int, int] = {}  # each instruction's offset
+        self._operands: dict[int, Operand | None] = {}
         self.places: dict[int, SourcePlace] = {}
         self.code: dict[SourcePlace, list[Instruction]] = defaultdict(list)
         self._texts: dict[Path, list[str]] = {}
@@ -50,6 +55,7 @@ class SourceMap:
             id = ROM_IDS + line.offset - prg_start if in_rom else line.address
             code = Instruction(id, line.address, game.image[line.offset])
             self.places[id] = place = SourcePlace(line.path, line.line)
+            self._in_file[id] = line.offset
             self.code[place].append(code)
             # A macro's instructions belong to the lines that call it, too.
             for call in line.chain:
@@ -75,6 +81,30 @@ class SourceMap:
 
     def code_at(self, place: SourcePlace) -> list[Instruction]:
         return self.code.get(place, [])
+
+    def operand(self, code_id: int) -> Operand | None:
+        """What an instruction's own line calls its address, if it has a name for it."""
+        if code_id not in self._operands:
+            self._operands[code_id] = self._read_operand(code_id)
+        return self._operands[code_id]
+
+    def _read_operand(self, code_id: int) -> Operand | None:
+        if not (place := self.places.get(code_id)):
+            return None
+        game, at = self._game, self._in_file[code_id]
+        opcode = OPCODES[game.image[at]]
+        if opcode.size == 1 or opcode.mode in (Mode.IMMEDIATE, Mode.RELATIVE):
+            return None
+        value = int.from_bytes(game.image[at + 1 : at + opcode.size], "little")
+        statement = "".join(self.text(place.path)[place.line - 1 : place.line]).partition(";")[0]
+        for name, more in _NAME_AND_SUM.findall(statement):
+            # A plain number in ROM would name that place in every bank.
+            if game.symbols.get(name) == value - int(more or 0) and (
+                value < 0x8000 or name in game.labels
+            ):
+                text = f"{name}+{more}" if more else name
+                return Operand(text, game.scope.locate(name).plus(int(more or 0)))
+        return None
 
     def with_code(self, place: SourcePlace) -> SourcePlace:
         """A line that has only a label stands for the next instruction."""

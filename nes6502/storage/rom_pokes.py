@@ -1,5 +1,6 @@
 """A machine's pokes to its ROM, as a patch for the game's file."""
 
+import warnings
 from pathlib import Path
 
 from nes6502.machine import Machine, console_of, game_of
@@ -22,4 +23,6 @@ def patch_of(path: Path, machine: Machine) -> bytes:
         new[HEADER_SIZE + len(rom.trainer) + offset] = value
     if new == old:
         raise Error("the ROM has not been changed by this moment, and a patch cannot hold RAM")
+    if game.genie_codes:
+        warnings.warn(f"{path} leaves out the Game Genie codes, which change no ROM", stacklevel=3)
     return make_patch(path, old, bytes(new))

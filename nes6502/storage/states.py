@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from nes6502.console import Console, State, state_fields
+from nes6502.console import Console, State, kinds, state_fields
 from nes6502.console.state_fields import Word
 from nes6502.machine import Machine, console_of, game_of
 from nes6502.program.game import Game
@@ -22,8 +22,10 @@ from nes6502.storage.documents import (
 from nes6502.storage.fields import Fields
 from nes6502.storage.upgrades import STATE
 from romkit.errors import Error
+from romkit.symbol_files.banks import SLOT_SIZE
 
-ANY_ROM = "--any-rom loads it on an edited one"
+_JSR = 0x20
+ANY_ROM = "--any-rom loads it on an edited one, with its old RAM"
 
 
 class _BesideTheMachine(Struct):
@@ -64,7 +66,24 @@ def rebuild(fields: Fields, console: Console, is_other_rom: bool = False) -> Sta
     checked = fields.read(state_fields.schema(console.rom.mapper if console.rom else 0))
     with fields.blamed():
         console.load_fields(checked)
+    if is_other_rom and _returns_astray(console):
+        text = f"code has moved since {fields.file} was made, so the game will probably crash"
+        warnings.warn(text, OtherRomWarning, stacklevel=2)
     return console.save()
+
+
+def _returns_astray(console: Console) -> bool:
+    """Whether a call in progress no longer has its JSR. Only banks that are in can tell."""
+    marks, peek = console.cpu.pushed_by(), console.memory.peek
+    for slot in range(console.cpu.get("s") + 1, 0xFF):
+        site = console.memory.locate(max(peek(0x100 + slot) + 256 * peek(0x101 + slot) - 2, 0))
+        is_in = (
+            site.offset is not None
+            and site.offset // SLOT_SIZE == marks[slot + 1] - kinds.FROM_BANK
+        )
+        if marks[slot] == kinds.CALL and is_in and peek(site.cpu) != _JSR:
+            return True
+    return False
 
 
 def carried_over(state: State, old: Game, new: Game) -> State:

@@ -58,7 +58,7 @@ def _replay(machine: Machine, stretch: Stretch) -> Log:
 def _annotate(steps: Log, machine: Machine) -> list[str]:
     source, traced = (
         SourceMap(game_of(machine), console_of(machine)),
-        Tracer(game_of(machine).names).lines(steps),
+        Tracer(machine).lines(steps),
     )
     lines = []
     for line, id, kind in zip(traced, code_ids(steps).tolist(), steps["kind"], strict=True):

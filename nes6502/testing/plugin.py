@@ -8,6 +8,7 @@ import pytest
 
 from nes6502.errors import JamError, TimeLimitError
 from romkit.errors import Error
+from romkit.suggest import did_you_mean
 
 if TYPE_CHECKING:
     from nes6502.testing.suite import Suite
@@ -60,6 +61,10 @@ def _marked_games(node: Any) -> tuple[Any, ...]:
 
 def _marked_options(node: Any) -> dict[str, Any]:
     marker = node.get_closest_marker("nes")
+    # Any other keyword names a game, as it always has, unless it is plainly a slip.
+    for key in marker.kwargs if marker and marker.args else ():
+        if key not in _OPTIONS and (hint := did_you_mean(key, _OPTIONS)):
+            raise Error(f"the nes marker has no option {key!r}{hint}")
     return {key: marker.kwargs[key] for key in _OPTIONS if marker and key in marker.kwargs}
 
 

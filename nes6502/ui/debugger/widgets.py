@@ -104,6 +104,11 @@ def begin_dialog(title: str, width: float) -> bool:
     return imgui.begin_popup_modal(title, None, flags)[0]
 
 
+def close_on_escape() -> None:
+    if imgui.is_key_pressed(imgui.Key.escape):
+        imgui.close_current_popup()
+
+
 def same_line_if_room(label: str) -> bool:
     """Before a button, which otherwise starts a new row."""
     style = imgui.get_style()

@@ -95,6 +95,11 @@ def test_a_description_holds_and_pokes_on_its_way(shown):
     assert shown("a.recording", key="Mode") == 3
 
 
+def test_a_trace_has_the_names_of_each_line(shown):
+    shown("a.asm", "--frames", 2, "--trace", "a.txt")
+    assert "inc Frames" in Path("a.txt").read_text()
+
+
 def test_until(shown, command):
     assert shown("a.asm", "--press", "Right@0-999", "--until", "[Held] == 200") == 200
     status, _, err = command("run", "a.asm", "--until", "[Mode]", "--save-state", "a.state")
@@ -107,6 +112,7 @@ def test_until(shown, command):
         ("--press Right@9-9", 1, "must end after it starts"),
         ("--poke Mode=Nothing@900", 1, "unknown symbol 'Nothing'"),
         ("--until [Mod]", 1, "--until [Mod]: unknown symbol"),
+        ("-D STEPS", 0, "never uses it"),
         ("--any-rom", 2, "needs --state"),
         ("-D 1up", 2, "is not a name"),
         ("--poke Mode=1@61", 0, "before the poke at 61"),

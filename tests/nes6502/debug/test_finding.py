@@ -109,6 +109,8 @@ def test_the_name_that_the_code_or_the_description_uses_is_shown(path):
     debugger = Debugger(path)
     assert (name(0x10), name(0x20)) == ("EnemyX", "Score")
     assert debugger.disassemble("Never", 0, 1)[0][2] == "lda Speed"
+    assert debugger.uses(0x21)[0].instruction == "inc Score+1"
+    assert name(0x21) == "Score+1"
     path.with_suffix(".toml").write_text('source = "a.asm"\nshow = ["Speed"]')
     debugger = Debugger(path.with_suffix(".toml"))
     assert name(0x10) == "Speed"

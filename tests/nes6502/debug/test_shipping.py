@@ -136,3 +136,20 @@ def test_saved_tests_pass_whatever_the_history(pytester, monkeypatch):
         "def test_it(nes): assert nes.frame == 7"
     )
     pytester.runpytest_inprocess("-p", "no:cacheprovider").assert_outcomes(passed=4)
+
+
+def test_a_reload_keeps_a_poke_in_mid_frame_in_view(from_a_state):
+    debugger, _ = from_a_state
+    debugger.step()
+    debugger.poke("PearTable", 9)
+    debugger.reload()
+    assert debugger.machine.mem["PearTable"] == 9
+
+
+def test_a_state_whose_calls_lead_astray_gives_a_warning(from_a_state, tmp_path):
+    debugger, edit = from_a_state
+    debugger.run_to("Switch")
+    debugger.save_state(tmp_path / "b.state")
+    edit("Nmi: ", "Nmi: nop\n")
+    with pytest.warns(UserWarning, match="code has moved"):
+        Debugger(tmp_path / "orchard.asm").load_state(tmp_path / "b.state", any_rom=True)

@@ -170,3 +170,9 @@ def test_odds(nes):
     exact_odds(nes)
 """
     project(tests, "--nes-cov").stdout.re_match_lines([r".*payout\.asm .* (9\d|100)%"])
+
+
+def test_a_slip_in_the_marker_is_not_taken_for_a_game(project):
+    result = project('@pytest.mark.nes("doki", patch="a.ips")\ndef test_it(nes): ...')
+    result.assert_outcomes(errors=2)
+    result.stdout.fnmatch_lines(["*no option 'patch'; did you mean patches?"])

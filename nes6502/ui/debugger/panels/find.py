@@ -7,7 +7,7 @@ from imgui_bundle import imgui
 
 from nes6502.console.addresses import Address
 from nes6502.debug import SourcePlace
-from nes6502.machine import describe
+from nes6502.machine import describe, game_of
 from nes6502.machine.memory import locate
 from nes6502.ui.debugger import widgets
 from nes6502.ui.debugger.panels.looking import canvas_area, character_width, fitted, visible_rows
@@ -32,7 +32,7 @@ class FindPanel:
         self._session = session
         self._text = self._address = ""
         self._summary, self._results = _HINT, list[_Result]()
-        self._widest = 0
+        self._widest, self._image = 0, b""
         self._must_focus = False
 
     @property
@@ -44,6 +44,9 @@ class FindPanel:
 
     def draw(self) -> None:
         session, mem = self._session, self._session.debugger.machine.mem
+        if self._image is not (image := game_of(session.debugger.machine).image):
+            self._image = image
+            self._show(_HINT, [])
         if self._must_focus:
             self._must_focus = False
             imgui.set_window_focus()

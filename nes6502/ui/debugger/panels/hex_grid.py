@@ -6,6 +6,7 @@ from string import hexdigits
 from imgui_bundle import imgui
 
 from nes6502.console.addresses import Address
+from nes6502.debug.debugger import names_of
 from nes6502.machine import game_of
 from nes6502.ui.debugger import widgets
 from nes6502.ui.debugger.panels.looking import (
@@ -22,6 +23,7 @@ from nes6502.ui.debugger.session import Session
 from nes6502.ui.debugger.widgets import number_forms, packed
 
 _NAME_ROOM = 52  # What the names of sixteen bytes need. With less, a row holds eight.
+_MOST_NAMES = 8
 _PART_ROOM = 36  # The same for video memory and sprites.
 
 _TEXT, _FAINT, _ACCENT = packed(widgets.TEXT), packed(widgets.FAINT), packed(widgets.ACCENT)
@@ -51,6 +53,7 @@ class HexGrid:
         self._wants_focus = False
         self._before = self._now = b""
         self._seen_at = -1
+        self._seen_on: object = None
         self._rows = Latest(self._lay_out)
         self._names = Latest(self._lay_out_names)
         self._compare = Latest(self._remember)
@@ -154,6 +157,12 @@ class HexGrid:
             note += f"\nwas ${self._before[home]:02X}"
         if home not in (None, address):
             note += f"\na mirror of ${home:04X}"
+        if space is self.cpu:
+            names = names_of(self._session.debugger).all_at(
+                Address.through(self.cpu.banks, address)
+            )
+            if len(names) > 1:
+                note += "\nnamed " + ", ".join(names[:_MOST_NAMES])
         is_frozen = space is self.cpu and home in self._session.debugger.frozen
         return note + ("\nfrozen" if is_frozen else "")
 
@@ -174,6 +183,8 @@ class HexGrid:
         """Keeps all of memory as it last stood, so that changes out of view are lit too."""
         debugger = self._session.debugger
         memory = self.space.snapshot()
+        if self._seen_on is not debugger.machine:  # another build's bytes have not just changed
+            self._now, self._seen_on = b"", debugger.machine
         if memory != self._now or debugger.cycles != self._seen_at:
             self._before, self._now, self._seen_at = self._now or memory, memory, debugger.cycles
 

@@ -8,7 +8,7 @@ from imgui_bundle import ImVec4, imgui
 
 from nes6502.console.addresses import Address
 from nes6502.debug import Breakpoint
-from nes6502.debug.debugger import names_of
+from nes6502.debug.debugger import names_of, prefer_name
 from nes6502.machine import console_of, describe, game_of
 from nes6502.machine.memory import locate
 from nes6502.ui.debugger import widgets
@@ -74,6 +74,7 @@ class MemoryPanel:
         self._footer()
         self._footer_height = imgui.get_cursor_pos_y() - top
         if imgui.begin_popup("byte"):
+            widgets.close_on_escape()
             self._menu()
             imgui.end_popup()
 
@@ -84,7 +85,10 @@ class MemoryPanel:
         check = mem.address if grid.space is grid.cpu else debugger.evaluate
         entered, self._typed = expression_input("##go", self._typed, check, "Go to")
         if entered and self._typed.strip() and grid.space is grid.cpu:
-            grid.go_to(locate(mem, self._typed), focus=True)
+            prefer_name(debugger, self._typed.strip())
+            address = locate(mem, self._typed)
+            is_number = address.offset is None  # which stays in the bank that shows
+            grid.go_to(grid.cpu.place(address.cpu) if is_number else address, focus=True)
         elif entered and self._typed.strip():
             grid.show(grid.space, debugger.evaluate(self._typed), focus=True)
         if rom := game_of(debugger.machine).rom:
@@ -98,7 +102,7 @@ class MemoryPanel:
         imgui.same_line()
         if grid.space.home(grid.chosen) is None:
             text("switched out", widgets.ORANGE)
-            tooltip("The CPU finds another bank here now. Go to a number to see that one.")
+            tooltip("The CPU finds another bank here now. Choose CPU to see that one.")
         else:
             fits = imgui.get_content_region_avail().x >= len(_HOW_TO_EDIT) * letter
             text(_HOW_TO_EDIT if fits else "", widgets.FAINT)

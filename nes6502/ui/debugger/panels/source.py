@@ -290,6 +290,7 @@ class SourcePanel:
     def _menu(self) -> None:
         if not imgui.begin_popup("line"):
             return
+        widgets.close_on_escape()
         session, debugger, line = self._session, self._debugger, self._menu_line
         if line and line.target is not None:
             if imgui.menu_item_simple("Run to here", "Ctrl+F10"):

@@ -472,7 +472,9 @@ def test_memory_edits_what_is_chosen(bench, tmp_path, choice, memory, address):
     bench.click(choice)
     bench.click(bench.place_of_byte(0x8000 * (memory == "prg")))
     bench.type("5A")
-    assert getattr(debugger.machine, memory)[address] == 0x5A
+    bench.enter("$8010" if memory == "prg" else "$10")
+    bench.type("5B")
+    assert getattr(debugger.machine, memory).read(address, 17)[::16] == b"\x5a\x5b"
 
 
 def test_names_that_start_alike_are_cut_to_what_tells_them_apart():
