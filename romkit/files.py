@@ -25,7 +25,7 @@ class FileKind(Enum):
     SOURCE = "source code", ".asm .s .a65 .6502 .inc .tiles .c .h .py"
     SETTINGS = "a description or other settings", ".toml .cfg"
     ROM = "a ROM", ".nes .zip .fds .unf .nsf"
-    SYMBOLS = "a symbol file", ".mlb .nl .dbg .lbl .vs .labels .names"
+    SYMBOLS = "a symbol file", ".mlb .nl .dbg .lbl .vs .labels .fns .names"
     PATCH = "a patch", ".ips .bps"
     STATE = "a save state", ".state"
     RECORDING = "a recording", ".recording"

@@ -8,6 +8,7 @@ from nes6502 import load
 from nes6502.benchmark.comparison import Comparison, seconds
 from nes6502.benchmark.startup import warm_start
 from nes6502.machine import Machine, console_of
+from nes6502.probes.checking import check
 from nes6502.program.game import open_game
 from nes6502.testing.coverage import Meter
 from nes6502.testing.workbench import RunningTest, Workbench
@@ -19,6 +20,10 @@ def _milliseconds(work: Callable[[], object]) -> float:
 
 def _run_until(machine: Machine, frames: int) -> None:
     machine.run_until(f"[$7F0] == 77 || frame == {machine.frame + frames}", frames + 1)
+
+
+def _check(machine: Machine, frames: int) -> None:
+    check(machine, partial(machine.run_frames, frames))
 
 
 def _covered(source: str | Path) -> Machine:
@@ -40,6 +45,8 @@ def tools(folder: Path) -> Iterator[Comparison]:
         bare = partial(_milliseconds, partial(load(source).run_frames, frames))
         until = partial(_milliseconds, partial(_run_until, load(source), frames))
         covered = partial(_milliseconds, partial(_covered(source).run_frames, frames))
+        checked = partial(_milliseconds, partial(_check, load(source), frames))
+        yield Comparison(f"check, {name}", "ms", checked, "run_frames", bare, at_most=10)
         yield Comparison(f"run_until, {name}", "ms", until, "run_frames", bare, at_most=5)
         yield Comparison(f"coverage, {name}", "ms", covered, "run_frames", bare, at_most=5)
     measure, trial = "cycle_range over 65,536 inputs", partial(_cycle_range, folder)

@@ -2,7 +2,7 @@
 
 import random
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import wraps
 from pathlib import Path
@@ -131,6 +131,26 @@ def game_and_seed_options(command: Command) -> Command:
         return command(replace(start, game=game, seed=seed), **others)
 
     return start_options_for_any_game(_with_options(with_game, *_SEED_OPTIONS))
+
+
+def arguments_of(start: "Start") -> list[str]:
+    """Those that start another command in the same way."""
+    files, codes, defines = start.edits
+    options: dict[str, Sequence[object]] = {
+        "--state": [start.state],
+        "--replay": [start.replay],
+        "--sav": [start.sav],
+        "--seed": [start.seed],
+        "--patch": [*files, *codes],
+        "-D": [f"{name}={value}" for name, value in defines],
+        "--press": start.presses,
+        "--poke": start.pokes,
+    }
+    pairs = (
+        (option, each) for option, values in options.items() for each in values if each is not None
+    )
+    game = [str(start.game)] if start.game else []
+    return [*game, *(str(word) for pair in pairs for word in pair), *["--any-rom"] * start.any_rom]
 
 
 def require_one_start(start: "Start") -> None:

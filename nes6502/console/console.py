@@ -11,6 +11,7 @@ from nes6502.console import cartridge, state_fields, video
 from nes6502.console.address_space import AddressSpace
 from nes6502.console.addresses import Address
 from nes6502.console.calls import Input, borrowed_cpu, input_setter
+from nes6502.console.checks import Checks
 from nes6502.console.link import Link, as_array, bytes_of
 from nes6502.console.logs import BUS_CYCLE, Logs, Sink
 from nes6502.console.processor import Processor
@@ -102,6 +103,7 @@ class Console(FirstReleaseNames):
         self.cpu, self.memory, self.logs = Processor(link), AddressSpace(link, rom), Logs(nes)
         cartridge.plug_in_genie(codes, nes)
         self.stores = Stores(link, self.memory)
+        self.checks = Checks(link, bool(rom and rom.battery))
         self.between_strides: Callable[[], None] | None = None  # it can end a run by raising
         self._mixer: Mixer | None = None
         self.tallies: Tallies | None = None
@@ -405,6 +407,11 @@ class Console(FirstReleaseNames):
 
     def pixels(self, colours: NDArray[np.uint8]) -> NDArray[np.uint8]:
         return video.pixels_of(self._link, colours)
+
+    def sprite_zero_hit(self) -> tuple[int, int] | None:
+        """Its scanline and dot, if the run that has just gone through this picture had one."""
+        has_hit = self.rom and self.memory.peek(0x2002) & 0x40
+        return divmod(self._job.sprite_zero_hit_place, DOTS_PER_LINE) if has_hit else None
 
     @property
     def chr_banks(self) -> list[int]:

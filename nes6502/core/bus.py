@@ -1,6 +1,6 @@
 """One cycle on the bus: the access, the devices' events, the interrupt lines and DMA."""
 
-from nes6502.core import flags, kinds, polls, sizes
+from nes6502.core import checker, flags, kinds, polls, sizes
 from nes6502.core.apu import counters, dmc
 from nes6502.core.hits import end_direct_run, note_cycle, note_hit, note_store
 from nes6502.core.jit import copy_bytes, inline, seldom
@@ -62,6 +62,8 @@ def _observe(nes: Nes, address: int, value: int, kind: int) -> None:
     traps = nes.flags[address]
     if kind == READ and traps & flags.UNWRITTEN:
         note_hit(nes, address, value, kinds.UNWRITTEN_READ)
+        if nes.job.checking and not (address >= 0x6000 and nes.checker.has_battery):
+            checker.note(nes, checker.UNWRITTEN_READ, address)
     if (kind == READ and traps & flags.WATCH_READ) or (kind == WRITE and traps & flags.WATCH_WRITE):
         note_hit(nes, address, value, kind)
     if kind == WRITE and traps & flags.UNWRITTEN:
@@ -152,6 +154,8 @@ def run_dma(nes: Nes, halted_at: int) -> None:
             address, kind, dmc_wait = nes.dmc.next_address & 0xFFFF, READ, 0
             counters.catch_up(nes)
             dmc.take_byte(nes)
+            if nes.job.checking and (halted_at | 1) == 0x4017:
+                checker.note(nes, checker.SPOILT_PAD_READ, halted_at)
         elif halted and oam_cycles and is_get_cycle != (oam_cycles & 1):
             # An even count is a read's turn and an odd one a write's. Each waits for its own half.
             address = ((lines.oam_dma_page << 8) + ((0x200 - oam_cycles) >> 1)) & 0xFFFF

@@ -122,5 +122,7 @@ def run_directly(nes: Nes, stop_cycle: int) -> None:
             return
         limit = limit_before_event(nes, stop_cycle)
         if is_probing:
-            stretch = _FIRST_STRETCH if idle.come_round(nes, limit) else stretch + (stretch >> 1)
+            # A check has to know when the waiting began, so it keeps looking often.
+            looks_soon = idle.come_round(nes, limit) or job.checking != 0
+            stretch = _FIRST_STRETCH if looks_soon else stretch + (stretch >> 1)
         is_probing = job.skip_idle != 0 and not is_probing

@@ -1,6 +1,6 @@
 """The run loop, and `serve`, through which Python runs the machine."""
 
-from nes6502.core import cpu, flags, genie, idle, kinds, reasons, requests, sizes, tally
+from nes6502.core import checker, cpu, flags, genie, idle, kinds, reasons, requests, sizes, tally
 from nes6502.core.boards.cartridge import follow_prg_banks, follow_video_mapping
 from nes6502.core.devices import ask
 from nes6502.core.direct import DECODED, limit_before_event, needs_engine, run_directly
@@ -15,6 +15,7 @@ from nes6502.core.record import Nes
 _nes_at = record_at(Nes)
 _KEEP_GOING = -1
 _LONG_AGO = -2  # a cycle
+_TXS, _TAS, _LAS = 0x9A, 0x9B, 0xBB  # they set the stack pointer, and use no stack
 _LONGEST_TURN = 200  # cycles, of an idle loop that is found on the bus
 
 
@@ -58,7 +59,9 @@ def _step(nes: Nes, reset: bool) -> None:
     job.instruction, job.instruction_shift = pc, shift_of(nes, pc)
     if job.log_steps and not reset:
         _log_step(nes, kinds.IRQ if interrupting else kinds.EXECUTE)
+    sp, opcode = nes.regs.sp & 0xFF, 0
     if interrupting:
+        nes.checker.idle_until = 0
         if reset or not cpu.can_interrupt_directly(nes):
             cause = cpu.interrupt(processor, reset)
         else:
@@ -74,6 +77,12 @@ def _step(nes: Nes, reset: bool) -> None:
             )
         opcode = cpu.fetch(processor) & 0xFF
         cpu.execute(processor, DECODED[opcode, 0], DECODED[opcode, 1], DECODED[opcode, 2])
+    if job.checking and reset:
+        nes.checker.warm_at = nes.regs.cycles + checker.WARM_UP
+    elif (
+        job.checking and nes.regs.sp != sp and opcode != _TXS and opcode != _TAS and opcode != _LAS
+    ):
+        checker.see_stack_move(nes, sp)
 
 
 @jit
@@ -185,6 +194,8 @@ def _run(nes: Nes, stop_cycle: int, stop_frame: int, reset: bool) -> int:
         if nes.lines.oam_dma:
             ask(nes, requests.RUN_DMA, regs.pc & 0xFFFF, 0)
         if nes.ppu.frame != nes.ppu.vblanks:
+            if job.checking:
+                checker.see_frame_end(nes)
             nes.ppu.frame, nes.ppu.frame_ended_at = nes.ppu.vblanks, regs.cycles
         reason = _reason_to_stop(nes, stop_cycle, stop_frame)
     return reason

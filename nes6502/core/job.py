@@ -27,6 +27,7 @@ class Job:
 
     skip_idle: int  # idle loops may be skipped
     until: int  # an expression that stops the run, tested after every instruction
+    checking: int  # `nes.checker` takes notes
     tally: int  # the address of a `Tally` that counts the instructions, or 0
 
     # What the last expression looked at.
@@ -93,6 +94,7 @@ class Job:
     quiet_line_start: int
     quiet_until: int  # up to this place on that line, rendering only steps `v`
     # For the sprites.
+    sprite_zero_hit_place: int  # of the last one
     next_overflow: int  # its place in the frame, while sprite memory stays as it is
     no_overflow_after: int  # there is none between this place and that
     secondary_oam: Any = byte_array(0x20)

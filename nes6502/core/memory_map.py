@@ -1,6 +1,6 @@
 """The CPU's memory map, for the addresses that are not plain memory."""
 
-from nes6502.core import boards, flags, genie, pads
+from nes6502.core import boards, checker, flags, genie, pads
 from nes6502.core.apu import ports as apu
 from nes6502.core.boards import mmc3
 from nes6502.core.boards.cartridge import follow_video_mapping
@@ -20,6 +20,7 @@ def read_port(nes: Nes, address: int) -> int:
         inner_bus = nes.job.bus_before_dma if after_dma else nes.regs.data_bus
         return apu.read_status(nes) | (inner_bus & 0x20)
     if address == 0x4016 or address == 0x4017:
+        nes.checker.pad_reads = nes.ppu.frame + 1
         return pads.read(nes, address & 1)
     if address >= 0x8000:
         return genie.answer(nes, address, byte_at(nes, address))
@@ -61,8 +62,11 @@ def _write_mapper(nes: Nes, address: int, value: int) -> None:
 def write_port(nes: Nes, address: int, value: int) -> None:
     if address < 0x4000:
         ports.write(nes, address & 7, value)
+        if nes.job.checking and not nes.job.as_in_vblank:
+            checker.see_video_write(nes, address & 7, value, clock.is_rendering(nes))
     elif address == 0x4014:
         nes.lines.oam_dma, nes.lines.oam_dma_page = 1, value
+        nes.checker.dma_instruction, nes.checker.dma_is_noted = nes.job.instruction + 1, 0
         end_direct_run(nes)
     elif address == 0x4016:
         pads.write_strobe(nes, value)

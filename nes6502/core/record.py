@@ -15,6 +15,7 @@ from nes6502.core.boards.mmc1 import Mmc1
 from nes6502.core.boards.mmc3 import Mmc3
 from nes6502.core.boards.unrom512 import Unrom512
 from nes6502.core.boards.uxrom import Uxrom
+from nes6502.core.checker import Checker
 from nes6502.core.chips import Apu, Change, Dmc, Lines, Pads, Ppu, Registers, Schedule
 from nes6502.core.genie import Genie
 from nes6502.core.job import Job, LoggedCycle, LoggedSound, LoggedStep
@@ -76,5 +77,6 @@ class Nes:
     sound_log: Any = array(LoggedSound, sizes.LOG_SIZE)
     changes: Any = array(Change, sizes.CHANGES_SIZE)
     genie: Genie
+    checker: Checker
     canvas: Canvas
     chr: Any = byte_array(sizes.CHR_SIZE)

@@ -3,6 +3,7 @@
 from nes6502.debug.breakpoints import Breakpoint
 from nes6502.debug.call_stack import Call
 from nes6502.debug.debugger import Debugger
+from nes6502.debug.frame_events import FrameEvent
 from nes6502.debug.motion import Stop
 from nes6502.debug.profile import Profile, Routine
 from nes6502.debug.questions import BusCycle, Write
@@ -17,6 +18,7 @@ __all__ = [
     "Call",
     "CodeMovedError",
     "Debugger",
+    "FrameEvent",
     "Profile",
     "RamSearch",
     "Routine",

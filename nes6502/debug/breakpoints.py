@@ -120,11 +120,8 @@ class Breakpoints:
         )
         start: Address | None
         if breakpoint.place:
-            codes = self._source.code_at(breakpoint.place)
-            if not codes:
+            if not (codes := self._source.entries(breakpoint.place)):
                 raise Error(f"{breakpoint.place} has no instruction")
-            # A line that calls a macro stops once, on its first instruction.
-            codes = [c for c in codes if self._source.places[c.id] == breakpoint.place] or codes[:1]
             addresses = range(codes[0].address, codes[0].address + 1)
             start, traps = codes[0].place, [Trap.on_code(code.id, words) for code in codes]
         else:

@@ -6,6 +6,9 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, SupportsIndex, TypeVar, get_args
 
+import numpy as np
+from numpy.typing import NDArray
+
 from nes6502.console import NEVER
 from nes6502.console.addresses import slot_of
 from nes6502.console.conditions import compile_expression
@@ -13,12 +16,14 @@ from nes6502.console.pad import Buttons, button_mask
 from nes6502.console.processor import REGISTER_NAMES
 from nes6502.debug import questions
 from nes6502.debug.breakpoints import Breakpoint, Breakpoints
+from nes6502.debug.c_steps import CSteps
 from nes6502.debug.call_stack import Call, call_stack
 from nes6502.debug.file_watcher import FileWatcher
+from nes6502.debug.frame_events import FrameEvent, events_of_frame
 from nes6502.debug.history import History
 from nes6502.debug.motion import AT_THE_START, DONE, Motion, Stop
 from nes6502.debug.naming import NamesInUse, renamed
-from nes6502.debug.profile import Profile, profile_frame
+from nes6502.debug.profile import Profile, profile_frame, profile_run
 from nes6502.debug.pytest_file import PytestFile, usual_watches
 from nes6502.debug.questions import BusCycle, PastValues, Write
 from nes6502.debug.ram_search import RamSearch
@@ -91,6 +96,7 @@ class Debugger:
         self._breakpoints.move_to(machine, self.source)
         self._names = NamesInUse(game_of(machine), self.source)
         self._motion = Motion(self._history, self._breakpoints)
+        self._c_steps = CSteps(self._history, self._motion, self.source)
         self._past_values = PastValues(self._history)
         self._settle()
 
@@ -171,27 +177,29 @@ class Debugger:
                 self._hold(first, max(end - first, 1), hold, hold2)
             return self._motion.run(frame=end) or DONE
 
-    def step(self) -> Stop:
-        """One instruction or interrupt entry."""
+    def step(self, in_c: bool = False) -> Stop:
+        """One instruction or interrupt entry. With `in_c`, this and the next go by lines of C."""
         with self._changing():
-            return self._motion.step()
+            return self._c_steps.step(enters_calls=True) if in_c else self._motion.step()
 
-    def step_over(self) -> Stop:
+    def step_over(self, in_c: bool = False) -> Stop:
         """The instruction at PC, with whatever it calls and any interrupt that comes first."""
         with self._changing():
-            return self._motion.step_over()
+            return self._c_steps.step(enters_calls=False) if in_c else self._motion.step_over()
 
-    def step_out(self) -> Stop:
+    def step_out(self, in_c: bool = False) -> Stop:
         """Runs until the current routine or handler has handed control on."""
         with self._changing():
-            return self._motion.step_out()
+            return (self._c_steps if in_c else self._motion).step_out()
 
     def run_to(self, where: Key | SourcePlace) -> Stop:
         with self._changing():
             return self._motion.run_to(self._breakpoints.make("execute", where, None, ""))
 
-    def step_back(self) -> Stop:
+    def step_back(self, in_c: bool = False) -> Stop:
         with self._changing():
+            if in_c:
+                return self._c_steps.step_back()
             return DONE if self._history.step_back() else AT_THE_START
 
     def frame_back(self, n: int = 1) -> Stop:
@@ -370,6 +378,19 @@ class Debugger:
             self._names.learn_from_profile(self._ask(profile_frame).ran)
         return self._ask(profile_frame)
 
+    def profile_run(self, first: int | None = None, last: int | None = None) -> Profile:
+        """The same, summed over the frames between these two ends, by default the history's."""
+        self._notice_outside_changes()
+        first = checked(
+            self.first_frame if first is None else first, "first", self.last_frame, self.first_frame
+        )
+        last = checked(self.last_frame if last is None else last, "last", self.last_frame, first)
+        return profile_run(self._history, range(first + 1, last + 1))
+
+    def events(self) -> list[FrameEvent]:
+        """The port accesses, interrupts and sprite-zero hit of the frame that `profile` is of."""
+        return self._ask(events_of_frame).events
+
     def samples(self, expressions: Sequence[str], frames: int = 120) -> list[list[int]]:
         """Each expression's value at the last frame ends, oldest first."""
         self._notice_outside_changes()
@@ -473,6 +494,10 @@ class Debugger:
 
 def prefer_name(debugger: Debugger, name: str) -> None:
     debugger._names.prefer(name)
+
+
+def picture_of_events(debugger: Debugger) -> NDArray[np.uint8]:
+    return debugger._ask(events_of_frame).picture
 
 
 def names_of(debugger: Debugger) -> Names:

@@ -75,14 +75,21 @@ class Motion:
     def _next_opcode(self) -> int:
         return self._machine.mem[self._machine.regs.pc]
 
-    def _over(self) -> Stop | None:
-        """The instruction at PC with all that it calls, after any interrupt that is due."""
+    def pass_interrupts(self) -> Stop:
+        """Runs through any that are due."""
         machine, cpu = self._machine, self._history.console.cpu
         deadline = machine.frame + PATIENCE
         while cpu.interrupt_due and not cpu.is_jammed:
             s = machine.regs.s
             if stop := self.run(machine.cycles + 1) or self._unwind(s, deadline):
                 return stop
+        return DONE
+
+    def _over(self) -> Stop | None:
+        """The instruction at PC with all that it calls, after any interrupt that is due."""
+        if (stop := self.pass_interrupts()) is not DONE:
+            return stop
+        machine = self._machine
         s, calls = machine.regs.s, self._next_opcode() in (JSR, BRK)
         return self.run(machine.cycles + 1) or (self._leave(s) if calls else None)
 

@@ -23,6 +23,8 @@ class Routine:
     calls: int = 0
     own_cycles: int = 0
     total_cycles: int = 0  # with the routines that it calls, and the interrupts that it suffers
+    worst_cycles: int = 0  # its greatest total in one frame
+    worst_frame: int = 0  # the frame count at that one's end
     _place: Address | None = field(default=None, repr=False, compare=False)  # `entry`, banked
 
 
@@ -69,6 +71,8 @@ def profile_frame(history: History) -> Profile:
             routine(entry).calls += 1
     charge(end - since)
 
+    for each in routines.values():
+        each.worst_cycles, each.worst_frame = each.total_cycles, history.next_whole_frame
     distinct, which = np.unique(code_ids(steps)[executed], return_inverse=True)
     counts = np.bincount(which).tolist()
     cycles = np.bincount(which, np.diff(times)[executed]).astype(int).tolist()
@@ -77,3 +81,26 @@ def profile_frame(history: History) -> Profile:
         sorted(routines.values(), key=lambda each: -each.own_cycles),
         dict(zip(distinct.tolist(), zip(counts, cycles, strict=True), strict=True)),
     )
+
+
+def profile_run(history: History, frames: range) -> Profile:
+    """Each frame is named by the count at its end."""
+    cycles, routines, ran = 0, dict[Address | None, Routine](), dict[int, tuple[int, int]]()
+    with history.excursion():
+        for frame in frames:
+            history.seek(frame=frame)
+            profile = profile_frame(history)
+            cycles += profile.cycles
+            for each in profile.routines:
+                total = routines.setdefault(
+                    each._place, Routine(each.entry, each.name, _place=each._place)
+                )
+                total.calls += each.calls
+                total.own_cycles += each.own_cycles
+                total.total_cycles += each.total_cycles
+                if each.worst_cycles > total.worst_cycles:
+                    total.worst_cycles, total.worst_frame = each.worst_cycles, frame
+            for id, (times, spent) in profile.ran.items():
+                before = ran.get(id, (0, 0))
+                ran[id] = before[0] + times, before[1] + spent
+    return Profile(cycles, sorted(routines.values(), key=lambda each: -each.own_cycles), ran)

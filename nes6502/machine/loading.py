@@ -1,6 +1,6 @@
 """Making machines."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from nes6502.console.conditions import compile_expression
 from nes6502.errors import TimeLimitError
@@ -23,26 +23,23 @@ def start(game: Game) -> Machine:
     return machine
 
 
-def run_until_ready(machine: Machine) -> list[tuple[int, Poke]]:
-    """Takes a machine from power-on to where its game's description says that it is ready.
-
-    Gives the pokes that were made on the way, each with its frame.
-    """
+def run_until_ready(machine: Machine, on_poke: Callable[[Poke], None] = lambda _: None) -> None:
+    """Takes a machine from power-on to where its game's description says that it is ready."""
     game, console = game_of(machine), console_of(machine)
-    description, made, held = game.description, list[tuple[int, Poke]](), 0
+    description, held = game.description, 0
     if not description.ready:
-        return made
+        return
     ready = compile_expression(description.ready, game.scope)
     buttons = changes(parse_presses(description.ready_presses))
     pokes = parse_pokes(machine, description.ready_pokes, f"{game.name}: ready_pokes:")
     frames = description.ready_frames
     for frame in range(frames):
         while pokes and pokes[0].frame == frame:
-            made.append((frame, poke := pokes.pop(0).made(machine)))
+            on_poke(poke := pokes.pop(0).made(machine))
             console.memory.poke(*poke)
         machine.run_frames(1, held := buttons.get(frame, held))
         if console.evaluate(ready):
-            return made
+            return
     is_cut_short = pokes or max(buttons, default=0) > frames
     raise TimeLimitError(
         f"{game.name} never became ready: {description.ready!r} did not hold at the end of any"

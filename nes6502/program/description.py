@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from msgspec import Meta, field
 
 from nes6502.console.pad import button_mask
+from nes6502.program.checks import CheckTable
 from nes6502.program.measures import Measures
 from nes6502.program.presses import parse_presses
 from nes6502.program.schema import Table, read_toml, validate
@@ -88,12 +89,14 @@ class Description(Table, frozen=True):
     ready_presses: str = ""
     ready_pokes: list[str] = []
     show: list[str] = []
+    code: Expression | None = None
     keys: dict[str, str] = {}
     seed: Seed | None = None
     reels: Reels | None = None
     measure: Measures | None = None
     chances: ChancesTable | None = None
     influence: InfluenceTable | None = None
+    check: CheckTable | None = None
 
     def __post_init__(self) -> None:
         parse_presses([self.ready_presses, self.influence.press if self.influence else ""])
@@ -108,6 +111,11 @@ class Description(Table, frozen=True):
         """Every key that holds an expression, so that a wrong symbol is caught on loading."""
         yield "ready", self.ready or None
         yield from (("show", part) for text in self.show for part in split_count(text))
+        yield "code", self.code
+        for kind, places in self.check.allow.items() if self.check else ():
+            yield from (
+                (f"check.allow.{kind}", at) for at in (places if isinstance(places, list) else ())
+            )
         yield "seed.address", self.seed.address if self.seed else None
         yield from self.measure.expressions() if self.measure else ()
         for name, table in (("chances", self.chances), ("influence", self.influence)):

@@ -69,6 +69,11 @@ class Names:
                 return f"{name}+{distance}" if distance else name
         return ""
 
+    def routine_of(self, address: Address) -> Address | None:
+        """The place of the last global label at or before it."""
+        earlier = map(address.plus, range(0, -min(address.cpu, SLOT_SIZE), -1))
+        return next((place for place in earlier if self.at(place).isidentifier()), None)
+
     def describe(self, address: Address) -> str:
         """Such as "$7DE0 (ProcessSlots+2)"."""
         label = self.near(address, 0x100)

@@ -26,6 +26,10 @@ class SourcePlace(NamedTuple):
     def __str__(self) -> str:
         return f"{self.path.name}:{self.line}"
 
+    @property
+    def is_c(self) -> bool:
+        return self.path.suffix.lower() in (".c", ".h")
+
 
 class Instruction(NamedTuple):
     """An instruction. Its id is its address, or in ROM, `ROM_IDS` plus its offset."""
@@ -82,6 +86,22 @@ class SourceMap:
     def code_at(self, place: SourcePlace) -> list[Instruction]:
         return self.code.get(place, [])
 
+    def entries(self, place: SourcePlace) -> list[Instruction]:
+        """Where a line starts. A macro's own does in each use, and a line of C in each part."""
+        codes = self.code_at(place)
+        own = [code for code in codes if self.places[code.id] == place] or codes[:1]
+        followers = {code.id + OPCODES[code.opcode].size for code in own} if place.is_c else ()
+        return [code for code in own if code.id not in followers]
+
+    def c_spans(self) -> list[range]:
+        """The offsets into PRG ROM of the code that was compiled from C."""
+        spans = list[range]()
+        for id in sorted(id for id, place in self.places.items() if place.is_c and id >= ROM_IDS):
+            start, size = id - ROM_IDS, OPCODES[self._game.image[self._in_file[id]]].size
+            is_next = spans and start == spans[-1].stop
+            spans.append(range(spans.pop().start if is_next else start, start + size))
+        return spans
+
     def operand(self, code_id: int) -> Operand | None:
         """What an instruction's own line calls its address, if it has a name for it."""
         if code_id not in self._operands:
@@ -89,7 +109,7 @@ class SourceMap:
         return self._operands[code_id]
 
     def _read_operand(self, code_id: int) -> Operand | None:
-        if not (place := self.places.get(code_id)):
+        if not (place := self.places.get(code_id)) or place.is_c:
             return None
         game, at = self._game, self._in_file[code_id]
         opcode = OPCODES[game.image[at]]

@@ -1,6 +1,9 @@
 """Drives a machine along a recording."""
 
+from contextlib import suppress
+
 from nes6502.console import NEVER, reasons
+from nes6502.errors import JamError
 from nes6502.machine import Machine, console_of, jam_error
 from nes6502.machine.loading import run_until_ready
 from nes6502.machine.stores import Store
@@ -33,13 +36,14 @@ class Playback:
             self._console.fill_battery_ram(recording.battery_ram)
 
     @staticmethod
-    def when_ready(game: Game) -> "Playback":
+    def when_ready(game: Game, may_jam: bool = False) -> "Playback":
         """Stands where `load` would. Its recording leads there from power-on."""
-        machine = Machine(game)
-        events = [Event(frame, 0, poke) for frame, poke in run_until_ready(machine)]
+        machine, events = Machine(game), list[Event]()
+        with suppress(*[JamError] * may_jam):
+            run_until_ready(machine, lambda poke: events.append(Event(machine.frame, 0, poke)))
         recording = Recording(events=events, last_frame=machine.frame, battery_ram=game.battery_ram)
         recording.add_presses(parse_presses(game.description.ready_presses))
-        recording.hold(machine.frame, 0, (0, 0))
+        recording.hold(machine.frame + console_of(machine).cpu.is_jammed, 0, (0, 0))
         return Playback.standing(machine, recording, len(events))
 
     @staticmethod

@@ -27,6 +27,7 @@ class Start:
     sav: Path | None = None
     edits: Edits = NO_EDITS
     any_rom: bool = False
+    may_jam: bool = False  # on its way to being ready
 
     @property
     def stored(self) -> list[Path]:

@@ -62,7 +62,7 @@ def begin(start: Start, named: Game | None, to_play: bool = False) -> Started:
     assert named
     sav = start.sav or (battery.usual_path(named) if to_play else None)
     game = battery.with_save(named, sav, must_exist=not to_play)
-    return Started(Playback.when_ready(game), False, sav)
+    return Started(Playback.when_ready(game, start.may_jam), False, sav)
 
 
 def _begin_stored(start: Start, named: Game | None) -> Started:

@@ -1,4 +1,4 @@
-"""Line and branch coverage of assembly source."""
+"""Line and branch coverage of source."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -11,7 +11,7 @@ import numpy as np
 from nes6502.console import ROM_IDS
 from nes6502.console.tallies import Tallies
 from nes6502.machine import Machine, console_of, game_of
-from nes6502.program.source_map import SourceMap
+from nes6502.program.source_map import SourceMap, SourcePlace
 from romkit.opcodes import OPCODES, Access
 
 # A file, a line, its runs, and for each branch on it the times not taken and taken.
@@ -32,6 +32,11 @@ class Meter:
     def rows(self) -> Iterator[Row]:
         runs = self.tallies.runs()
         for place, codes in self._source.code.items():
+            if place.is_c:
+                ways = [code.id for code in codes if OPCODES[code.opcode].access is Access.BRANCH]
+                most = runs[[code.id for code in codes]].sum(axis=1).max()
+                yield str(place.path.resolve()), place.line, int(most), runs[ways].ravel().tolist()
+                continue
             own = [code for code in codes if self._source.places[code.id] == place]
             counts = runs[[code.id for code in own or codes[:1]]]
             # Every use of a macro adds to the macro's own line.
@@ -93,7 +98,7 @@ class Coverage:
         rows = [("File", "Lines", "Branches", "Cover", "Missing")]
         for name, lines in files.items():
             shown = Path(name).relative_to(root) if Path(name).is_relative_to(root) else name
-            rows.append((str(shown), *_figures(lines.values()), _missing(lines)))
+            rows.append((str(shown), *_figures(lines.values()), _missing(name, lines)))
         everything = [line for lines in files.values() for line in lines.values()]
         rows.append(("Total", *_figures(everything), ""))
         width = max(len(row[0]) for row in rows)
@@ -113,13 +118,15 @@ def _figures(lines: Iterable[_Line]) -> tuple[str, str, str]:
     return f"{run}/{total}", f"{ways_run}/{ways}", f"{100 * (run + ways_run) // (total + ways)}%"
 
 
-def _missing(lines: dict[int, _Line]) -> str:
+def _missing(file: str, lines: dict[int, _Line]) -> str:
     gaps = []
     for ran, group in groupby(lines, key=lambda number: lines[number].runs > 0):
         numbers = list(group)
         if not ran:
             gaps.append("-".join(map(str, dict.fromkeys((numbers[0], numbers[-1])))))
         for number in numbers if ran else ():
-            if 0 in lines[number].outcomes:
+            if 0 in lines[number].outcomes and SourcePlace(Path(file), number).is_c:
+                gaps.append(f"{number} partly")  # the compiler's branches need not be the line's
+            elif 0 in lines[number].outcomes:
                 gaps.append(f"{number} {'never' if lines[number].outcomes[0] else 'always'} taken")
     return ", ".join(gaps)

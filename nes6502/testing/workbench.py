@@ -14,8 +14,10 @@ from nes6502.console.processor import REGISTER_NAMES
 from nes6502.errors import JamError, TimeLimitError
 from nes6502.machine import Machine, describe, evaluate
 from nes6502.machine.memory import Key, addresses_between, checked, locate
+from nes6502.probes.checking import Checked, check
 from nes6502.probes.watching import Trap, Watch
 from nes6502.program.game import Game
+from nes6502.program.presses import changes, parse_presses
 from nes6502.testing.timing import time_calls
 from romkit.errors import Error
 
@@ -160,6 +162,30 @@ class Workbench(Machine):
         return CycleRange(
             least, greatest, named(cycles.index(least)), named(cycles.index(greatest))
         )
+
+    def check(self, frames: int = 60, press: str = "") -> Checked:
+        """Runs on, with presses such as "A@8", and gives what `nes6502 check` would find."""
+        start, end = self.frame, self.frame + checked(frames, "frames", lowest=1)
+        held = {0: 0} | changes(parse_presses(press))
+
+        def run() -> None:
+            for (_, buttons), until in zip(held.items(), [*list(held)[1:], end], strict=True):
+                self.run_frames(min(start + until, end) - self.frame, buttons)
+
+        return check(self, run)
+
+    def assert_fits(self, frames: int = 60, press: str = "", slack: int = 0) -> None:
+        """Fails on a fault, on lag, or with fewer cycles than this left in a vertical blank."""
+        __tracebackhide__ = True
+        found = self.check(frames, press)
+        lines = [
+            *map(str, found.faults),
+            *(str(each) for each in found.warnings if each.kind == "lag"),
+        ]
+        if slack and found.slack and found.slack.figure < slack:
+            lines.append(f"vertical blank has less than {slack} cycles to spare")
+        if lines:
+            raise AssertionError("\n".join([*lines, *found.budget()]))
 
     def assert_screen(self, picture: str | PathLike[str]) -> None:
         """Compares the screen with a PNG, found from the test's folder. See `--nes-update`."""

@@ -11,7 +11,7 @@ from nes6502.video.colours import colours
 
 WIDTH, HEIGHT = 256, 240
 
-_BACKGROUND_TABLE = 0x10  # in $2000
+_SPRITE_TABLE, _BACKGROUND_TABLE, _TALL_SPRITES = 0x08, 0x10, 0x20  # in $2000
 
 
 def draw(video: Video) -> NDArray[np.uint8]:
@@ -48,6 +48,24 @@ def tile_rectangle(
 def pattern_table(video: Video, table: int, palette_number: int = 0) -> NDArray[np.uint8]:
     """Pattern table 0 or 1 as a (128, 128, 3) array."""
     return tile_block(video, 256 * table + np.arange(256).reshape(16, 16), palette_number)
+
+
+def sprite_height(video: Video) -> int:
+    return 16 if video.control & _TALL_SPRITES else 8
+
+
+def sprite_sheet(video: Video) -> NDArray[np.uint8]:
+    """The 64 sprites side by side, in their own colours and flipped as they show."""
+    tiles, palettes, pictures = _tiles(video), palette(video), []
+    for _, tile, style, _ in video.sprites.reshape(-1, 4).tolist():
+        numbers = [tile + 256 * bool(video.control & _SPRITE_TABLE)]
+        if sprite_height(video) > 8:
+            numbers = [256 * (tile & 1) + (tile & 0xFE) + half for half in range(2)]
+        pixels = tiles[numbers].reshape(-1, 8)[
+            :: -1 if style & 0x80 else 1, :: -1 if style & 0x40 else 1
+        ]
+        pictures.append(palettes[4 + (style & 3)][pixels])
+    return np.hstack(pictures)
 
 
 def tile_map(video: Video) -> NDArray[np.uint8]:

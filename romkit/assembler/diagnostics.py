@@ -8,7 +8,7 @@ from typing import NamedTuple
 from romkit.errors import Error
 
 MOST_SUGGESTIONS = 30  # each one compares a name with every other
-_MOST_SHOWN = 500
+_MOST_SHOWN = 20
 _WIDEST_QUOTE = 160
 _LONGEST_CHAIN = 8
 

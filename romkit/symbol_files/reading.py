@@ -10,20 +10,25 @@ from types import ModuleType
 from romkit.errors import Error
 from romkit.files import read_text
 from romkit.ines import PRG_BANK, Rom
-from romkit.symbol_files import fceux, ld65, mesen, vice
+from romkit.symbol_files import fceux, ld65, mesen, nesasm, vice
 from romkit.symbol_files.model import Label, LineError, Symbols, spelled
 
 # Where files disagree on a name, the first format here wins.
-_FORMATS = {".dbg": ld65, ".nl": fceux, ".mlb": mesen, ".lbl": vice, ".vs": vice, ".labels": vice}
+_FORMATS = {
+    ".dbg": ld65,
+    ".nl": fceux,
+    ".mlb": mesen,
+    ".lbl": vice,
+    ".vs": vice,
+    ".labels": vice,
+    ".fns": nesasm,
+}
 _SMALL_BANK = PRG_BANK // 2
 _ENUMS = (
     "left out {}, since asm6f -m lists the labels of an enum as ROM;"
     " assemble with -n, whose .nl files have their addresses"
 )
-_NO_BANKS = (
-    "{} will mean whichever bank is switched in, since this kind of file has no banks;"
-    " link with --dbgfile"
-)
+_NO_BANKS = "{} will mean whichever bank is switched in, since this kind of file has no banks"
 
 
 class SymbolFileWarning(UserWarning):
@@ -76,7 +81,7 @@ def _parse(text: str, path: Path, rom: Rom | None) -> tuple[ModuleType, Symbols]
     by_content = (each for each in _FORMATS.values() if each.ENTRY.match(text.lstrip()))
     format = next(by_content, None) or _FORMATS.get(path.suffix.lower())
     if not format:
-        raise Error(f"{path} is not a symbol file of Mesen, FCEUX, ld65 or VICE")
+        raise Error(f"{path} is not a symbol file of Mesen, FCEUX, ld65, VICE or NESASM")
     try:
         symbols = format.read(text, path, rom)
     except LineError as error:
@@ -104,9 +109,10 @@ def _merge(parts: list[tuple[ModuleType, Symbols]]) -> Symbols:
             merged.files += symbols.files
     merged.constants.pop("", None)
     placed = {label.name for label in merged.labels if label.offset not in merged.assumed_offsets}
-    for _, symbols in parts:
+    for format, symbols in parts:
+        advice = "; link with --dbgfile" if format is vice else ""
         _warn(symbols.files[0], symbols.doubtful, merged.values, _ENUMS)
-        _warn(symbols.files[0], () if has_scopes else symbols.bankless, placed, _NO_BANKS)
+        _warn(symbols.files[0], () if has_scopes else symbols.bankless, placed, _NO_BANKS + advice)
     return merged
 
 

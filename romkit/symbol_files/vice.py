@@ -27,6 +27,10 @@ def read(text: str, path: Path, rom: Rom | None) -> Symbols:
             # The file has no scopes, so a cheap local goes to the label before it.
             full_name, owner = (owner + name, owner) if is_local else (name, name[:MAX_NAME])
             symbols.labels.append(Label(full_name, value, offset_of(value, rom)))
+    return without_banks(symbols, rom)
+
+
+def without_banks(symbols: Symbols, rom: Rom | None) -> Symbols:
     switched = range(ROM_START, fixed_from(rom) if rom and len(rom.prg) > 0x8000 else 0)
     symbols.bankless = [label.name for label in symbols.labels if label.address in switched]
     symbols.assumed_offsets = {label.offset for label in symbols.labels}

@@ -52,7 +52,8 @@ def _render_in_full(nes: Nes, place: int) -> None:
     if not ppu.sprite_overflow:
         ppu.sprite_overflow = sprites.overflows(nes, start, end)
     if not ppu.sprite_zero_hit and sprites.may_hit(nes, start, end):
-        ppu.sprite_zero_hit = sprites.first_hit(nes, start, end) <= end
+        nes.job.sprite_zero_hit_place = sprites.first_hit(nes, start, end)
+        ppu.sprite_zero_hit = nes.job.sprite_zero_hit_place <= end
     if nes.board.mapper == mmc3.MAPPER:
         mmc3.clock_counter(nes, a12.count_rises(nes, start, end, NEVER)[0])
     if not nes.job.as_in_vblank:

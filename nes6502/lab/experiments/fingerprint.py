@@ -27,7 +27,9 @@ def fingerprint(plan: Plan) -> str:
         "program": game.image.hex(),
         "origin": game.origin,
         "symbols": sorted(pair for pair in game.symbols.items() if pair[0] not in unused),
-        "description": as_table(replace(game.description, title="", source="", rom="")),
+        "description": as_table(
+            replace(game.description, title="", source="", rom="", code=None, check=None)
+        ),
         "experiment": as_table(replace(plan.definition, trials=1, title="", game="")),
         "conditions": [_inputs(each) for each in plan.conditions],
     }

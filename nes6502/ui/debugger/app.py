@@ -32,9 +32,11 @@ def usual_layout() -> Path:
     return platformdirs.user_config_path("nes6502", appauthor=False) / "debugger.ini"
 
 
-def debug(debugger: Debugger) -> None:
+def debug(debugger: Debugger, on_its_code: bool = True) -> None:
     """Shows a debugger, paused, and returns when the window is closed."""
     with open_view(debugger, usual_layout()) as (window, view):
+        if on_its_code:
+            view.dock.source.open_on_the_game_s_code()
         run(window, view.tick)
 
 

@@ -44,6 +44,9 @@ def moves(session: Session, transport: Transport) -> list[list[Command]]:
 
         return perform
 
+    def by_line_in_c(step: Callable[[bool], object]) -> Callable[[], object]:
+        return lambda: step(session.is_in_c)
+
     toggle = at_cursor(debugger.toggle_breakpoint)
     return [
         [
@@ -69,20 +72,20 @@ def moves(session: Session, transport: Transport) -> list[list[Command]]:
         ],
         [
             Command(
-                "Step back", "Shift+F10", paused(debugger.step_back),
-                icons.ICON_FA_ARROW_ROTATE_LEFT, "Back", "Undo one instruction.", True,
+                "Step back", "Shift+F10", paused(by_line_in_c(debugger.step_back)),
+                icons.ICON_FA_ARROW_ROTATE_LEFT, "Back", "Undo an instruction or a line.", True,
             ),
             Command(
-                "Step into", "F11", paused(debugger.step), icons.ICON_FA_ARROW_DOWN, "Into",
-                "Run one instruction.", True,
+                "Step into", "F11", slow("Stepping", by_line_in_c(debugger.step)),
+                icons.ICON_FA_ARROW_DOWN, "Into", "Run one instruction, or a line of C.", True,
             ),
             Command(
-                "Step over", "F10", slow("Stepping over", debugger.step_over),
+                "Step over", "F10", slow("Stepping over", by_line_in_c(debugger.step_over)),
                 icons.ICON_FA_ARROW_ROTATE_RIGHT, "Over",
-                "Run one instruction, with all of any routine that it calls.", True,
+                "Run an instruction or a line, with all of any routine that it calls.", True,
             ),
             Command(
-                "Step out", "Shift+F11", slow("Stepping out", debugger.step_out),
+                "Step out", "Shift+F11", slow("Stepping out", by_line_in_c(debugger.step_out)),
                 icons.ICON_FA_ARROW_UP, "Out", "Run until this routine returns.",
             ),
             Command(

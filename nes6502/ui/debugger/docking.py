@@ -10,6 +10,7 @@ from nes6502.ui.debugger.guard import Guard
 from nes6502.ui.debugger.layout_file import StoredLayout, read_layout, write_layout
 from nes6502.ui.debugger.panels.breakpoints import BreakpointsPanel
 from nes6502.ui.debugger.panels.bus import BusPanel
+from nes6502.ui.debugger.panels.events import EventsPanel
 from nes6502.ui.debugger.panels.find import FindPanel
 from nes6502.ui.debugger.panels.memory import MemoryPanel
 from nes6502.ui.debugger.panels.profile import ProfilePanel
@@ -18,6 +19,7 @@ from nes6502.ui.debugger.panels.registers import RegistersPanel
 from nes6502.ui.debugger.panels.screen import ScreenPanel
 from nes6502.ui.debugger.panels.search import SearchPanel
 from nes6502.ui.debugger.panels.source import SourcePanel
+from nes6502.ui.debugger.panels.sprites import SpritesPanel
 from nes6502.ui.debugger.panels.video import VideoPanel
 from nes6502.ui.debugger.panels.watches import WatchesPanel
 from nes6502.ui.debugger.session import Session
@@ -47,7 +49,12 @@ class Dock:
         self._groups: dict[str, tuple[Panel, ...]] = {
             "top left": (self.screen,),
             "bottom left": reels_and_search if has_reels else reels_and_search[::-1],
-            "centre": (self.source, VideoPanel(session)),
+            "centre": (
+                self.source,
+                VideoPanel(session),
+                SpritesPanel(session),
+                EventsPanel(session),
+            ),
             "bottom": (self._memory, self.find),
             "top right": (RegistersPanel(session),),
             "right": (BreakpointsPanel(session), BusPanel(session)),

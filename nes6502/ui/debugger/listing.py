@@ -22,6 +22,16 @@ _TOKEN = re.compile(
     | (?P<sign>\S)""",
     re.VERBOSE,
 )
+_C_TOKEN = re.compile(
+    r"""(?P<comment>//.*|/\*.*?(?:\*/|$)|^\s*\*(?:[ /].*|$))
+    | (?P<text>"(?:\\.|[^"])*"|'(?:\\.|[^'])*')
+    | (?P<directive>^\s*\#\s*\w+) | (?P<number>\d\w*)
+    | (?P<mnemonic>\b(?:break|case|char|const|continue|default|do|else|enum|extern|for|goto|if|int
+        |long|register|return|short|signed|sizeof|static|struct|switch|typedef|union|unsigned|void
+        |volatile|while)\b)
+    | (?P<word>\w+) | (?P<sign>\S)""",
+    re.VERBOSE,
+)
 _COLOURS = {
     "comment": widgets.FAINT,
     "text": widgets.GREEN,
@@ -86,13 +96,20 @@ def tokens(text: str) -> list[tuple[int, str, str]]:
     return found
 
 
-def _spans(text: str) -> tuple[tuple[int, str, int], ...]:
-    return tuple((at, words, widgets.packed(_COLOURS[kind])) for at, words, kind in tokens(text))
+def c_tokens(text: str) -> list[tuple[int, str, str]]:
+    return [
+        (match.start(), match[0], match.lastgroup or "sign") for match in _C_TOKEN.finditer(text)
+    ]
 
 
-def _narrowed(line: str) -> str:
+def _spans(text: str, is_c: bool = False) -> tuple[tuple[int, str, int], ...]:
+    parts = (c_tokens if is_c else tokens)(text)
+    return tuple((at, words, widgets.packed(_COLOURS[kind])) for at, words, kind in parts)
+
+
+def _narrowed(line: str, tab: int) -> str:
     """Draws a far comment in towards its code, so that more of it fits the panel."""
-    line = legible(line.expandtabs()[:_LONGEST_LINE]).rstrip()
+    line = legible(line.expandtabs(tab)[:_LONGEST_LINE]).rstrip()
     code, gap, comment = line.partition("  ;")
     if not gap or len(code) < _COMMENT_COLUMN or any(sign in code for sign in "\"';"):
         return line
@@ -111,7 +128,10 @@ class SourceListing:
     def __init__(self, debugger: Debugger, path: Path) -> None:
         self.path: Path | None = path
         self._path, self._source = path, debugger.source
-        self._text = [_narrowed(line) for line in self._source.text(path)]
+        self._text = [
+            _narrowed(line, 4 if SourcePlace(path, 0).is_c else 8)
+            for line in self._source.text(path)
+        ]
         self.width = max(map(len, self._text), default=0)
         self._lines: dict[int, ListingLine] = {}
 
@@ -126,11 +146,13 @@ class SourceListing:
             is_repeated = bool(codes) and self._source.places[codes[0].id] == place
             self._lines[index] = ListingLine(
                 str(place.line),
-                _spans(self._text[index]),
+                _spans(self._text[index], place.is_c),
                 place,
                 tuple(code.id for code in codes),
                 tuple(code.place for code in codes),
-                _cycles([code.opcode for code in (codes[:1] if is_repeated else codes)]),
+                ""
+                if place.is_c
+                else _cycles([code.opcode for code in (codes[:1] if is_repeated else codes)]),
             )
         return self._lines[index]
 

@@ -34,6 +34,8 @@ class Session:
         self.memory_request: Address | None = None
         self.uses_request: Address | None = None
         self.naming_request: Address | None = None
+        self.outline: tuple[int, int, int, int] | None = None  # For the screen to draw, once.
+        self.is_in_c = False  # The source on show is C, so steps go by its lines.
         self.tasks: deque[Task] = deque()
         self._pictures: dict[str, Picture] = {}
 

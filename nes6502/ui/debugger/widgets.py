@@ -62,9 +62,29 @@ def text(words: str, colour: ImVec4 | None = None, wrap: bool = False) -> None:
         imgui.pop_style_color()
 
 
-def tooltip(words: str) -> None:
+def clear_of_panel(below: bool) -> tuple[float, float] | None:
+    """A place for a tooltip under the panel or to its right, if the window has room there."""
+    start, size, room = (
+        imgui.get_window_pos(),
+        imgui.get_window_size(),
+        imgui.get_main_viewport().size,
+    )
+    gap = imgui.get_font_size()
+    x, y = (
+        (start.x, start.y + size.y + gap / 2)
+        if below
+        else (start.x + size.x + gap / 2, imgui.get_mouse_pos().y)
+    )
+    return (x, y) if x + gap * _TOOLTIP_WIDTH < room.x and y + 5 * gap < room.y else None
+
+
+def tooltip(words: str, place: tuple[float, float] | None = None) -> None:
     """Explains the last item, once the mouse has rested on it."""
-    if imgui.begin_item_tooltip():
+    if not imgui.is_item_hovered(imgui.HoveredFlags_.for_tooltip.value):
+        return
+    if place:
+        imgui.set_next_window_pos(place)
+    if imgui.begin_tooltip():
         imgui.push_text_wrap_pos(imgui.get_font_size() * _TOOLTIP_WIDTH)
         imgui.text_unformatted(legible(words))
         imgui.pop_text_wrap_pos()

@@ -5,12 +5,14 @@ from pathlib import Path
 
 from romkit.ines import Rom
 from romkit.symbol_files.banks import ROM_START, offset_of
+from romkit.symbol_files.ld65.compiled import c_files
 from romkit.symbol_files.ld65.lines import source_lines
 from romkit.symbol_files.ld65.records import Record, Tables, parse
 from romkit.symbol_files.ld65.segments import Segment, place_segments
 from romkit.symbol_files.model import MAX_NAME, MAX_NESTING, Label, LineError, Symbols
 
 ENTRY = re.compile(r"version\s+major=")
+_FROM_C, _MADE_UP = re.compile(r"_[A-Za-z]\w*"), re.compile(r"[LMS][0-9A-F]{4}")
 _MACRO_LOCAL = "LOCAL-MACRO"  # how ca65 begins the names that it makes up for `.local`
 
 
@@ -18,6 +20,7 @@ def read(text: str, path: Path, rom: Rom | None) -> Symbols:
     tables = parse(text)
     segments = place_segments(tables, rom)
     symbols = Symbols(lines=source_lines(tables, segments, path.parent, rom) if rom else [])
+    has_c = bool(c_files(tables))
     imported = {symbol.number("exp") for symbol in tables["sym"].values() if "exp" in symbol}
     # Where modules use the same name, the one that others import keeps it.
     for _, symbol in sorted(tables["sym"].items(), key=lambda item: item[0] not in imported):
@@ -29,7 +32,9 @@ def read(text: str, path: Path, rom: Rom | None) -> Symbols:
         is_address = 0 <= value <= 0xFFFF and not in_tiles
         offset = _offset(value, segment, rom) if is_address else None
         is_stated = segment is not None and not segment.is_assumed
-        if is_address and symbol.text("type") == "lab":
+        # The compiler's own labels would hide which function an address is in.
+        is_made_up = has_c and value >= ROM_START and _MADE_UP.fullmatch(symbol.text("name"))
+        if is_address and symbol.text("type") == "lab" and not is_made_up:
             symbols.labels.append(Label(name, value, offset))
             if not is_stated:
                 symbols.assumed_offsets.add(offset)
@@ -37,6 +42,14 @@ def read(text: str, path: Path, rom: Rom | None) -> Symbols:
             symbols.constants[name] = value
             if is_stated and offset is not None:
                 symbols.constant_offsets[name] = offset
+    if has_c:
+        taken = symbols.values
+        in_c = (
+            label._replace(name=label.name[1:])
+            for label in symbols.labels
+            if _FROM_C.fullmatch(label.name)
+        )
+        symbols.labels += [label for label in in_c if label.name not in taken]
     return symbols
 
 

@@ -13,11 +13,12 @@ from romkit.files import read_text
 from romkit.ines import HEADER_SIZE, Rom
 from romkit.opcodes import OPCODES
 from romkit.symbol_files.banks import ROM_START
+from romkit.symbol_files.ld65.compiled import C_LINE, c_files, unwritten_files
 from romkit.symbol_files.ld65.records import Tables
 from romkit.symbol_files.ld65.segments import Segment
 from romkit.symbol_files.model import MAX_NESTING, LineError
 
-_C_LINE, _MACRO_ARGUMENT = 1, 3  # types of line
+_MACRO_ARGUMENT = 3  # a type of line
 _LONGEST_INSTRUCTION = 3
 _FOLDERS_ABOVE = 3
 _DIRECTIVE = re.compile(r"\s*(?:[\w@]*:\s*)?\.")
@@ -81,12 +82,14 @@ def source_lines(
 def _spans(tables: Tables, segments: Mapping[int, Segment], folder: Path) -> list[_Span]:
     """In order of place, and each before those that it holds."""
     sources = {id: _find_source(file.text("name"), folder) for id, file in tables["file"].items()}
+    if any(map(sources.get, c_files(tables))):  # without the C, its assembly is better than nothing
+        sources |= dict.fromkeys(unwritten_files(tables))
     spans: list[tuple[tuple[int, ...], _Span]] = []
     for line in tables["line"].values():
         kind = line.number("type", 0)
         if "span" not in line or kind == _MACRO_ARGUMENT:
             continue
-        depth = -1 if kind == _C_LINE else line.number("count", 0)
+        depth = -1 if kind == C_LINE else line.number("count", 0)
         source, number = line.find("file", sources), line.number("line")
         for span in line.find_all("span", tables["span"]):
             segment, start = span.find("seg", segments), span.number("start")

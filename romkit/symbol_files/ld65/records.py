@@ -7,7 +7,7 @@ from typing import TypeAlias, TypeVar
 from romkit.symbol_files.model import LineError, numbered_lines
 
 _VERSION = 2
-_KINDS = ("file", "line", "scope", "seg", "span", "sym")
+_KINDS = ("file", "lib", "line", "mod", "scope", "seg", "span", "sym")
 _RECORD = re.compile(r"([a-z]+)\s+(?=\w+=)")
 _FIELD = re.compile(r'\b(\w+)=("[^"]*"?|[^,]*)')
 

@@ -11,7 +11,7 @@ from nes6502.debug import Debugger
 from nes6502.debug.debugger import names_of
 from nes6502.machine import console_of, game_of
 from nes6502.ui.debugger.session import Session
-from nes6502.ui.debugger.widgets import text
+from nes6502.ui.debugger.widgets import clear_of_panel, text
 from romkit.ports import PORT_NAMES
 
 T = TypeVar("T")
@@ -91,8 +91,10 @@ def fitted_apart(name: str, characters: float, others: Iterable[str]) -> str:
     return ".." + fitted(name[alike:], kept)
 
 
-def hover_note(words: str) -> None:
+def hover_note(words: str, beside_panel: bool = False) -> None:
     """A tooltip for a part of something drawn, which follows the mouse without delay."""
+    if beside_panel and (place := clear_of_panel(below=False)):
+        imgui.set_next_window_pos(place)
     if imgui.begin_tooltip():
         text(words)
         imgui.end_tooltip()

@@ -136,7 +136,8 @@ class MemoryPanel:
         else:
             self._asked_at = None
         asked = lit_button(_QUESTION, widgets.ACCENT)
-        tooltip("Goes back in time to the instruction that last wrote the chosen byte.")
+        if self._asked_at is None:  # or it would hide the answer
+            tooltip("Goes back in time to the instruction that last wrote the chosen byte.")
         if asked:
             self._ask_who_wrote()
         if (asked_at := self._asked_at) is not None:

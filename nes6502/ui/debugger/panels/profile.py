@@ -1,5 +1,7 @@
 """Where the frame's cycles went, a routine to a row."""
 
+from functools import partial
+
 from imgui_bundle import imgui
 
 from nes6502.debug import Profile
@@ -13,14 +15,31 @@ from nes6502.ui.debugger.panels.looking import (
     visible_rows,
 )
 from nes6502.ui.debugger.session import Session
-from nes6502.ui.debugger.widgets import packed, text
+from nes6502.ui.debugger.widgets import lit_button, packed, text
 
 _TEXT, _FAINT, _ACCENT = packed(widgets.TEXT), packed(widgets.FAINT), packed(widgets.ACCENT)
 _OWN, _TOTAL = packed(widgets.BLUE, 0.42), packed(widgets.BLUE, 0.16)
 _POINTED = packed(widgets.HOVERED, 0.6)
-_COLUMNS = {"calls": "calls", "own": "own_cycles", "total": "total_cycles"}
+_COLUMNS = {
+    "calls": "calls",
+    "own": "own_cycles",
+    "total": "total_cycles",
+    "worst": "worst_cycles",
+    "frame": "worst_frame",
+}
 _COLUMN_WIDTH = 7  # In characters.
 _REFRESH_SECONDS = 0.25  # While the game runs, figures that changed faster could not be read.
+
+
+def _short(figure: int) -> str:
+    size = (
+        f"{figure:,}"
+        if figure < 100_000
+        else f"{figure // 1000}k"
+        if figure < 10**8
+        else f"{figure // 10**6}M"
+    )
+    return size.rjust(_COLUMN_WIDTH)
 
 
 class ProfilePanel:
@@ -31,17 +50,28 @@ class ProfilePanel:
         self._order = "total"
         self._profile = Profile(0, [], {})
         self._taken_at = -_REFRESH_SECONDS
+        self._of_run: Profile | None = None
 
     def draw(self) -> None:
         session, now = self._session, imgui.get_time()
-        if not session.running or now - self._taken_at >= _REFRESH_SECONDS:
+        if lit_button("This frame", None if self._of_run else widgets.BLUE):
+            self._of_run, self._order = None, "total"
+        widgets.same_line_if_room("Whole run")
+        if lit_button("Whole run", widgets.BLUE if self._of_run else None):
+            frames = session.debugger.last_frame - session.debugger.first_frame
+            session.begin("Profiling", 2 * frames, self._profile_run)
+        widgets.tooltip("Plays the history again, for each routine's worst frame.")
+        if self._of_run:
+            self._profile = self._of_run
+        elif not session.running or now - self._taken_at >= _REFRESH_SECONDS:
             self._profile, self._taken_at = session.debugger.profile(), now
         profile = self._profile
         if not profile.cycles:
             text("Run or step to see which routines take the cycles.", widgets.FAINT, wrap=True)
             return
         letter, width = character_width(), imgui.get_content_region_avail().x
-        columns = list(_COLUMNS)[0 if width / letter >= 34 else 1 :]
+        columns = ["total", "worst", "frame"] if self._of_run else ["calls", "own", "total"]
+        columns = columns[0 if width / letter >= (46 if self._of_run else 34) else 1 :]
         figures_left = width - len(columns) * _COLUMN_WIDTH * letter
         self._headings(columns, figures_left, width)
 
@@ -62,7 +92,7 @@ class ProfilePanel:
                 routine.name, figures_left / letter - 1, (each.name for each in routines)
             )
             canvas.add_text((left + letter / 2, y), _TEXT, name)
-            figures = (f"{getattr(routine, _COLUMNS[each]):>{_COLUMN_WIDTH},}" for each in columns)
+            figures = (_short(getattr(routine, _COLUMNS[each])) for each in columns)
             canvas.add_text((left + figures_left, y), _TEXT, "".join(figures))
 
         if pointed is not None and pointed < len(routines):
@@ -73,10 +103,25 @@ class ProfilePanel:
                 f" ({routine.own_cycles / profile.cycles:.1%})\n"
                 f"{routine.total_cycles:,} with the routines that it calls"
                 f" ({routine.total_cycles / profile.cycles:.1%})"
-                + ("" if routine.entry is None else "\nClick to see the code.")
+                + (
+                    f"\nAt worst {routine.worst_cycles:,} in a frame. Click to go to its end."
+                    if self._of_run
+                    else ""
+                    if routine.entry is None
+                    else "\nClick to see the code."
+                )
             )
+            if imgui.is_item_clicked() and self._of_run:
+                session.begin(
+                    "Replaying",
+                    session.frames_behind,
+                    partial(session.debugger.seek, frame=routine.worst_frame),
+                )
             if imgui.is_item_clicked() and routine._place:
                 session.show_code(routine._place)
+
+    def _profile_run(self) -> None:
+        self._of_run, self._order = self._session.debugger.profile_run(), "worst"
 
     def _headings(self, columns: list[str], figures_left: float, width: float) -> None:
         corner, canvas = imgui.get_cursor_screen_pos(), imgui.get_window_draw_list()

@@ -217,7 +217,8 @@ class ReelsPanel:
         hint = f"Click to {'stop' if reel.state else 'start'} it. Right-click" if not column else ""
         hover_note(
             f"Reel {number + 1} {meaning}\n{hint or 'Click'} to see ${address:04X}"
-            f" {name_of(session.debugger, address)} in memory."
+            f" {name_of(session.debugger, address)} in memory.",
+            beside_panel=True,
         )
         if imgui.is_item_clicked(0) and not column:
             session.attempt(lambda: session.debugger.poke(address, 0 if reel.state else 1))
@@ -262,7 +263,8 @@ class ReelsPanel:
             outline(pointed, _TEXT)
             hover_note(
                 f"Position {pointed}: {reel.strip[pointed].name}\n"
-                f"Click to turn reel {number + 1} to it."
+                f"Click to turn reel {number + 1} to it.",
+                beside_panel=True,
             )
             if imgui.is_item_clicked():
                 debugger = self._session.debugger

@@ -3,6 +3,7 @@
 from imgui_bundle import imgui
 
 from nes6502.ui.debugger.session import Session
+from nes6502.ui.debugger.widgets import ACCENT, packed
 from nes6502.video.display import HEIGHT, WIDTH
 
 _PRE_RENDER_LINE = 261
@@ -34,3 +35,9 @@ class ScreenPanel:
         width, height = int(WIDTH * zoom), int(HEIGHT * zoom)
         imgui.set_cursor_pos((corner.x + (room.x - width) // 2, corner.y + (room.y - height) // 2))
         imgui.image(session.texture("screen"), (width, height))
+        if session.outline:
+            (x, y, wide, tall), origin = session.outline, imgui.get_item_rect_min()
+            start = origin.x + x * zoom - 2, origin.y + y * zoom - 2
+            end = start[0] + wide * zoom + 4, start[1] + tall * zoom + 4
+            imgui.get_window_draw_list().add_rect(start, end, packed(ACCENT), 0, 2 * session.scale)
+            session.outline = None

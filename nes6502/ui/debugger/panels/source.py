@@ -9,6 +9,7 @@ from imgui_bundle import imgui
 
 from nes6502.console.addresses import Address
 from nes6502.debug import Breakpoint, SourcePlace
+from nes6502.debug.call_stack import call_stack
 from nes6502.debug.motion import PATIENCE
 from nes6502.machine import console_of, game_of
 from nes6502.machine.memory import locate
@@ -40,7 +41,7 @@ class SourcePanel:
         self._reveal_at_top = False
         self._refreshed: object = None
         self._ran: Mapping[int, tuple[int, int]] = {}
-        self._query = ""
+        self._query, self._wants_disassembly = "", False
         self._must_focus = False
         self._menu_line: ListingLine | None = None
 
@@ -56,8 +57,24 @@ class SourcePanel:
     def ask_for_symbol(self) -> None:
         self._must_focus = True
 
+    def open_on_the_game_s_code(self) -> None:
+        """That which its description names, or else a C program's `main`."""
+        machine, source = self._debugger.machine, self._debugger.source
+        code = game_of(machine).description.code
+        if code is None and (main := machine.symbols.get("main")) and not self._line_of_c():
+            code = "main" if (place := source.place(main)) and place.is_c else None
+        if code is not None:
+            self._session.attempt(lambda: self._session.show_code(locate(machine.mem, code)))
+
+    def _line_of_c(self) -> SourcePlace | None:
+        """The innermost that is under way."""
+        sites = (self._pc, *(call.site for call in call_stack(self._debugger.machine)))
+        places = map(self._debugger.source.place, sites)
+        return next((place for place in places if place and place.is_c), None)
+
     def draw(self) -> None:
         self._follow()
+        self._session.is_in_c = bool(self.listing.path and SourcePlace(self.listing.path, 0).is_c)
         self._header()
         imgui.begin_child("lines", (0, 0), 0, imgui.WindowFlags_.horizontal_scrollbar.value)
         self._lines()
@@ -76,7 +93,8 @@ class SourcePanel:
         if self._moment is None or (moment != self._moment and not session.running):
             is_step = self._moment is None or abs(cycles - self._moment[0]) < _LONGEST_STEP
             if is_step or debugger.mid_frame:
-                self._go(pc)
+                is_chosen = self._wants_disassembly and self.listing.path is None
+                (self._disassemble if is_chosen else self._go)(pc)
                 session.cursor = None
             self._moment = moment
         request, session.code_request = session.code_request, None
@@ -93,13 +111,13 @@ class SourcePanel:
             self.listing.refresh()
 
     def _go(self, address: Address, choose: bool = False) -> None:
-        self.listing.refresh()
-        if place := self._debugger.source.place(address):
+        place = self._debugger.source.place(address)
+        if place := place or (self._line_of_c() if address == self._pc else None):
             if place.path != self.listing.path:
                 self.listing = SourceListing(self._debugger, place.path)
-        elif self.listing.path or self.listing.index_of(address) is None:
-            self.listing = Disassembly(self._debugger, address)
-        self._reveal = self.listing.index_of(address)
+            self._reveal = place.line - 1
+        else:
+            self._disassemble(address)
         if choose:
             self._session.cursor = place or address
             self._reveal_at_top = self._reveal != self.listing.index_of(self._pc)
@@ -135,8 +153,14 @@ class SourcePanel:
                 self.listing, self._reveal = SourceListing(self._debugger, path), 0
             imgui.pop_id()
         if widgets.choice("disassembly", self.listing.path is None, widgets.FAINT):
-            self.listing = Disassembly(self._debugger, self._pc)
-            self._reveal = self.listing.index_of(self._pc)
+            self._wants_disassembly = True
+            self._disassemble(self._pc)
+
+    def _disassemble(self, address: Address) -> None:
+        self.listing.refresh()
+        if self.listing.path or self.listing.index_of(address) is None:
+            self.listing = Disassembly(self._debugger, address)
+        self._reveal = self.listing.index_of(address)
 
     def _symbol_field(self) -> None:
         if self._must_focus:
@@ -189,7 +213,7 @@ class SourcePanel:
         if self._reveal is not None:
             top = self._reveal * height
             if self._reveal_at_top:
-                imgui.set_scroll_y(max(0, top - 4 * height))
+                imgui.set_scroll_y(max(0, top - 3 * height))
             elif not scroll + height <= top <= scroll + room.y - 3 * height:
                 imgui.set_scroll_y(max(0, round((top - room.y / 2.5) / height) * height))
             self._reveal, self._reveal_at_top = None, False
@@ -197,6 +221,8 @@ class SourcePanel:
         canvas = imgui.get_window_draw_list()
         ran = self._ran
         current = listing.index_of(self._pc)
+        if current is None and self._session.is_in_c and (caller := self._line_of_c()):
+            current = caller.line - 1 if caller.path == listing.path else None
         stops = self._stops()
         faint, green = packed(widgets.FAINT, 0.75), packed(widgets.GREEN)
         left, text_left = origin.x, origin.x + _TEXT_START * letter
@@ -249,8 +275,7 @@ class SourcePanel:
         """Each execute breakpoint, by its line and by its addresses."""
         source, stops = self._debugger.source, dict[object, Breakpoint]()
         for each in (each for each in self._debugger.breakpoints if each.kind == "execute"):
-            codes = source.code_at(each.place) if each.place else []
-            own = (code.place for code in codes if source.places[code.id] == each.place)
+            own = [code.place for code in source.entries(each.place)] if each.place else []
             stops |= dict.fromkeys((each.place or each._start, each._start, *own), each)
         return stops
 
@@ -273,7 +298,7 @@ class SourcePanel:
         else:
             explanation = self._explain_gutter(line) if column < _TEXT_START else ""
         if explanation:
-            widgets.tooltip(explanation)
+            widgets.tooltip(explanation, widgets.clear_of_panel(below=True))
 
     def _explain_gutter(self, line: ListingLine) -> str:
         if not line.codes:
@@ -282,8 +307,9 @@ class SourcePanel:
         counts = [ran[code] for code in line.codes if code in ran]
         runs, cycles = max((n for n, _ in counts), default=0), sum(spent for _, spent in counts)
         usage = f"ran {runs}× for {cycles} cycles" if runs else "did not run"
+        takes = f"takes {line.cycles} cycles, and " if line.cycles else ""
         return (
-            f"At ${line.addresses[0].cpu:04X}. It takes {line.cycles} cycles, and {usage}"
+            f"At ${line.addresses[0].cpu:04X}. It {takes}{usage}"
             " in this frame.\nClick left of the cycles for a breakpoint."
         )
 

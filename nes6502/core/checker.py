@@ -1,0 +1,159 @@
+"""Notes what would go wrong on a console, and how full each frame is, while `job.checking`.
+
+It lives in the core so that a checked run can still go directly and skip idle loops.
+"""
+
+from typing import TYPE_CHECKING, Any
+
+from nes6502.core import flags
+from nes6502.core.jit import inline, seldom
+from nes6502.core.ppu import beam, bits
+from nes6502.core.structs import array, struct
+from nes6502.core.timing import DOTS_PER_CYCLE, NEVER
+
+if TYPE_CHECKING:
+    from nes6502.core.record import Nes
+
+LATE_WRITE, LATE_DMA, STACK_WRAP, COLD_PORT, UNWRITTEN_READ, SPOILT_PAD_READ, LAG = range(7)
+KIND_COUNT, PLACES_A_KIND = 8, 64
+WARM_UP = 29_658  # cycles
+_COLD_PORTS = 0b01100011  # a bit for each port that ignores writes until then
+_OAM_DATA, _PPU_DATA = 4, 7
+# A loop that has been disturbed takes up to so many cycles to be known as idle again.
+_TIME_TO_SETTLE = 160
+
+
+@struct
+class Note:
+    """All the times that one instruction did one kind of thing. The rest is of the first."""
+
+    count: int
+    pc: int
+    shift: int  # the `shift_of` that
+    address: int
+    frame: int
+    cycle: int
+
+
+@struct
+class Checker:
+    notes: Any = array(Note, KIND_COUNT * PLACES_A_KIND)
+    unlisted: Any = array(int, KIND_COUNT)  # times for which there was no room
+    warm_at: int
+    has_battery: int  # so that its RAM counts as written
+    dma_instruction: int  # the last to start sprite DMA, plus one
+    dma_is_noted: int
+
+    # The frame under way.
+    began: Note  # where the CPU was, with a count of 1 if it was busy
+    began_shown: int
+    pad_reads: int  # the frame of the last, plus one
+    idle_cycles: int
+    idle_until: int  # the end of the last idle turn, or 0 after an interrupt
+    idle_turn: int  # its length
+    slack: Note  # the last write to video memory, with the cycles that were left as its count
+
+    # The worst so far, each with its figure as the count.
+    busiest: Note
+    tightest: Note
+    deepest: Note
+    shown_frames: int
+    has_idled: int
+
+
+@inline
+def _stamp(nes: "Nes", note: Note, count: int, address: int) -> None:
+    note.count, note.pc, note.shift = count, nes.job.instruction, nes.job.instruction_shift
+    note.address, note.frame, note.cycle = address, nes.ppu.frame, nes.regs.cycles
+
+
+@inline
+def _copy(note: Note, other: Note, count: int) -> None:
+    note.count, note.pc, note.shift = count, other.pc, other.shift
+    note.address, note.frame, note.cycle = other.address, other.frame, other.cycle
+
+
+@seldom
+def note(nes: "Nes", kind: int, address: int) -> None:
+    job = nes.job
+    for index in range(PLACES_A_KIND):
+        entry = nes.checker.notes[(kind & 7) * PLACES_A_KIND + index]
+        if not entry.count:
+            _stamp(nes, entry, 0, address)
+        if entry.pc == job.instruction and entry.shift == job.instruction_shift:
+            entry.count += 1
+            return
+    nes.checker.unlisted[kind & 7] += 1
+
+
+@seldom
+def see_video_write(nes: "Nes", port: int, value: int, is_rendering: bool) -> None:
+    """After it, when the PPU has caught up."""
+    checker, ppu, now = nes.checker, nes.ppu, nes.regs.cycles
+    if now < checker.warm_at and value and (_COLD_PORTS >> port) & 1:
+        note(nes, COLD_PORT, 0x2000 + port)
+    if port != _OAM_DATA and port != _PPU_DATA:
+        return
+    slack = NEVER
+    if is_rendering:
+        slack = (beam.VBLANK_END - ppu.rendered_to) // DOTS_PER_CYCLE - 1
+        if port == _PPU_DATA or checker.dma_instruction != nes.job.instruction + 1:
+            note(nes, LATE_WRITE, 0x2000 + port)
+        elif not checker.dma_is_noted:
+            checker.dma_is_noted = 1
+            note(nes, LATE_DMA, 0x4014)
+    elif ppu.phase == beam.VBLANK:
+        slack = (ppu.phase_end_dot - 2) // DOTS_PER_CYCLE - now
+    if slack < checker.slack.count:
+        _stamp(nes, checker.slack, slack, 0x2000 + port)
+
+
+@seldom
+def see_stack_move(nes: "Nes", before: int) -> None:
+    """By a push or a pull. Barriers bring a first push to each byte onto the bus, and so here."""
+    after = nes.regs.sp & 0xFF
+    pushed = (before - after) & 0xFF
+    if (after > before) == (pushed <= 3):
+        note(nes, STACK_WRAP, 0x100)
+    for count in range(pushed * (pushed <= 3)):
+        slot = (before - count) & 0xFF
+        if slot:  # every wrap passes the first
+            nes.flags[0x100 + slot] &= 0xFF ^ flags.BARRIER
+        if 0x100 - slot > nes.checker.deepest.count:
+            _stamp(nes, nes.checker.deepest, 0x100 - slot, 0x100 + slot)
+
+
+@inline
+def _idle_since(nes: "Nes", start: int) -> int:
+    """Earlier than `start`, if the last idle turn was so lately that the loop never ended."""
+    checker = nes.checker
+    goes_on = start - checker.idle_until < _TIME_TO_SETTLE + 2 * checker.idle_turn
+    return checker.idle_until if checker.idle_until and goes_on else start
+
+
+@seldom
+def see_idle_turns(nes: "Nes", start: int, length: int) -> None:
+    checker, now = nes.checker, nes.regs.cycles
+    checker.idle_cycles += now - max(_idle_since(nes, start), nes.ppu.frame_ended_at)
+    checker.idle_until, checker.idle_turn, checker.has_idled = now, length, 1
+
+
+@seldom
+def see_frame_end(nes: "Nes") -> None:
+    """Before the count goes up. Only frames that are shown from end to end have a budget."""
+    checker, ppu, now = nes.checker, nes.ppu, nes.regs.cycles
+    idle_since, is_shown = _idle_since(nes, now), (ppu.mask & bits.RENDERING) != 0
+    if is_shown and checker.began_shown:
+        checker.shown_frames += 1
+        busy = max(idle_since - ppu.frame_ended_at - checker.idle_cycles, 0)
+        if busy > checker.busiest.count:
+            _copy(checker.busiest, checker.began, busy)
+        if checker.began.count and 0 < checker.pad_reads <= ppu.frame:
+            lag = checker.notes[LAG * PLACES_A_KIND]
+            _copy(lag, lag if lag.count else checker.began, lag.count + 1)
+    has_budget = checker.slack.count < 0 or (is_shown and checker.began_shown != 0)
+    if has_budget and checker.slack.count < checker.tightest.count:
+        _copy(checker.tightest, checker.slack, checker.slack.count)
+    _stamp(nes, checker.began, idle_since == now and checker.idle_until != now, 0)
+    checker.began.frame += 1
+    checker.began_shown, checker.idle_cycles, checker.slack.count = is_shown, 0, NEVER

@@ -1,0 +1,91 @@
+"""When, in one frame, the program used the ports and was interrupted."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nes6502.console import DOTS_PER_LINE, Log, kinds
+from nes6502.console.logs import BUS_CYCLE, STEP
+from nes6502.debug.history import History
+from nes6502.probes.tracing import INTERRUPT_NAMES
+
+LINES = 262
+_DOTS_PER_CYCLE, _DOTS_PER_FRAME = 3, LINES * DOTS_PER_LINE
+_OAM_DATA = 0x2004
+
+
+class FrameEvent(NamedTuple):
+    kind: str  # "read", "write", "nmi", "irq" or "sprite-zero"
+    scanline: int
+    dot: int
+    moment: int  # the cycle on which its instruction began, for `Debugger.seek`
+    pc: int
+    address: int | None = None
+    value: int | None = None
+
+
+class Events(NamedTuple):
+    events: list[FrameEvent]
+    picture: NDArray[np.uint8]
+
+
+def events_of_frame(history: History) -> Events:
+    """All of the frame that is under way or has just ended, as far as the history goes."""
+    machine, console = history.machine, history.console
+    end, step_logs, bus_logs = (
+        history.next_whole_frame,
+        [np.zeros(0, STEP)],
+        [np.zeros(0, BUS_CYCLE)],
+    )
+    with history.excursion():
+        history.seek(frame=end - 1)
+        with console.logging(step_logs.append, lambda log: bus_logs.append(_on_ports(log))):
+            history.run(history.last_cycle, end)
+        picture, hit = machine.screen(), console.sprite_zero_hit()
+        has_drawn = not history.offset or not 241 <= machine.scanline < LINES - 1
+    steps, events = np.concatenate(step_logs), list[FrameEvent]()
+
+    def add(kind: str, step: np.void, cycle: int, *access: int) -> None:
+        beam = (
+            int(step["beam"]) + _DOTS_PER_CYCLE * (cycle - int(step["cycle"]))
+        ) % _DOTS_PER_FRAME
+        events.append(
+            FrameEvent(
+                kind, *divmod(beam, DOTS_PER_LINE), int(step["cycle"]), int(step["pc"]), *access
+            )
+        )
+
+    for step in steps[steps["kind"] != kinds.EXECUTE]:
+        add(INTERRUPT_NAMES[int(step["kind"])].lower(), step, int(step["cycle"]))
+    accesses = np.concatenate(bus_logs) if console.rom else bus_logs[0]
+    owners = steps[np.searchsorted(steps["cycle"], accesses["cycle"], "right") - 1]
+    for step, (cycle, address, value, kind, _) in zip(owners, accesses.tolist(), strict=True):
+        # Of sprite DMA's 256 writes the last is enough to show how long it took.
+        last = events[-1] if events else None
+        if (
+            address == _OAM_DATA
+            and last
+            and (last.moment, last.address) == (step["cycle"], _OAM_DATA)
+        ):
+            events.pop()
+        add(
+            "write" if kind == kinds.WRITE else "read",
+            step,
+            cycle,
+            console.memory.unmirror(address),
+            value,
+        )
+    if hit and has_drawn and len(steps):
+        place = hit[0] * DOTS_PER_LINE + hit[1]
+        step = steps[np.argmin((place - steps["beam"]) % _DOTS_PER_FRAME)]
+        events.append(FrameEvent("sprite-zero", *hit, int(step["cycle"]), int(step["pc"])))
+    return Events(sorted(events, key=lambda event: event.moment), picture)
+
+
+def _on_ports(log: Log) -> Log:
+    """A write to ROM is for the mapper."""
+    address, writes = log["address"], log["kind"] == kinds.WRITE
+    is_port = (address >= 0x2000) & (address < 0x4020) & (writes | (log["kind"] == kinds.READ))
+    chosen: Log = log[is_port | (writes & (address >= 0x8000))]
+    return chosen

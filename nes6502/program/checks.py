@@ -1,0 +1,36 @@
+"""The kinds of thing that a check finds, and a description's [check] table."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from nes6502.program.presses import parse_presses
+from nes6502.program.schema import Table
+from romkit.errors import Error
+from romkit.suggest import did_you_mean
+
+FAULTS = {
+    "late-video-write": "writes video memory while the picture is drawn",
+    "late-sprite-dma": "copies sprites while the picture is drawn",
+    "stack-wrap": "takes the stack past the end of its page",
+    "jam": "halts the CPU",
+}
+WARNINGS = {
+    "cold-video-port": "sets {address} before the PPU has warmed up, so a console ignores it",
+    "unwritten-read": "reads {address}, which was never written and may hold anything",
+    "spoilt-pad-read": "loses a button to a sample's DMA, unless the game reads until two agree",
+    "lag": "was still at work when a frame began, and that frame's pad was not read",
+}
+
+
+class CheckTable(Table, frozen=True):
+    frames: Annotated[int, Meta(ge=1, le=10**9)] = 600
+    press: str = ""
+    allow: dict[str, bool | list[int | str]] = {}  # everywhere, or at these places
+
+    def __post_init__(self) -> None:
+        parse_presses(self.press)
+        for kind in self.allow:
+            if kind not in (kinds := FAULTS | WARNINGS):
+                hint = did_you_mean(kind, kinds) or f"; the kinds are {', '.join(kinds)}"
+                raise Error(f"allow has no kind {kind!r}{hint}")

@@ -1,0 +1,24 @@
+"""What in a debug file comes from cc65, and not from a person."""
+
+from romkit.symbol_files.ld65.records import Record, Tables
+
+C_LINE = 1  # a type of line
+
+
+def c_files(tables: Tables) -> set[int]:
+    lines = tables["line"].values()
+    return {line.number("file") for line in lines if line.number("type", 0) == C_LINE}
+
+
+def unwritten_files(tables: Tables) -> set[int]:
+    """The assembly that was made from C, and that of the compiler's library."""
+    from_c = c_files(tables)
+    modules = {id for file in from_c & set(tables["file"]) for id in _modules(tables["file"][file])}
+    if from_c:
+        modules |= {str(id) for id, module in tables["mod"].items() if "lib" in module}
+    files = tables["file"].items()
+    return {id for id, file in files if _modules(file) <= modules and "mod" in file} - from_c
+
+
+def _modules(file: Record) -> set[str]:
+    return set(file.text("mod").split("+")) if "mod" in file else set()
