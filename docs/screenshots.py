@@ -1,4 +1,4 @@
-"""Makes the pictures of docs/debugger.md and docs/hacking.md, by using the real window.
+"""Makes the pictures of the walk-throughs in docs/, by using the real window.
 
 Run `python docs/screenshots.py`. With no desktop, put `xvfb-run -s "-screen 0 1280x800x24"` first.
 """
@@ -108,7 +108,7 @@ def walk(tour):
     debugger, symbols = session.debugger, session.debugger.machine.symbols
     start = debugger.frame
     tour.draw()
-    session.show_code(Address(symbols["ProcessSlots@reel"]))
+    tour.view.dock.source.open_on_the_game_s_code()
     tour.frames(FIRST_PRESS)
 
     stop = debugger.source.place(symbols["CheckStopReels@stop"])
@@ -166,6 +166,14 @@ def hack(tour):
     tour.save("hacking", "Screen", "Source", "Find")
 
 
+def see_events(tour):
+    tour.view.session.debugger.run_frames(40)
+    tour.draw()
+    tour.view.dock.show("Events")
+    tour.draw()
+    tour.save("events", "Events")
+
+
 def bare_jackpot(folder):
     (rom := Path(folder) / "bare.nes").write_bytes(open_game("smb2").image)
     debugger = Debugger(rom)
@@ -182,6 +190,8 @@ def main():
         walk(Tour(window, view, items))
     with TemporaryDirectory() as folder, open_view(bare_jackpot(folder)) as (window, view):
         hack(Tour(window, view, items))
+    with open_view(Debugger("roulette")) as (window, view):
+        see_events(Tour(window, view, items))
 
 
 if __name__ == "__main__":

@@ -50,9 +50,10 @@ class Checks:
             nes.regs.cycles,
             nes.regs.pc,
         )
+        notes.stack_starts_at_0 = bool(nes.pushed_by[0])
         stack = as_array(nes.flags, np.uint8)[0x100:0x200]
         stack |= flags.BARRIER
-        stack[0] |= flags.WATCH_READ  # where a pull wraps
+        stack[: checker.WRAP_BYTES] |= flags.WATCH_READ  # where a pull wraps
         nes.job.checking = 1
         try:
             yield
@@ -63,7 +64,8 @@ class Checks:
     def found(self) -> Iterator[tuple[str, Note]]:
         for index, entry in enumerate(self._notes.notes):
             if entry.count:
-                yield KINDS[index // checker.PLACES_A_KIND], _note(entry)
+                kind = index // checker.PLACES_A_KIND
+                yield KINDS[kind], _note(entry, is_after=kind == checker.STACK_WRAP)
 
     def unlisted(self) -> dict[str, int]:
         """The times that came after a kind's list of instructions was full."""
@@ -83,9 +85,10 @@ class Checks:
         return _note(self._notes.tightest) if self._notes.tightest.count != NEVER else None
 
     def deepest(self) -> Note | None:
-        return _note(self._notes.deepest) if self._notes.deepest.count else None
+        return _note(self._notes.deepest, is_after=True) if self._notes.deepest.count else None
 
 
-def _note(entry: Any) -> Note:
+def _note(entry: Any, is_after: bool = False) -> Note:
+    """A move of the stack is seen once its instruction is over."""
     pc = Address(entry.pc, entry.pc + entry.shift - PRG_START if entry.shift else None)
-    return Note(entry.count, pc, entry.address, entry.frame, entry.cycle)
+    return Note(entry.count, pc, entry.address, entry.frame, entry.cycle - is_after)

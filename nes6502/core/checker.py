@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 LATE_WRITE, LATE_DMA, STACK_WRAP, COLD_PORT, UNWRITTEN_READ, SPOILT_PAD_READ, LAG = range(7)
 KIND_COUNT, PLACES_A_KIND = 8, 64
+WRAP_BYTES = 2  # every wrap passes one of the first two of the stack page
 WARM_UP = 29_658  # cycles
 _COLD_PORTS = 0b01100011  # a bit for each port that ignores writes until then
 _OAM_DATA, _PPU_DATA = 4, 7
@@ -41,6 +42,7 @@ class Checker:
     unlisted: Any = array(int, KIND_COUNT)  # times for which there was no room
     warm_at: int
     has_battery: int  # so that its RAM counts as written
+    stack_starts_at_0: int  # as cc65 has it, which works: the same page, turned by a byte
     dma_instruction: int  # the last to start sprite DMA, plus one
     dma_is_noted: int
 
@@ -111,16 +113,20 @@ def see_video_write(nes: "Nes", port: int, value: int, is_rendering: bool) -> No
 @seldom
 def see_stack_move(nes: "Nes", before: int) -> None:
     """By a push or a pull. Barriers bring a first push to each byte onto the bus, and so here."""
-    after = nes.regs.sp & 0xFF
+    if before == 0 and nes.regs.sp >= 0xFD and nes.checker.deepest.count < 0xFF:
+        nes.checker.stack_starts_at_0 = 1  # since no push brought it there
+    turned = nes.checker.stack_starts_at_0
+    before, after = (before - turned) & 0xFF, (nes.regs.sp - turned) & 0xFF
     pushed = (before - after) & 0xFF
     if (after > before) == (pushed <= 3):
         note(nes, STACK_WRAP, 0x100)
     for count in range(pushed * (pushed <= 3)):
         slot = (before - count) & 0xFF
-        if slot:  # every wrap passes the first
-            nes.flags[0x100 + slot] &= 0xFF ^ flags.BARRIER
+        address = 0x100 + ((slot + turned) & 0xFF)
+        if address >= 0x100 + WRAP_BYTES:
+            nes.flags[address] &= 0xFF ^ flags.BARRIER
         if 0x100 - slot > nes.checker.deepest.count:
-            _stamp(nes, nes.checker.deepest, 0x100 - slot, 0x100 + slot)
+            _stamp(nes, nes.checker.deepest, 0x100 - slot, address)
 
 
 @inline

@@ -77,11 +77,10 @@ def _step(nes: Nes, reset: bool) -> None:
             )
         opcode = cpu.fetch(processor) & 0xFF
         cpu.execute(processor, DECODED[opcode, 0], DECODED[opcode, 1], DECODED[opcode, 2])
+    sets_sp = opcode == _TXS or opcode == _TAS or opcode == _LAS
     if job.checking and reset:
         nes.checker.warm_at = nes.regs.cycles + checker.WARM_UP
-    elif (
-        job.checking and nes.regs.sp != sp and opcode != _TXS and opcode != _TAS and opcode != _LAS
-    ):
+    elif job.checking and nes.regs.sp != sp and not sets_sp:
         checker.see_stack_move(nes, sp)
 
 

@@ -38,6 +38,7 @@ class CSteps:
     def step(self, enters_calls: bool) -> Stop:
         """To another line, or to this one's next turn."""
         machine, motion, line = self._machine, self._motion, self._line()
+        passed = set[int]()
         while line:
             pc = machine.regs.pc
             opcode, target = (
@@ -50,16 +51,14 @@ class CSteps:
             if self._history.console.cpu.interrupt_due:
                 stop = motion.pass_interrupts()
             else:
+                passed.add(pc)
                 stop = motion.step() if is_entered else motion.step_over()
             is_tail_call = opcode == _JMP and machine.regs.pc == target and self._starts_function()
             if stop is DONE and is_tail_call and not enters_calls:
                 stop = motion.step_out()
             if (stop := self._reach_c() if stop is DONE else stop) is not DONE:
                 return stop
-            has_looped = machine.regs.pc < pc or (
-                opcode == _JMP and target == pc == machine.regs.pc
-            )
-            if self._line() != line or has_looped:
+            if self._line() != line or machine.regs.pc in passed:
                 return DONE
         return self._reach_c()
 

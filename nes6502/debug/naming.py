@@ -22,7 +22,11 @@ class NamesInUse:
     def learn(self, code_ids: Iterable[int]) -> None:
         """From instructions that have run. The later has the last word."""
         used = [*filter(None, map(self.source.operand, code_ids)), *self._asked_for]
-        learnt = self._learnt | {operand.address: operand for operand in used}
+        near = self._game.names.near
+        news = (
+            each for each in used if near(each.address) != each.name or each.address in self._learnt
+        )
+        learnt = self._learnt | {operand.address: operand for operand in news}
         if learnt != self._learnt:
             self._learnt, self.names = learnt, self._game.names.preferring(learnt.values())
 

@@ -122,7 +122,7 @@ class SourceMap:
             if game.symbols.get(name) == value - int(more or 0) and (
                 value < 0x8000 or name in game.labels
             ):
-                text = f"{name}+{more}" if more else name
+                text = f"{name}+{more}" if int(more or 0) else name
                 return Operand(text, game.scope.locate(name).plus(int(more or 0)))
         return None
 

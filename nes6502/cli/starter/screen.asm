@@ -50,11 +50,11 @@ DrawScreen:
         dex
         bne @tile
 
-        put_number 11, 22, Prizes+SEVEN
-        put_number 11, 24, Prizes+BAR
-        put_number 27, 22, Prizes+BELL
-        put_number 27, 24, Prizes+CHERRY
-        put_number 20, 26, #TWO_CHERRIES
+        put_number 11, 21, Prizes+SEVEN
+        put_number 11, 23, Prizes+BAR
+        put_number 27, 21, Prizes+BELL
+        put_number 27, 23, Prizes+CHERRY
+        put_number 20, 25, #TWO_CHERRIES
         rts
 
 ; In each vertical blank: all that can change.
@@ -203,7 +203,6 @@ Screen:
         db "  c  daaaae  daaaae  daaaae  c  "
         db "  c                          c  "
         db "  c                          c  "
-        db "  c                          c  "
         db "  daaaaaaaaaaaaaaaaaaaaaaaaaae  "
         db "                                "
         db "  3 SEVENS      3 BELLS         "
@@ -211,6 +210,7 @@ Screen:
         db "  3 BARS        3 CHERRIES      "
         db "                                "
         db "        2 CHERRIES              "
+        db "                                "
         db "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa"
         db "fgfgfgfgfgfgfgfgfgfgfgfgfgfgfgfg"
         db "                                "

@@ -148,3 +148,11 @@ def test_damage_raises_only_our_errors(read, sample):
         with contextlib.suppress(Error):
             labels = read(sample.name, text, chance.choice([rom, None])).labels
             assert all(0 <= label.address <= 0xFFFF for label in labels)
+
+
+def test_nesasm_s_labels(tmp_path):
+    (tmp_path / "GAME.FNS").write_bytes(
+        b"; game.asm\r\nReset                            = $C000\r\n"
+    )
+    symbols = symbols_beside(tmp_path / "game.nes", Rom(bytes(0x4000)))
+    assert symbols.labels == [("Reset", 0xC000, 0)]

@@ -14,6 +14,7 @@ from nes6502.debug import Debugger
 from nes6502.machine import console_of
 from nes6502.program.game import open_game
 from nes6502.ui.debugger.panels.bus import BusPanel
+from nes6502.ui.debugger.panels.events import EventsPanel
 from nes6502.ui.debugger.panels.find import FindPanel
 from nes6502.ui.debugger.panels.looking import character_width, fitted_apart
 from nes6502.ui.debugger.panels.memory import MemoryPanel
@@ -22,6 +23,7 @@ from nes6502.ui.debugger.panels.reels import ReelsPanel
 from nes6502.ui.debugger.panels.screen import ScreenPanel
 from nes6502.ui.debugger.panels.search import SearchPanel
 from nes6502.ui.debugger.panels.source import SourcePanel
+from nes6502.ui.debugger.panels.sprites import SpritesPanel
 from nes6502.ui.debugger.panels.video import VideoPanel, scroll_position
 from nes6502.ui.debugger.panels.watches import WatchesPanel, watch, watched
 from nes6502.ui.debugger.widgets import ACCENT, packed
@@ -37,6 +39,8 @@ PANELS = [
     SourcePanel,
     SearchPanel,
     FindPanel,
+    EventsPanel,
+    SpritesPanel,
 ]
 WIDGETS = ["text_unformatted", "button", "menu_item_simple", "begin_tab_item"]
 WHO = "Who wrote this byte?"
@@ -482,3 +486,30 @@ def test_names_that_start_alike_are_cut_to_what_tells_them_apart():
     assert [fitted_apart(name, 7, names) for name in names] == [
         *("..RAM_4", "..AM_1F", "Playe..", "..Timer", "..Fla..")
     ]
+
+
+def test_a_click_on_an_event_goes_to_its_moment(bench):
+    debugger = bench.open(EventsPanel, "roulette", (900, 560))
+    debugger.run_frames(2)
+    bench.draw()
+    event = next(each for each in debugger.events() if each.kind == "irq")
+    left, top, right, _ = bench.pictures[0]
+    zoom = (right - left) / 256
+    bench.click((left + (event.dot - 1) * zoom, top + (event.scanline + 0.5) * zoom))
+    assert debugger.cycles == event.moment and debugger.interrupt_due == "irq"
+
+
+def test_sprites_are_listed_and_a_ninth_on_a_line_is_marked(bench):
+    debugger = bench.open(SpritesPanel)
+    debugger.poke(0, [50, 1, 0x41, 7] * 9 + [0xFF] * 220, "oam")
+    bench.draw()
+    assert "9 of 64" in bench.text and "8    7   50   $01        1  mirrored" in bench.text
+    assert bench.text.count("a ninth") == 1
+
+
+def test_the_profile_of_a_run_leads_to_a_worst_frame(bench):
+    debugger = bench.open(ProfilePanel, size=(520, 900))
+    debugger.run_frames(20)
+    bench.click("Whole run")
+    bench.click("ProcessSlots")
+    assert debugger.frame == 8

@@ -322,3 +322,9 @@ def test_a_name_a_patch_a_test_and_the_choice_after_code_moves(open_window, tmp_
     window.until(lambda: "began at the saved state" in window["status"])
     window.quit()
     assert nes6502.load(source).symbols["Scratch"] == 0
+
+
+def test_it_opens_on_the_code_that_the_description_names_and_all_of_that_shows(open_window):
+    window = open_window()
+    window.expect(file="reel_routines.asm")
+    assert window["items"]["source text"][0][2] < 985  # where the panel's scroll bar is
