@@ -21,7 +21,9 @@ KINDS = {
     checker.UNWRITTEN_READ: "unwritten-read",
     checker.SPOILT_PAD_READ: "spoilt-pad-read",
     checker.LAG: "lag",
+    checker.NESTED_NMI: "nested-nmi",
 }
+_SEEN_AFTER = (checker.STACK_WRAP, checker.NESTED_NMI)
 
 
 class Note(NamedTuple):
@@ -65,7 +67,7 @@ class Checks:
         for index, entry in enumerate(self._notes.notes):
             if entry.count:
                 kind = index // checker.PLACES_A_KIND
-                yield KINDS[kind], _note(entry, is_after=kind == checker.STACK_WRAP)
+                yield KINDS[kind], _note(entry, is_after=kind in _SEEN_AFTER)
 
     def unlisted(self) -> dict[str, int]:
         """The times that came after a kind's list of instructions was full."""
@@ -89,6 +91,6 @@ class Checks:
 
 
 def _note(entry: Any, is_after: bool = False) -> Note:
-    """A move of the stack is seen once its instruction is over."""
+    """A move of the stack is seen once its instruction or interrupt is over."""
     pc = Address(entry.pc, entry.pc + entry.shift - PRG_START if entry.shift else None)
     return Note(entry.count, pc, entry.address, entry.frame, entry.cycle - is_after)

@@ -5,7 +5,7 @@ It lives in the core so that a checked run can still go directly and skip idle l
 
 from typing import TYPE_CHECKING, Any
 
-from nes6502.core import flags
+from nes6502.core import flags, kinds
 from nes6502.core.jit import inline, seldom
 from nes6502.core.ppu import beam, bits
 from nes6502.core.structs import array, struct
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from nes6502.core.record import Nes
 
 LATE_WRITE, LATE_DMA, STACK_WRAP, COLD_PORT, UNWRITTEN_READ, SPOILT_PAD_READ, LAG = range(7)
+NESTED_NMI = 7
 KIND_COUNT, PLACES_A_KIND = 8, 64
 WRAP_BYTES = 2  # every wrap passes one of the first two of the stack page
 WARM_UP = 29_658  # cycles
@@ -127,6 +128,18 @@ def see_stack_move(nes: "Nes", before: int) -> None:
             nes.flags[address] &= 0xFF ^ flags.BARRIER
         if 0x100 - slot > nes.checker.deepest.count:
             _stamp(nes, nes.checker.deepest, 0x100 - slot, address)
+
+
+@seldom
+def see_nmi(nes: "Nes", sp: int) -> None:
+    """`sp` is from before it. Wherever it comes, it counts as one finding."""
+    for count in range((0xFF + nes.checker.stack_starts_at_0 - sp) & 0xFF):
+        if nes.pushed_by[(sp + 1 + count) & 0xFF] == kinds.NMI:
+            nested = nes.checker.notes[NESTED_NMI * PLACES_A_KIND]
+            if not nested.count:
+                _stamp(nes, nested, 0, 0x100)
+            nested.count += 1
+            return
 
 
 @inline

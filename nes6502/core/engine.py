@@ -59,7 +59,7 @@ def _step(nes: Nes, reset: bool) -> None:
     job.instruction, job.instruction_shift = pc, shift_of(nes, pc)
     if job.log_steps and not reset:
         _log_step(nes, kinds.IRQ if interrupting else kinds.EXECUTE)
-    sp, opcode = nes.regs.sp & 0xFF, 0
+    sp, opcode, cause = nes.regs.sp & 0xFF, 0, 0
     if interrupting:
         nes.checker.idle_until = 0
         if reset or not cpu.can_interrupt_directly(nes):
@@ -82,6 +82,8 @@ def _step(nes: Nes, reset: bool) -> None:
         nes.checker.warm_at = nes.regs.cycles + checker.WARM_UP
     elif job.checking and nes.regs.sp != sp and not sets_sp:
         checker.see_stack_move(nes, sp)
+        if cause == kinds.NMI:
+            checker.see_nmi(nes, sp)
 
 
 @jit

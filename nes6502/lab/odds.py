@@ -55,7 +55,10 @@ def exact_odds(machine: Machine, report: Report = silent) -> Odds:
         stops[stop] = reader.collect(before)
         report(len(stops), positions**count)
     if not any(stops.values()):
-        doubt = "are reels.position and reels.payout right, and has the payout room to rise?"
+        doubt = (
+            "are reels.position, reels.payout and reels.payout_frames right,"
+            " and has the payout room to rise?"
+        )
         warnings.warn(f"no stop of {game_of(machine).name} pays: {doubt}", stacklevel=2)
     return Odds(stops)
 

@@ -11,7 +11,7 @@ from nes6502.console.checks import Note
 from nes6502.errors import JamError
 from nes6502.machine import Machine, console_of, describe, game_of
 from nes6502.machine.memory import locate
-from nes6502.program.checks import FAULTS, WARNINGS, CheckTable
+from nes6502.program.checks import FAULTS, OVERRUNS, WARNINGS, CheckTable
 from nes6502.program.source_map import SourceMap, SourcePlace
 from romkit.errors import Error
 from romkit.ports import PORT_NAMES
@@ -120,7 +120,7 @@ def _finding(machine: Machine, source: SourceMap, kind: str, note: Note) -> Find
     does = (FAULTS | WARNINGS)[kind].format(
         address=f"${note.address:04X}" + f" ({name})" * bool(name)
     )
-    doer = f"{'the code' if kind == 'lag' else text} at {describe(machine, note.pc)}"
+    doer = f"{'the code' if kind in OVERRUNS else text} at {describe(machine, note.pc)}"
     return Finding(
         kind,
         note.figure,

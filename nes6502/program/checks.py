@@ -20,7 +20,9 @@ WARNINGS = {
     "unwritten-read": "reads {address}, which was never written and may hold anything",
     "spoilt-pad-read": "loses a button to a sample's DMA, unless the game reads until two agree",
     "lag": "was still at work when a frame began, and that frame's pad was not read",
+    "nested-nmi": "was still in the NMI handler when the next NMI came",
 }
+OVERRUNS = ("lag", "nested-nmi")
 
 
 class CheckTable(Table, frozen=True):

@@ -2,7 +2,8 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
+from functools import partial
 from itertools import islice, product
 from os import PathLike
 from pathlib import Path
@@ -12,10 +13,11 @@ from nes6502.console import NEVER, Log, State, kinds, reasons
 from nes6502.console.pad import Buttons, button_mask
 from nes6502.console.processor import REGISTER_NAMES
 from nes6502.errors import JamError, TimeLimitError
-from nes6502.machine import Machine, describe, evaluate
+from nes6502.machine import Machine, describe, evaluate, game_of
 from nes6502.machine.memory import Key, addresses_between, checked, locate
 from nes6502.probes.checking import Checked, check
 from nes6502.probes.watching import Trap, Watch
+from nes6502.program.checks import OVERRUNS, CheckTable
 from nes6502.program.game import Game
 from nes6502.program.presses import changes, parse_presses
 from nes6502.testing.timing import time_calls
@@ -163,29 +165,37 @@ class Workbench(Machine):
             least, greatest, named(cycles.index(least)), named(cycles.index(greatest))
         )
 
-    def check(self, frames: int = 60, press: str = "") -> Checked:
+    def check(self, frames: int | None = None, press: str | None = None) -> Checked:
         """Runs on, with presses such as "A@8", and gives what `nes6502 check` would find."""
-        start, end = self.frame, self.frame + checked(frames, "frames", lowest=1)
-        held = {0: 0} | changes(parse_presses(press))
+        return check(self, partial(self._play, frames, press))
 
-        def run() -> None:
-            for (_, buttons), until in zip(held.items(), [*list(held)[1:], end], strict=True):
-                self.run_frames(min(start + until, end) - self.frame, buttons)
+    def assert_fits(
+        self, frames: int | None = None, press: str | None = None, slack: int = 0
+    ) -> None:
+        """Fails on a fault, an overrun frame, or fewer cycles than this left in a vertical blank.
 
-        return check(self, run)
-
-    def assert_fits(self, frames: int = 60, press: str = "", slack: int = 0) -> None:
-        """Fails on a fault, on lag, or with fewer cycles than this left in a vertical blank."""
+        It then goes back to the first of them, so that the failure's report opens there.
+        """
         __tracebackhide__ = True
-        found = self.check(frames, press)
-        lines = [
-            *map(str, found.faults),
-            *(str(each) for each in found.warnings if each.kind == "lag"),
-        ]
+        go_back, found = self._way_back(), self.check(frames, press)
+        failures = [*found.faults, *(each for each in found.warnings if each.kind in OVERRUNS)]
+        lines, cycles = list(map(str, failures)), [each.cycle for each in failures]
         if slack and found.slack and found.slack.figure < slack:
             lines.append(f"vertical blank has less than {slack} cycles to spare")
+            cycles.append(found.slack.cycle)
         if lines:
+            go_back()
+            with suppress(JamError), self._console.uncounted():
+                self._play(frames, press, stop_cycle=min(cycles))
             raise AssertionError("\n".join([*lines, *found.budget()]))
+
+    def _play(self, frames: int | None, press: str | None, stop_cycle: int = NEVER) -> None:
+        usual, start = game_of(self).description.check or CheckTable(), self.frame
+        end = start + checked(usual.frames if frames is None else frames, "frames", lowest=1)
+        held = {0: 0} | changes(parse_presses(usual.press if press is None else press))
+        for buttons, until in zip(held.values(), [*list(held)[1:], end], strict=True):
+            if self.cycles < stop_cycle and self.frame < (stop_frame := min(start + until, end)):
+                self._run(stop_cycle, stop_frame, buttons)
 
     def assert_screen(self, picture: str | PathLike[str]) -> None:
         """Compares the screen with a PNG, found from the test's folder. See `--nes-update`."""

@@ -33,6 +33,8 @@ class Symbols:
     doubtful: list[str] = field(default_factory=list)
     # Labels at switched addresses, from a format that has no banks.
     bankless: list[str] = field(default_factory=list)
+    # Source files that are not as they were in the build.
+    edited: list[str] = field(default_factory=list)
 
     @property
     def values(self) -> dict[str, int]:

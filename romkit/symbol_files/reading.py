@@ -28,6 +28,7 @@ _ENUMS = (
     "left out {}, since asm6f -m lists the labels of an enum as ROM;"
     " assemble with -n, whose .nl files have their addresses"
 )
+_EDITED = "{} changed since this build, so the lines that are shown may be the wrong ones"
 _NO_BANKS = "{} will mean whichever bank is switched in, since this kind of file has no banks"
 
 
@@ -111,6 +112,7 @@ def _merge(parts: list[tuple[ModuleType, Symbols]]) -> Symbols:
     placed = {label.name for label in merged.labels if label.offset not in merged.assumed_offsets}
     for format, symbols in parts:
         advice = "; link with --dbgfile" if format is vice else ""
+        _warn(symbols.files[0], symbols.edited, (), _EDITED)
         _warn(symbols.files[0], symbols.doubtful, merged.values, _ENUMS)
         _warn(symbols.files[0], () if has_scopes else symbols.bankless, placed, _NO_BANKS + advice)
     return merged

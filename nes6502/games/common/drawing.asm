@@ -42,12 +42,21 @@ PUT_OFFSET = PUT_OFFSET + 1
         endr
         endm
 
+; Data: tiles that are numbered one after another, such as a row of a picture.
+        macro tile_run first, amount
+PUT_OFFSET = 0
+        rept amount
+        db first + PUT_OFFSET
+PUT_OFFSET = PUT_OFFSET + 1
+        endr
+        endm
+
 ; Ends a frame's drawing. The PPU keeps the address for PPUDATA and the scroll position
 ; in the same register, so after any drawing the scroll has to be set again.
 FinishDrawing:
         lda ScrollLost
         beq @done
-        lda #NMI_ON
+        lda #NMI_ON | SPRITE_MODE
         sta PPUCTRL
         lda PictureMask
         sta PPUMASK
@@ -66,6 +75,16 @@ DrawPalettes:
         sta PPUDATA
         iny
         cpy #16
+        bne @next
+        rts
+
+; The same for all eight: the sprites' four come next, in both memories.
+DrawAllPalettes:
+        jsr DrawPalettes
+@next:  lda (Pointer),y
+        sta PPUDATA
+        iny
+        cpy #32
         bne @next
         rts
 

@@ -7,6 +7,8 @@
 SHOW_SPRITES    = %00010100     ; for PPUMASK, the leftmost 8 pixels included
 SPRITE_BEHIND   = %00100000     ; a sprite's style is these, plus its palette, 0-3
 SPRITE_MIRRORED = %01000000
+SPRITE_FLIPPED  = %10000000
+MOST_SPRITES    = 63
 OFF_SCREEN      = $FF           ; a sprite cannot be turned off, only put out of sight
 
 ; A sprite is four bytes.
@@ -28,6 +30,18 @@ SPRITE_LEFT     = Sprites + 3
         iny
         endm
 
+; Includes a row of tall sprites, which the PPU wants with each lower tile after its upper
+; one. They go in the tiles' second half, which an odd number chooses: the first is $ / 16 - 255.
+TALL_TILE = 0
+        macro tall_tiles file, amount
+TALL_TILE = 0
+        rept amount
+        incbin file, TALL_TILE * 16, 16
+        incbin file, (amount + TALL_TILE) * 16, 16
+TALL_TILE = TALL_TILE + 1
+        endr
+        endm
+
 ; Call once: cleared RAM would show 64 sprites in the top left corner.
 HideAllSprites:
         ldy #0
@@ -38,7 +52,7 @@ HideAllSprites:
         rts
 
 ; Hides what is left of the last frame's list, if that was longer.
-; In: Y = the end of this frame's list, which has 63 sprites at most.
+; In: Y = the end of this frame's list, which has MOST_SPRITES at most.
 EndSprites:
         ldx SpritesEnd
         sty SpritesEnd

@@ -1,9 +1,14 @@
 ; Power-on, and the heartbeat of 60 frames a second.
 ;
 ; The game provides Main. It is entered with RAM cleared and the picture off, draws its
-; screen, calls PictureOn, and from then on calls WaitFrame once a frame.
+; screen, calls PictureOn, and from then on calls WaitFrame once a frame. It may set
+; SPRITE_MODE to TALL_SPRITES.
 
 NMI_ON          = %10000000     ; for PPUCTRL
+TALL_SPRITES    = %00100000     ; each is two tiles, one above the other
+        ifndef SPRITE_MODE
+SPRITE_MODE     = 0
+        endif
 SHOW_BACKGROUND = %00001010     ; for PPUMASK, the leftmost 8 pixels included
 
 ; The 6502 starts here, at power-on and when the reset button is pressed.
@@ -51,7 +56,7 @@ PictureOn:
         sta PictureMask
         sta ScrollLost          ; not 0, so FinishDrawing has work to do
         bit PPUSTATUS           ; forget a blank that is under way: it may be nearly over
-        lda #NMI_ON
+        lda #NMI_ON | SPRITE_MODE
         sta PPUCTRL
         rts
 

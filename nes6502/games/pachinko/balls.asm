@@ -6,12 +6,17 @@
 ;
 ; A ball meets each row once. After a bounce it looks only at the row below, and gravity
 ; does the rest, so no ball can come to rest.
+;
+; The game provides StraightSeconds, which is not 0 while balls miss every pin, and Drain,
+; which removes ball X when it has come down to the line DRAIN.
 
 ROW_SPACING     = 16
 FIRST_ROW       = 52                            ; the y of the top pins' centres
 UPPER_POCKETS   = FIRST_ROW + 5 * ROW_SPACING   ; these two rows have no pins
 LOWER_POCKETS   = FIRST_ROW + 7 * ROW_SPACING
-DRAIN           = 174
+LAUNCH_Y        = 41
+SHOWER_LEFT     = 56
+SHOWER_WIDTH    = 144
 LEFT_WALL       = 51            ; as far as a ball's centre can go
 RIGHT_WALL      = 204
 REACH           = 5             ; a ball's radius plus a pin's
@@ -76,7 +81,7 @@ MoveBalls:
 @more:  dex
         bpl @ball
         rts
-@lost:  jsr RemoveBall
+@lost:  jsr Drain
         jmp @more
 
 ; Moves a ball sideways, and turns it round at a wall. In: X = the ball.
@@ -118,7 +123,7 @@ MeetRow:
         cmp #LOWER_POCKETS
         beq @pockets
         bcs @done               ; only the drain is left
-        ldy BarSeconds
+        ldy StraightSeconds
         bne PassRow
         ldy Scratch+2
         bmi PassRow             ; it went between two pins
@@ -201,4 +206,43 @@ TABLE = BallX
         sta TABLE,x
 TABLE = TABLE + MOST_BALLS
         endr
+        rts
+
+; The fever's shower. One ball every eight frames, as a line shows only eight sprites.
+RunShower:
+        lda ShowerLeft
+        beq @done
+        lda Clock
+        and #%00000111
+        bne @done
+        lda BallCount
+        cmp #MOST_BALLS
+        bcs @done
+        dec ShowerLeft
+        ldx #BOARD_STREAM
+        lda #SHOWER_WIDTH
+        jsr RandomBelow
+        clc
+        adc #SHOWER_LEFT
+        jmp AddBall
+@done:  rts
+
+; Puts a ball at the top of the board, at rest. In: A = its x. Out: X = the ball.
+AddBall:
+        ldx BallCount
+        inc BallCount
+        sta BallX,x
+        lda #LAUNCH_Y
+        sta BallY,x
+        lda #FIRST_ROW
+        sta BallRow,x
+        lda #0
+        sta BallXPart,x
+        sta BallYPart,x
+        sta BallFall,x
+        sta BallFallPart,x
+        sta BallDrift,x
+        ifdef GOLD_BALLS
+        sta BallGold,x
+        endif
         rts

@@ -1,54 +1,17 @@
 ; Pachinko: the whole cartridge, in the order in which it lies in the ROM.
 ;
-; To learn how the game works, read game.asm, then balls.asm, pockets.asm and spins.asm.
+; To learn how the game works, read game.asm and run.asm, then balls.asm, pockets.asm and spins.asm.
 
-; The symbols, as they are stored in ReelOrder.
-SEVEN           = $00
-CHIP            = $08
-CHERRY          = $10
-BAR             = $18
-BELL            = $20
-STAR            = $28
-ICON_COUNT      = 6
-
-ICON_SIZE          = 4
-REEL_ROW           = 24
-REEL_COLUMN        = 6
-REEL_SPACING       = 8
-REEL_FRAME_PALETTE = 3
-
-; Each kind of chance has its own stream. However many balls bounce, the reels and the
-; House get the same numbers from the same seed.
-BOARD_STREAM    = 0
-WAVE_STREAM     = 1
-REEL_STREAM     = 2
-PILOT_STREAM    = 3
+MOST_BALLS      = 42
 STREAM_COUNT    = 4
 
-        include "../common/hardware.asm"
-        include "../common/memory.asm"
-        include "memory.asm"
-        include "../common/startup.asm"
-        include "../common/pad.asm"
-        include "../common/drawing.asm"
-        include "../common/long_numbers.asm"
-        include "../common/random.asm"
-        include "../common/sound.asm"
-        include "../common/sprites.asm"
-        include "../common/video_queue.asm"
-        include "../common/reel_routines.asm"
-        include "../common/reel_windows.asm"
-        include "sounds.asm"
+        include "board.asm"
         include "game.asm"
         include "launcher.asm"
-        include "balls.asm"
-        include "pockets.asm"
-        include "spins.asm"
         include "house.asm"
         include "autopilot.asm"
-        include "display.asm"
         include "moving_parts.asm"
-        include "stamps.asm"
+        include "words.asm"
         include "screen.asm"
         include "../common/vectors.asm"
 

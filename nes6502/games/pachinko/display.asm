@@ -1,7 +1,11 @@
 ; Keeps the background in step with RAM. It works out how every part should look,
 ; and queues those that are not drawn so already.
+;
+; The game provides its Screen, the tables of its numbers, and its words: Messages, which end
+; with TIP_COUNT tips, and ChooseMessage, which gives one in A.
 
 NEWS_FRAMES     = 150
+TIP_FRAMES      = 180
 QUEUE_ENOUGH    = 100           ; the largest stamp still fits after this many bytes
 NUMBER_WIDTH    = 4
 
@@ -16,32 +20,12 @@ IconTiles:
 IconPalettes:
         db 0, 2, 0, 2, 1, 3, 3
 
-; The numbers beside the board: where their two bytes are, and where they go.
-NumberLows:
-        db Tray, Wave, WaveSeconds, HitsLeft, Best
-NumberHighs:
-        db Tray+1, Zero, Zero, Zero, Best+1
-NumberPlaces:
-        dw TILE_MAP + 32*5 + 1, TILE_MAP + 32*15 + 1, TILE_MAP + 32*19 + 1
-        dw TILE_MAP + 32*10 + 27, TILE_MAP + 32*26 + 1
-
 ; Draws the first screen. The picture must be off.
 DrawEverything:
         point_at Palettes
-        jsr DrawPalettes
-@sprite_colour:                 ; the sprites' palettes come next, in both memories
-        lda (Pointer),y
-        sta PPUDATA
-        iny
-        cpy #32
-        bne @sprite_colour
+        jsr DrawAllPalettes
         point_at Screen
         jsr DrawScreen
-        point_at TILE_MAP + 32 * 1 + 12
-        lda #LogoTile
-        ldx #8
-        ldy #2
-        jsr DrawPicture
         point_at TILE_MAP + 32 * 4 + 27
         lda #HouseTile
         ldx #4
@@ -78,6 +62,35 @@ Announce:
         sta News
         lda #NEWS_FRAMES
         sta NewsTimer
+        rts
+
+; The tips take turns. Call it once a frame.
+TurnTips:
+        inc TipTimer
+        lda TipTimer
+        cmp #TIP_FRAMES
+        bcc @done
+        lda #0
+        sta TipTimer
+        inc Tip
+        ldx Tip
+        cpx #TIP_COUNT
+        bcc @done
+        sta Tip
+@done:  rts
+
+; Out: A = the tip whose turn it is. The demo owns up between one and the next.
+ChooseTip:
+        lda Demo
+        beq @tip
+        lda TipTimer
+        cmp #TIP_FRAMES / 3
+        bcs @tip
+        lda #MESSAGE_DEMO
+        rts
+@tip:   lda Tip
+        clc
+        adc #MESSAGE_TIPS
         rts
 
 QueueChanges:
@@ -226,7 +239,11 @@ ChooseLooks:
         and #1
         sta ShieldLook
 
-        ldx EffectLooks+2       ; stars add 1 to a pocket's look, and being open adds 2
+        lda WideSeconds         ; being wide adds 1 to a pocket's look, and being open adds 2
+        cmp #1
+        lda #0
+        rol a
+        tax
         stx PocketLooks+START_POCKET
         stx PocketLooks+LEFT_SIDE
         stx PocketLooks+RIGHT_SIDE
@@ -257,33 +274,7 @@ ChooseLooks:
         sta SignLook
         jsr ChooseHeap
         jsr ChooseNeon
-        ; falls through
-
-ChooseMessage:
-        lda News
-        ldx NewsTimer
-        bne @chosen
-        lda #MESSAGE_DEMO
-        ldx Demo
-        bne @chosen
-        lda #MESSAGE_NONE
-        ldx Phase
-        cpx #PHASE_WAVE
-        bne @chosen
-        lda #MESSAGE_FEVER
-        ldx FeverSeconds
-        bne @chosen
-        lda #MESSAGE_WARNING
-        ldx Warning
-        bne @chosen
-        lda #MESSAGE_SPILT
-        ldx Spill
-        bne @chosen
-        lda #MESSAGE_TIME_UP
-        ldx WaveSeconds
-        beq @chosen
-        lda #MESSAGE_NONE
-@chosen:
+        jsr ChooseMessage
         sta MessageLook
         rts
 

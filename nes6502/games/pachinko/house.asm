@@ -1,8 +1,6 @@
 ; The House, which hits the tray more often with each wave.
 
-SPILT_BALLS     = 12
 WARNING_FRAMES  = 45
-SPILL_FRAMES    = 32
 
 HitsInWave:
         db 1, 3, 8, 13, 17, 19
@@ -11,8 +9,8 @@ RunHouse:
         lda Warning
         beq @plan
         dec Warning
-        beq Hit
-        rts
+        bne @done
+        jmp Hit
 
         ; As each second but the first begins, the chance of a hit in it is the hits
         ; left over the seconds left. That fits in every hit, at times nobody can tell.
@@ -30,20 +28,3 @@ RunHouse:
         lda #SOUND_WARNING
         jmp AskPolitely
 @done:  rts
-
-Hit:
-        lda Shield
-        bne @stopped
-        lda #SPILT_BALLS
-        jsr TakeFromTray
-        lda #SPILL_FRAMES
-        sta Spill
-        lda #SOUND_HIT
-        jmp AskPolitely
-@stopped:
-        lda #0
-        sta Shield
-        lda #SOUND_BELL
-        sta SoundEffect
-        lda #MESSAGE_SAVED
-        jmp Announce

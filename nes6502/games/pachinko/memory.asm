@@ -1,13 +1,12 @@
 ; The game's RAM. The rules change these bytes and never draw, so a poke shows just as
-; real play does.
+; real play does. The game provides MOST_BALLS.
 
-MOST_BALLS      = 42
 POCKET_COUNT    = 6
 TIMER_COUNT     = 5
 
         enum $40
 RunStart:                       ; a new run clears from here to RunEnd
-Phase:          dsb 1           ; one of the PHASE_ values in game.asm
+Phase:          dsb 1           ; one of the PHASE_ values in run.asm
 PhaseAge:       dsb 1           ; how long it has lasted, in fifteenths of a second
 Tray:           dsb 2           ; balls: the only currency
 Score:          dsb 2           ; 0 until the player cashes out
@@ -79,6 +78,9 @@ LooksDrawn:     dsb STAMP_COUNT
 NUMBER_COUNT    = 5
 LowDrawn:       dsb NUMBER_COUNT
 HighDrawn:      dsb NUMBER_COUNT
+Tip:            dsb 1           ; the tip whose turn it is
+TipTimer:       dsb 1
+BOARD_RAM_END   = $
         ende
 
         enum $0200
@@ -95,6 +97,9 @@ BallFallPart:   dsb MOST_BALLS
 BallDrift:      dsb MOST_BALLS  ; 256ths of a pixel a frame, sideways
 BallSide:       dsb MOST_BALLS  ; which way: bit 7 is set for left
 BallRow:        dsb MOST_BALLS  ; the y of the next row that it will meet
+        ifdef GOLD_BALLS
+BallGold:       dsb MOST_BALLS  ; 1 if it pays triple
+        endif
 BALL_TABLES     = ($ - BallX) / MOST_BALLS
         ende
 

@@ -1,5 +1,8 @@
 ; The six pockets: two tulips and the start pocket above, and below them two side
 ; pockets and the gold one, which has a lid on except in a fever.
+;
+; The game provides WideSeconds, which is not 0 while mouths are wider, and PayPocket, which
+; is given A = what pocket Y pays for ball X, and keeps X and Y.
 
 LEFT_TULIP      = 0
 START_POCKET    = 1
@@ -84,7 +87,7 @@ MouthOf:
 @stars: clc
         adc PocketMouths,y
         sta Scratch
-        lda StarSeconds
+        lda WideSeconds
         beq @sum
         lda #STAR_WIDENING
 @sum:   adc Scratch
@@ -93,7 +96,7 @@ MouthOf:
 ; In: X = the ball, Y = the pocket that has it. Keeps X.
 Catch:
         lda PocketPays,y
-        jsr AddToTray
+        jsr PayPocket
         lda #GLOW_FRAMES
         sta PocketGlow,y
         lda PocketSounds,y

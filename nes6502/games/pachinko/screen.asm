@@ -4,23 +4,25 @@
 ;   a-h  a neon frame    k-l  lamps    o-p  balls in the tray
 ;   i-j  a pin           m-n  bulbs    q    trellis
 ;
-; The pins here are only a picture: balls.asm finds them by arithmetic. Under the screen
-; is its colour map, a palette number for each 2 x 2 tiles.
+; The pins here are only a picture: balls.asm finds them by arithmetic.
 
-Palettes:
-        db $0F, $16, $2A, $30   ; red and green: tulips, sevens, cherries
-        db $0F, $17, $27, $30   ; bronze and gold: pins, bells
-        db $0F, $12, $21, $30   ; blues: pockets, chips, bars
-        db $0F, $04, $24, $30   ; purple and pink: the cabinet, the House, stars
-        db $0F, $00, $10, $30   ; sprites: silver
-        db $0F, $06, $16, $36   ; ruby
-        db $0F, $17, $28, $38   ; gold
-        db $0F, $0F, $0F, $0F
+; The numbers beside the board: where their two bytes are, and where they go.
+NumberLows:
+        db Tray, Wave, WaveSeconds, HitsLeft, Best
+NumberHighs:
+        db Tray+1, Zero, Zero, Zero, Best+1
+NumberPlaces:
+        dw TILE_MAP + 32*5 + 1, TILE_MAP + 32*15 + 1, TILE_MAP + 32*19 + 1
+        dw TILE_MAP + 32*10 + 27, TILE_MAP + 32*26 + 1
 
 Screen:
         db "qqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqq"
-        db "qqqqqmnmnmn          nmnmnmqqqqq"
-        db "qqqqqnmnmnm          mnmnmnqqqqq"
+        db "qqqqqmnmnmn "
+        tile_run LogoTile, 8
+        db " nmnmnmqqqqq"
+        db "qqqqqnmnmnm "
+        tile_run LogoTile + 8, 8
+        db " mnmnmnqqqqq"
         db "     abbbbbbbbbbbbbbbbbbbbc     "
         db " TRAYd                    e     "
         db "     d                    e     "
@@ -48,19 +50,4 @@ Screen:
         db "     d    emnd    emnd    e     "
         db "     fggggh  fggggh  fggggh     "
         db "qqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqq"
-
-        db "3333333333333333"
-        db "3333333333333333"
-        db "3331111111111333"
-        db "3331111111111333"
-        db "3331111111111333"
-        db "3331111111111333"
-        db "3331111111111333"
-        db "3331111111111333"
-        db "3331001221001333"
-        db "3331111111111333"
-        db "3332211111122333"
-        db "3333333333333333"
-        db "3333333333333333"
-        db "3333333333333333"
-        db "3333333333333333"
+        include "colours.asm"

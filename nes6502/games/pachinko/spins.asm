@@ -84,14 +84,14 @@ RunSpins:
         sta SpinStep
 @done:  rts
 
-; Banked spins wait for a fever to end. When time is up they wait for the next wave,
-; unless they are a dry tray's last hope.
+; Banked spins wait for a fever to end. Once the game's byte WaveGoesOn is 0 they wait for
+; the next wave, unless they are a dry tray's last hope.
 ConsiderSpin:
         lda Banked
         beq @done
         lda FeverSeconds
         bne @done
-        lda WaveSeconds
+        lda WaveGoesOn
         bne @spin
         lda Tray
         ora Tray+1

@@ -1,5 +1,6 @@
 ; The parts of the screen that change. A stamp is a rectangle with several pictures, and
-; its byte in Looks says which one shows.
+; its byte in Looks says which one shows. The game provides Messages, their place and size,
+; Signs, and the four lights of the prizes.
 
         macro stamp target, width, height, pictures
         dw target
@@ -27,7 +28,7 @@ Stamps:                         ; in the order of Looks
         tile_stamp 27,  5,  4, 1, Eyes
         tile_stamp  1,  7,  4, 5, Heaps
         stamp PALETTES + 13,   2, 1, Neons
-        tile_stamp  6, 22, 20, 1, Messages
+        tile_stamp 16 - MESSAGE_WIDTH / 2, MESSAGE_ROW, MESSAGE_WIDTH, MESSAGE_HEIGHT, Messages
         tile_stamp  8,  7, 16, 7, Signs
 
 ; A pocket is a mouth of two tiles or four, on a base of two.
@@ -56,14 +57,6 @@ GoldPockets:
         wide_pocket 18, 6
         wide_pocket 22, 6
 
-CherryLights:
-        db "nnnn", "TRIO"
-BarLights:
-        db "nnnn", "DROP"
-StarLights:
-        db "nnnn", "WIDE"
-BellLights:
-        db "nnnn", "SAFE"
 Lamps:  db "kkkk", "lkkk", "llkk", "lllk", "llll"
 Eyes:   db HouseTile+4, HouseTile+5, HouseTile+6, HouseTile+7
         db AngryTile, AngryTile+1, AngryTile+2, AngryTile+3
@@ -89,72 +82,3 @@ NEON_USUAL      = 0
 NEON_RED        = 1
 NEON_FEVER      = 2
 Neons:  db $04, $24,  $06, $16,  $17, $27,  $0A, $2A,  $0C, $2C,  $14, $34
-
-MESSAGE_NONE    = 0
-MESSAGE_DEMO    = 1
-MESSAGE_WARNING = 2
-MESSAGE_SPILT   = 3
-MESSAGE_SAVED   = 4
-MESSAGE_TIME_UP = 5
-MESSAGE_CLEARED = 6
-MESSAGE_REACH   = 7
-MESSAGE_PRIZES  = 8             ; one for each symbol
-MESSAGE_FEVER   = MESSAGE_PRIZES
-Messages:
-        db "nnnnnnnnnnnnnnnnnnnn"
-        db "DEMO: PRESS A BUTTON"
-        db " THE HOUSE WINDS UP "
-        db " THE HOUSE TAKES ", '0' + SPILT_BALLS / 10, '0' + SPILT_BALLS % 10, " "
-        db " SAVED BY THE BELL! "
-        db "     TIME IS UP     "
-        db "  THE BONUS IS PAID "
-        db "   ONE MORE . . .   "
-        db " FEVER! FREE BALLS! "
-        db "    CHIPS PAY ", '0' + CHIPS_PAY / 10, '0' + CHIPS_PAY % 10, "    "
-        db "THREE BALLS FOR ONE!"
-        db "BALLS FALL STRAIGHT!"
-        db "NEXT HIT IS STOPPED!"
-        db "THE POCKETS GO WIDE!"
-
-; The sign over the pins, for each phase.
-SIGN_BONUS      = TILE_MAP + 32 * 9 + 18
-SIGN_TRAY       = TILE_MAP + 32 * 11 + 18
-Signs:  db "abbbbbbbbbbbbbbc"
-        db "d              e"
-        db "d A: DROP BALL e"
-        db "d              e"
-        db "d TIME IT WELL e"
-        db "d              e"
-        db "fggggggggggggggh"
-
-        db "                "
-        db "jijijijijijijiji"
-        db "                "
-        db "ijijijijijijijij"
-        db "                "
-        db "jijijijijijijiji"
-        db "                "
-
-        db "abbbbbbbbbbbbbbc"
-        db "d              e"
-        db "d A RIDE       e"
-        db "d              e"
-        db "d B CASH       e"
-        db "d              e"
-        db "fggggggggggggggh"
-
-        db "abbbbbbbbbbbbbbc"
-        db "d              e"
-        db "d  CASHED OUT  e"
-        db "d              e"
-        db "d  SCORE       e"
-        db "d              e"
-        db "fggg START ggggh"
-
-        db "abbbbbbbbbbbbbbc"
-        db "d              e"
-        db "d    BUST!     e"
-        db "d              e"
-        db "d  SCORE     0 e"
-        db "d              e"
-        db "fggg START ggggh"

@@ -55,4 +55,37 @@ CharmsLine:
         fill_byte #CHARM_POINTS
         fill_byte #STANDARD_CAP
         rts
-@text:  db "+# A CHARM, UP TO ##%     "
+@text:  db "EACH CHARM +#%, UP TO ##% "
+
+; An arrow under the charm that A would take.
+CharmCursorLine:
+        form BlankForm
+        lda Phase
+        cmp #PHASE_CHARM
+        bne @done
+        lda Choice
+        asl a
+        asl a
+        asl a
+        adc #REEL_COLUMN + 1 - LINE_COLUMN
+        bne PutCursor           ; always taken
+@done:  rts
+
+RackCursorLine:
+        form BlankForm
+        lda Machine
+        asl a
+        asl a
+        ; falls through
+
+; In: A = how far along Line.
+PutCursor:
+        tax
+        lda #'`'
+        sta Line,x
+        lda #'}'
+        sta Line+1,x
+        rts
+
+BlankForm:
+        dsb LINE_WIDTH, SPACE

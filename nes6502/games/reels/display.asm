@@ -1,41 +1,14 @@
 ; Keeps the screen in step with RAM. PreparePicture does the thinking while the picture
-; is being painted, so that UpdatePicture has only to copy in vertical blank.
+; is being painted, so that ShowScreen has only to copy in vertical blank.
+;
+; The game provides Palettes; for each screen its entry in Screens, and its part of Lines
+; between LinesStarts and LinesEnds; and for the rack TitleLetters and their TITLE_LENGTH.
 
 SCREEN_RACK     = 1             ; 0 is no screen yet
 SCREEN_MACHINE  = 2
 
 RACK_ROW        = 8
 TITLE_ROW       = 2
-
-; Each screen's lines, an even number of them.
-Lines:
-        line 13, RackCursorLine
-        line 14, NameLine
-        line 16, MottoLine
-        line 18, PaceLine
-        line 20, WeightsLine
-        line 22, TrickLine
-        line 24, BestLine
-        line 26, CharmsLine
-MACHINE_LINES = $ - Lines
-        line 16, MessageLine
-        line 15, CharmCursorLine
-        line 19, MetersTopLine
-        line 20, MetersBottomLine
-        line 18, LabelsLine
-        line 3, RoundLine
-        line 1, NameLine
-        line 22, PaceLine
-        line 24, WeightsLine
-        line 26, TrickLine
-        line 28, HeldLine
-        line 16, MessageLine
-ALL_LINES = $ - Lines
-
-LinesStarts:
-        db 0, MACHINE_LINES
-LinesEnds:
-        db MACHINE_LINES, ALL_LINES
 
 PreparePicture:
         jsr FollowSettings      ; the cursor may have moved to another machine
@@ -62,12 +35,8 @@ ChooseColours:
         sty ColoursWanted
         rts
 
-UpdatePicture:
-        ldx #SCREEN_RACK
-        lda Phase
-        beq @wanted
-        inx
-@wanted:
+; Does vertical blank's drawing. In: X = the screen that is wanted.
+ShowScreen:
         cpx ScreenShown
         beq @draw
         jsr ChangeScreen
@@ -77,14 +46,17 @@ UpdatePicture:
         beq @coloured
         jsr DrawColours
 @coloured:
-        lda Phase
-        bne @machine
+        lda ScreenShown
+        cmp #SCREEN_MACHINE
+        beq @machine
+        bcs @finish
         jsr LightCabinet
+@finish:
         jmp FinishDrawing
 @machine:
         jsr UpdateDrums
         jsr FinishDrawing
-        lda Result              ; a jam shakes the whole screen, less and less
+        lda Result              ; a jam shakes the machine, less and less
         cmp #RESULT_JAM
         bne @done
         lda ResultTimer
@@ -138,11 +110,14 @@ ChangeScreen:
         sta DrumStale
         sta DrumStale+1
         sta DrumStale+2
-        point_at MachineScreen
-        lda Phase
-        bne @fill
-        point_at RackScreen
-@fill:  jsr DrawScreen
+        lda ScreenShown
+        asl a
+        tax
+        lda Screens-2,x
+        sta Pointer
+        lda Screens-1,x
+        sta Pointer+1
+        jsr DrawScreen
         jsr WaitFrame
         lda ScreenShown
         cmp #SCREEN_RACK
@@ -157,12 +132,12 @@ ChangeScreen:
 
 ; The title's letters and the cabinets are pictures four tiles wide.
 DrawRack:
-        ldx #5 - 1
+        ldx #TITLE_LENGTH - 1
 @letter:
         lda #>(TILE_MAP + 32 * TITLE_ROW)
         sta Pointer+1
-        lda @letters,x
-        ldy #<(TILE_MAP + 32 * TITLE_ROW + 6)
+        lda TitleLetters,x
+        ldy #<(TILE_MAP + 32 * TITLE_ROW + 16 - 2 * TITLE_LENGTH)
         sty Pointer
         ldy #3
         jsr @picture
@@ -191,5 +166,3 @@ DrawRack:
         ldx Scratch+2
         dex
         rts
-@letters:                       ; title.tiles has each once: R E L S
-        db TitleTile, TitleTile + 12, TitleTile + 12, TitleTile + 24, TitleTile + 36

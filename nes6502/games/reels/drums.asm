@@ -1,5 +1,6 @@
 ; The reels as drums that roll. A drum shows eight rows of tiles: the window that
-; ../common/reel_windows.asm knows, with half an icon above it and half below.
+; ../common/reel_windows.asm knows, with half an icon above it and half below. Those halves
+; are drawn only if the game defines TALL_DRUMS.
 ;
 ; An icon is four rows tall and ProcessSlots gives it four frames, so moving the drum by
 ; a row for each step of SlotCounter makes it roll evenly.
@@ -126,10 +127,12 @@ DrawDrum:
         sta DrumStale,x
         ldy StripStarts,x
         clc
+        ifdef TALL_DRUMS
         drum_row 0
         drum_row 1
         drum_row 6
         drum_row 7
+        endif
         ldx Scratch
         lda DrumLit,x
         beq @rolling

@@ -26,7 +26,7 @@ CardTenths:     dsb 1           ; what the card says
 CardJam:        dsb 2
 CardWeights:    dsb 6
 
-Phase:          dsb 1           ; one of the PHASE_ values in game.asm
+Phase:          dsb 1           ; one of the PHASE_ values in round.asm
 Frames:         dsb 1           ; counts up, for things that blink
 TenthTimer:     dsb 1           ; frames left of this tenth of a second
 RoundTimer:     dsb 2           ; tenths of a second left in the round
@@ -66,6 +66,9 @@ Blank:          dsb 1           ; how far along Line the blanks have been filled
 DrumStale:      dsb 3           ; not 0 if the drum must be drawn again
 DrumLit:        dsb 3           ; not 0 if it stands still, in its own colours
 DrumTiles:      dsb 3 * DRUM_ROWS       ; the first tile of each row of each drum
+Tip:            dsb 1           ; the line of the glossary whose turn it is
+TipTimer:       dsb 1
+MACHINE_RAM_END = $
         ende
 
         enum $0200

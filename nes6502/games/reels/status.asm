@@ -47,36 +47,6 @@ MessageLine:
         fill_byte Prize
         rts
 
-; An arrow under the charm that A would take.
-CharmCursorLine:
-        form Messages
-        lda Phase
-        cmp #PHASE_CHARM
-        bne @done
-        lda Choice
-        asl a
-        asl a
-        asl a
-        adc #REEL_COLUMN + 1 - LINE_COLUMN
-        bne PutCursor           ; always taken
-@done:  rts
-
-RackCursorLine:
-        form Messages
-        lda Machine
-        asl a
-        asl a
-        ; falls through
-
-; In: A = how far along Line.
-PutCursor:
-        tax
-        lda #'`'
-        sta Line,x
-        lda #'}'
-        sta Line+1,x
-        rts
-
 RoundLine:
         form @text
         fill_byte Round
@@ -97,9 +67,8 @@ FillBest:
 
 HeldLine:
         form @text
-        fill_byte #CHARM_POINTS
         jmp FillCharms
-@text:  db "CHARM +#  u###  v###  w###"
+@text:  db "CHARMS    u###  v###  w###"
 
 FillCharms:
         fill_byte Charms

@@ -13,6 +13,7 @@ OWN_BOARD = 1                   ; it has its own header and its own Irq
         base $E000
 
         include "../common/hardware.asm"
+        include "../common/mmc3.asm"
         include "../common/memory.asm"
 
 ROWS            = 3

@@ -3,16 +3,6 @@
 ; The MMC3 counts lines and interrupts before each band. The handler then changes the scroll, and
 ; the bank of tiles too, since the three pictures need more than the PPU can hold at once.
 
-        enum $8000
-BANK_SELECT:    dsb 1
-BANK_DATA:      dsb 1
-        ende
-MIRRORING       = $A000
-IRQ_LATCH       = $C000         ; the lines to count, from the next time that it runs out
-IRQ_RELOAD      = $C001
-IRQ_OFF         = $E000         ; also acknowledges one
-IRQ_ON          = $E001
-
 ; The MMC3 sees a line go by only if sprites and background use different halves of the tiles.
 CONTROL         = NMI_ON | %00001000
 ROWS_TOP        = 48

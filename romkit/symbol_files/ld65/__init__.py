@@ -6,7 +6,7 @@ from pathlib import Path
 from romkit.ines import Rom
 from romkit.symbol_files.banks import ROM_START, offset_of
 from romkit.symbol_files.ld65.compiled import c_files
-from romkit.symbol_files.ld65.lines import source_lines
+from romkit.symbol_files.ld65.lines import edited_sources, source_lines
 from romkit.symbol_files.ld65.records import Record, Tables, parse
 from romkit.symbol_files.ld65.segments import Segment, place_segments
 from romkit.symbol_files.model import MAX_NAME, MAX_NESTING, Label, LineError, Symbols
@@ -20,6 +20,7 @@ def read(text: str, path: Path, rom: Rom | None) -> Symbols:
     tables = parse(text)
     segments = place_segments(tables, rom)
     symbols = Symbols(lines=source_lines(tables, segments, path.parent, rom) if rom else [])
+    symbols.edited = edited_sources(tables, path.parent) if symbols.lines else []
     has_c = bool(c_files(tables))
     imported = {symbol.number("exp") for symbol in tables["sym"].values() if "exp" in symbol}
     # Where modules use the same name, the one that others import keeps it.

@@ -79,11 +79,26 @@ def source_lines(
     return lines
 
 
-def _spans(tables: Tables, segments: Mapping[int, Segment], folder: Path) -> list[_Span]:
-    """In order of place, and each before those that it holds."""
+def edited_sources(tables: Tables, folder: Path) -> list[str]:
+    """By their size, with either kind of line ending. A copy's date says nothing."""
+    edited = []
+    for id, source in _sources(tables, folder).items():
+        if source and (size := tables["file"][id].number("size", 0)):
+            growth = source.path.stat().st_size - size
+            edited += [source.path.name] * (abs(growth) not in (0, len(source.lines) - 1))
+    return edited
+
+
+def _sources(tables: Tables, folder: Path) -> dict[int, _Source | None]:
     sources = {id: _find_source(file.text("name"), folder) for id, file in tables["file"].items()}
     if any(map(sources.get, c_files(tables))):  # without the C, its assembly is better than nothing
         sources |= dict.fromkeys(unwritten_files(tables))
+    return sources
+
+
+def _spans(tables: Tables, segments: Mapping[int, Segment], folder: Path) -> list[_Span]:
+    """In order of place, and each before those that it holds."""
+    sources = _sources(tables, folder)
     spans: list[tuple[tuple[int, ...], _Span]] = []
     for line in tables["line"].values():
         kind = line.number("type", 0)

@@ -45,7 +45,7 @@ def test_waves_last_twenty_seconds_with_more_hits_and_a_bigger_bonus(nes):
         assert trays[0] - trays[-2] == 12 * announced
         hits.append(announced)
         bonuses.append(trays[-1] - trays[-2])
-        nes.run_frames(45)
+        nes.run_frames(124)
         nes.run_frames(1, hold="A")
     assert hits == [1, 3, 8, 13, 17, 19]
     assert bonuses == [10, 20, 25, 30, 40, 50]
@@ -169,3 +169,21 @@ def test_each_skill_has_a_best_wave_inside_the_range_and_later_for_better_player
             assert gain.mean > gain.margin
         best.append(scores.index(peak) + 1)
     assert best == [2, 3, 4]
+
+
+def test_keeping_the_beat_does_not_dismiss_the_offer_before_it_can_be_read(nes):
+    begin(nes)
+    nes.mem["WaveSeconds"], start = 0, nes.frame
+    while nes.mem["Wave"] == 1:
+        nes.press("A")
+    assert nes.frame - start == pytest.approx(120, abs=5)
+
+
+def test_the_screen_explains_hits_and_every_prize(nes):
+    nes.skip("ConsiderDemo")
+    said = set()
+    for _ in range(12):
+        nes.run_frames(180)
+        said.add(nes.mem.read(f"Messages+{20 * nes.mem['MessageLook']}", 20).decode().strip())
+    assert {"HITS: ATTACKS TO GO", "A HIT COSTS 12 BALLS"} <= said
+    assert sum(line.startswith("3 ") for line in said) == 6

@@ -193,3 +193,19 @@ def test_numbers_of_two_bytes(nes):
     for number in [*range(0, 65536, 97), 9, 10, 99, 100, 999, 1000, 9999, 10_000, 65535]:
         nes.call("SpellWord", a=number % 256, x=number // 256)
         assert nes.mem.read("Digits", 5).decode() == f"{number:5}"
+
+
+def test_the_glossary_explains_the_cards_words_and_the_prizes(nes):
+    said = set()
+    for _ in range(60):
+        nes.run_frames(100)
+        said.add(text(nes, "GlossaryLine"))
+        nes.write_word("RoundTimer", 600)
+    assert said >= {
+        "A JAM: THE SPIN IS WASTED",
+        "A NOTCH: ONE PRIZE BETTER",
+        "CHARM: +4% FOR ITS SYMBOL",
+        "ALL DIFFERENT SCORE 1",
+        "TWO ALIKE SCORE 4",
+        "THREE ALIKE SCORE 10",
+    }

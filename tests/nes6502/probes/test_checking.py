@@ -47,12 +47,13 @@ Frame:  lda $10
         lda $4016
         jmp Frame
 Nmi:    inc $10
+        {nmi}
         rti
 pad $FFFA
 dw Nmi, Reset, Reset
 dsb $2000
 """
-USUAL = {"flags": 0, "cold": "", "setup": "", "mask": "$18", "work": ""}
+USUAL = {"flags": 0, "cold": "", "setup": "", "mask": "$18", "work": "", "nmi": ""}
 DMA = "lda #$C0\nsta $4014"
 SAMPLE = "lda #$4F\nsta $4010\nlda #{}\nsta $4015"
 PADS = "ldx #200\n- lda $4016\ndex\nbne -"
@@ -85,6 +86,7 @@ TWINS = [
         {"work": "lda $4016\ndelay 29900\njmp Frame"},
         {"work": "lda $4016\ndelay 29400\njmp Frame"},
     ),
+    ("nested-nmi", {"nmi": "lda $4016\ndelay 29900"}, {"nmi": "lda $4016\ndelay 29400"}),
 ]
 
 
@@ -195,3 +197,21 @@ def test_the_helper_of_pytest(pytester, monkeypatch):
     result = pytester.runpytest_inprocess()
     result.assert_outcomes(passed=1, failed=3)
     result.stdout.fnmatch_lines(["*late.asm:*: late-video-write: sta $2007 at*"])
+
+
+def test_the_helper_takes_the_usual_presses_and_stops_at_the_fault(pytester, monkeypatch):
+    monkeypatch.setattr("_pytest.pytester.SysModulesSnapshot.restore", lambda _: None)
+    on_a = "lda #1\nsta $4016\nlsr a\nsta $4016\nlda $4016\nlsr a\nbcc Frame\ndelay 5000\nsta $2007"
+    pytester.makefile(".asm", a=GAME.format(**USUAL | {"work": on_a}))
+    pytester.makefile(".toml", a='format = 1\nsource = "a.asm"\n[check]\npress = "A@50"')
+    pytester.makepyfile(
+        test_usual_presses="""
+        import pytest
+        pytestmark = pytest.mark.nes("a.toml")
+        def test_pressed(nes): nes.assert_fits()
+        def test_not(nes): nes.assert_fits(press="")
+        """
+    )
+    result = pytester.runpytest_inprocess()
+    result.assert_outcomes(passed=1, failed=1)
+    result.stdout.fnmatch_lines(["a, frame 50, cycle*"])

@@ -131,3 +131,13 @@ def test_coverage_of_a_ca65_program(pytester):
     pytester.runpytest_subprocess("--nes-cov").assert_outcomes(passed=1)
     report = (pytester.path / "nes-coverage.info").read_text().split()
     assert {"DA:34,1", "DA:44,0"} <= set(report)
+
+
+def test_a_source_that_has_changed_since_the_build_gets_a_warning(tmp_path, recwarn):
+    rom, source = build(tmp_path), tmp_path / "score.s"
+    source.write_bytes(source.read_bytes().replace(b"\n", b"\r\n"))
+    nes6502.load(rom)
+    assert not recwarn
+    source.write_bytes(b"; one more line\r\n" + source.read_bytes())
+    with pytest.warns(SymbolFileWarning, match="score.s changed since this build"):
+        nes6502.load(rom)

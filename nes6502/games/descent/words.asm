@@ -1,0 +1,152 @@
+; What the screen says, and when. Messages take the place of the name over the board.
+
+MESSAGE_ROW     = 1
+MESSAGE_WIDTH   = 24
+MESSAGE_HEIGHT  = 2
+MESSAGE_SIZE    = MESSAGE_WIDTH * MESSAGE_HEIGHT
+TUTORED_WAVES   = 2             ; tips stop after these
+
+SPILT_TENS      = '0' + SPILT_BALLS / 10
+SPILT_ONES      = '0' + SPILT_BALLS % 10
+CHIPS_TENS      = '0' + CHIPS_PAY / 10
+CHIPS_ONES      = '0' + CHIPS_PAY % 10
+
+Messages:
+MESSAGE_NONE = 0
+        db "mnmnmnm "
+        tile_run LogoTile, 8
+        db " mnmnmnm"
+        db "nmnmnmn "
+        tile_run LogoTile + 8, 8
+        db " nmnmnmn"
+MESSAGE_DEMO = ($ - Messages) / MESSAGE_SIZE
+        db "     THIS IS A DEMO     "
+        db "    PRESS ANY BUTTON    "
+MESSAGE_WARNING = ($ - Messages) / MESSAGE_SIZE
+        db "   THE HOUSE IS NEAR!   "
+        db " AT THE RAIL, YOU BUST  "
+MESSAGE_SPILT = ($ - Messages) / MESSAGE_SIZE
+        db "   YOU WERE HIT: THAT   "
+        db "    SPILLS ", SPILT_TENS, SPILT_ONES, " BALLS     "
+MESSAGE_SAVED = ($ - Messages) / MESSAGE_SIZE
+        db "   SAVED BY THE BELL!   "
+        db " THE SHIELD IS USED UP  "
+MESSAGE_CLEARED = ($ - Messages) / MESSAGE_SIZE
+        db "  THE WAVE IS CLEARED   "
+        db " AND ITS BONUS IS PAID  "
+MESSAGE_REACH = ($ - Messages) / MESSAGE_SIZE
+        db "      TWO ALIKE...      "
+        db " ONE MORE WINS A PRIZE  "
+MESSAGE_PRIZES = ($ - Messages) / MESSAGE_SIZE
+        db "  FEVER! HOLD A: SHOTS  "
+        db "   ARE FREE AND RAPID   "
+        db "    THREE CHIPS PAY     "
+        db "        ", CHIPS_TENS, CHIPS_ONES, " BALLS        "
+        db "CHERRIES: A FAN OF THREE"
+        db "   SHOTS FOR ONE BALL   "
+        db " BARS: SHOTS GO THROUGH "
+        db "     A WHOLE COLUMN     "
+        db "  BELLS: YOU ARE SAFE   "
+        db "   FROM THE NEXT HIT    "
+        db "    STARS: YOUR CUP     "
+        db "    IS TWICE AS WIDE    "
+MESSAGE_OFFER = ($ - Messages) / MESSAGE_SIZE
+        db "RIDE: A HARDER WAVE THAT"
+        db "PAYS MORE. BUST SCORES 0"
+        db "CASH: STOP NOW, AND THE "
+        db "   TRAY IS YOUR SCORE   "
+MESSAGE_DRY = ($ - Messages) / MESSAGE_SIZE
+        db "    THE TRAY RAN DRY    "
+        db "SELECT: SAME LUCK AGAIN "
+MESSAGE_LANDED = ($ - Messages) / MESSAGE_SIZE
+        db "  THE HOUSE HAS LANDED  "
+        db "SELECT: SAME LUCK AGAIN "
+MESSAGE_PAUSED = ($ - Messages) / MESSAGE_SIZE
+        db "         PAUSED         "
+        db "     START GOES ON      "
+MESSAGE_WOULD_BE_DRY = ($ - Messages) / MESSAGE_SIZE
+        db " A DRY TRAY! IN A REAL  "
+        db "  RUN, THAT IS A BUST   "
+MESSAGE_WOULD_LAND = ($ - Messages) / MESSAGE_SIZE
+        db " AT THE RAIL! IN A REAL "
+        db "  RUN, THAT IS A BUST   "
+MESSAGE_PRACTISED = ($ - Messages) / MESSAGE_SIZE
+        db "      WELL PLAYED!      "
+        db "  START PLAYS FOR REAL  "
+MESSAGE_TIPS = ($ - Messages) / MESSAGE_SIZE
+        db "  LEFT AND RIGHT MOVE   "
+        db "   A SHOOTS ONE BALL    "
+        db " EACH YOU BREAK DROPS A "
+        db " BALL. CATCH IT FOR +1  "
+        db "  DODGE THE RED BOLTS:  "
+        db " A HIT SPILLS ", SPILT_TENS, SPILT_ONES, " BALLS  "
+        db " POCKETS PAY BALLS. THE "
+        db " MIDDLE ONE ALSO SPINS  "
+        db "  SHOOT A TULIP OPEN:   "
+        db "    IT CATCHES MORE     "
+        db "  DICE DROP TWO BALLS   "
+        db "A GOLD BALL PAYS TRIPLE "
+        db "YOU BUST IF THE TRAY IS "
+        db " DRY OR THE HOUSE LANDS "
+        db "THREE ALIKE ON THE REELS"
+        db "      WIN A PRIZE       "
+        db "  LEFT: STILL TO BREAK  "
+        db "PAYS: BONUS FOR THEM ALL"
+TIP_COUNT = ($ - Messages) / MESSAGE_SIZE - MESSAGE_TIPS
+
+; Out: A = the message that matters most.
+ChooseMessage:
+        lda #MESSAGE_PAUSED
+        ldx Paused
+        bne @done
+        lda News
+        ldx NewsTimer
+        bne @done
+        lda #MESSAGE_NONE
+        ldx Phase
+        beq @done
+        cpx #PHASE_CHOICE
+        bcs @after
+        lda #MESSAGE_WARNING
+        ldx Warning
+        bne @done
+        lda #MESSAGE_PRIZES
+        ldx FeverSeconds
+        bne @done
+        lda Demo
+        bne @tip
+        ldx Wave
+        cpx #TUTORED_WAVES + 1
+        bcs @done               ; A is 0, MESSAGE_NONE
+@tip:   jmp ChooseTip
+@after: beq @offer
+        cpx #PHASE_BUST
+        bne @done
+        lda #MESSAGE_DRY
+        ldx Landed
+        beq @done
+        lda #MESSAGE_LANDED
+@done:  rts
+@offer: lda Tip
+        and #1
+        clc
+        adc #MESSAGE_OFFER
+        rts
+
+CherryLights:
+        db "nnnn", "FAN "
+BarLights:
+        db "nnnn", "THRU"
+StarLights:
+        db "nnnn", "WIDE"
+BellLights:
+        db "nnnn", "SAFE"
+
+Signs:  db "abbbbbbbbbbbbbbc"
+        db "d              e"
+        db "d  A: PRACTISE e"
+        db "d              e"
+        db "d  START: PLAY e"
+        db "d              e"
+        db "fggggggggggggggh"
+        include "../pachinko/signs.asm"
