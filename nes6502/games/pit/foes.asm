@@ -227,7 +227,7 @@ StepAway:
         rts
 
 ; Foes that all chase one player would merge into one. So each frame, one of them has its
-; turn to push the others off.
+; turn to push a neighbour off.
 Jostle:
         ldy FirstListed
         lda FoeKind,y
@@ -249,6 +249,7 @@ Jostle:
         bcs @next
         jsr StepAway
         jsr StepAway
+        jmp StepAway
 @next:  dex
         bpl @foe
 @done:  rts

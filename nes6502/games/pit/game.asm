@@ -174,6 +174,7 @@ StartRun:
         bpl @stream
 @sit:   lda #MOST_HEARTS
         sta Hearts
+        jsr ClearArena
         jsr SitDown
         ; falls through
 
@@ -188,7 +189,6 @@ StartToll:
         sta PlayerX
         lda #ARENA_BOTTOM - 16
         sta PlayerY
-        jsr ClearArena
         lda Round
         ldx #BestToll - Records
         jmp RaiseRecord
@@ -224,7 +224,8 @@ RunToll:
         beq @over
         rts
 
-@paid:  lda #0
+@paid:  jsr ClearArena          ; now, since the frame that takes a charm is full of sums
+        lda #0
         sta Idle
         lda Round
         cmp #SAFE_TOLL

@@ -196,60 +196,50 @@ ListWave:
         sta Other
 @spark: lda Other
         jsr Sine
-        adc WaveX
-        jsr @wall
-        bcs @next
         sta Scratch
-        jsr WithinSides
-        cmp Scratch
-        bne @next
-        sbc #4
+        adc WaveX
+        sta SPRITE_LEFT,y
+        ror a                   ; it is off the screen unless the carry matches the sign
+        eor Scratch
+        bmi @next
+        lda SPRITE_LEFT,y
+        cmp #ARENA_LEFT - 4
+        bcc @next
+        cmp #ARENA_RIGHT + 4
+        bcs @next
+        sbc #4 - 1
         sta SPRITE_LEFT,y
         lda Other
         clc
         adc #4
         jsr Sine
-        adc WaveY
-        jsr @wall
+        adc WaveY               ; a sum that wraps falls short of the arena
+        cmp #ARENA_TOP - 4
+        bcc @next
+        cmp #ARENA_BOTTOM + 4
         bcs @next
-        sta Scratch
-        jsr WithinEnds
-        cmp Scratch
-        bne @next
-        sbc #5
+        sbc #5 - 1
         sta SPRITE_TOP,y
         put_sprite #SparkTile, #PALE
 @next:  dec Other
         bpl @spark
 @done:  rts
 
-        ; Out: carry is set if the sum just made has gone off the screen. Keeps A.
-@wall:  bit Scratch+2
-        bpl @checked
-        bcs @within
-        sec
-        rts
-@within:
-        clc
-@checked:
-        rts
-
-; In: A = sixteenths of a turn. Out: A and Scratch+2 = the radius times its sine, and carry clear.
+; In: A = sixteenths of a turn, up to 19. Out: A = the radius times its sine, and carry clear.
 Sine:
-        and #%00001111
-        pha
-        and #%00000111
         tax
         lda Lengths,x
+        bmi @minus
         tax
-        pla
-        cmp #8
         lda Digits,x
-        bcc @done
+        clc
+        rts
+@minus: eor #$FF
+        tax
+        lda Digits,x
         eor #$FF
-@done:  sta Scratch+2
         clc
         rts
 
-Lengths:
-        db 0, 1, 2, 3, 4, 3, 2, 1
+Lengths:                        ; with all bits flipped for a minus
+        db 0, 1, 2, 3, 4, 3, 2, 1, 0, <~1, <~2, <~3, <~4, <~3, <~2, <~1, 0, 1, 2, 3

@@ -162,7 +162,8 @@ SumSave:
         bpl @byte
         rts
 
-; Call once, with Records cleared. A save whose bytes are all alike is a new battery's.
+; Call once, with Records cleared. RAM that was never written tends to hold a pattern of one
+; value or two, which is no damage.
 LoadProgress:
         ifndef START_MACHINE
         jsr SumSave
@@ -185,11 +186,19 @@ LoadProgress:
 
 @unsound:
         ldx #SAVE_SIZE - 1
-        lda Save
-@alike: cmp Save,x
+        ldy Save                ; Y is to be the second value, once one is met
+@blank: lda Save,x
+        cmp Save
+        beq @next
+        cpy Save
+        bne @second
+        tay
+@second:
+        sty Scratch
+        cmp Scratch
         bne @damaged
-        dex
-        bne @alike
+@next:  dex
+        bne @blank
         beq @afresh             ; always taken
 @damaged:
         inc SaveWasDamaged

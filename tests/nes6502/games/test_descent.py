@@ -259,7 +259,7 @@ def test_a_run_repeats_from_its_seed_and_input_even_after_practice(nes):
 def test_the_autopilot_dodges_a_bolt_that_it_sees_in_time(calm, reaction, tray):
     calm.skip("Fire")
     form(calm, {2: CHIP})
-    calm.mem["MarchSpeeds"] = 0
+    calm.freeze("MarchSpeed", 0)
     pilot(calm, 0, reaction=reaction)
     calm.run_frames(20)
     bolt_at(calm, calm.mem["LauncherX"], y=110)
@@ -269,12 +269,10 @@ def test_the_autopilot_dodges_a_bolt_that_it_sees_in_time(calm, reaction, tray):
 
 def test_the_autopilot_catches_a_ball_and_otherwise_shoots_the_lowest(calm):
     form(calm, {2: CHIP, 9: CARD})
-    calm.mem["MarchSpeeds"] = 0
+    calm.freeze("MarchSpeed", 0)
     pilot(calm, 0, error=0)
-    calm.mem["Autopilot"] = 0
     ball = calm.call("AddBall", a=108).x
     calm.mem[f"BallY+{ball}"], calm.mem[f"BallRow+{ball}"] = 160, 180
-    calm.mem["Autopilot"] = 1
     run_to(calm, "![BallCount]")
     assert word(calm, "Tray") == 61
     run_to(calm, "[Alive] == 1")
@@ -314,6 +312,7 @@ def test_the_fullest_screen_fits(nes):
         nes.mem["Seconds"], nes.mem["PocketGlow"], nes.mem["Spill"] = [9] * 5, [9] * 6, 9
         while frame % 40 == 0 and nes.mem["BallCount"] < nes.symbols["MOST_BALLS"]:
             drop(nes, 120)
+        nes.run_frames(frame % 40 == 0)  # those calls took up this frame's vertical blank
         nes.mem["SlotIcon"] = [frame % 8] * 3
         nes.mem["LooksDrawn"] = [0xFF] * (nes.symbols["STAMP_COUNT"] - frame // 20 % 3)
         nes.mem["LowDrawn"] = [0xFF] * 5

@@ -170,9 +170,9 @@ def test_every_25th_kill_drops_a_heart_for_a_player_who_is_hurt(still):
 
 @pytest.mark.parametrize("machine", range(7))
 def test_a_toll_lasts_60_seconds_and_ends_with_a_charm_on_any_machine(nes, machine):
-    nes.mem["Machine"], start = machine, nes.frame
-    nes.run_until("{RoundTimer} == 0", frames=3700)
-    assert nes.frame - start == pytest.approx(3600, abs=3)
+    nes.mem["Machine"] = machine
+    nes.run_frames(3596)
+    assert (nes.mem["Phase"], nes.read_word("RoundTimer")) == (TOLL, 1)
     end_toll(nes)
     nes.press("Right")
     assert nes.mem["Phase"] == CHARM and text(nes, "FloorLine0") == "DIAMONDS SEND OUT A WAVE"
@@ -253,6 +253,14 @@ def test_the_fullest_screen_fits(nes):
         assert not found.faults + found.warnings
         fullest = max(fullest, nes.mem["SpritesEnd"] // 4)
     assert fullest == 2 + 2 + 2 * FOES + 12 + 16
+
+
+def test_the_frame_that_takes_a_charm_fits(nes):
+    for wait in range(4):
+        nes.mem["Charms"] = [2, 3, 1]
+        end_toll(nes)
+        nes.run_frames(4 + wait)
+        nes.assert_fits(6, "A@1")
 
 
 def test_no_machine_is_best_with_every_choice_of_charms():

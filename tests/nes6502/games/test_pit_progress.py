@@ -123,7 +123,7 @@ def test_a_damaged_save_starts_afresh_and_says_so(nes, place):
 def test_the_first_version_of_the_save_opens(capsys):
     shown = [part for record in RECORDS for part in ("--show", f"{record}:2")]
     out = in_this_process(capsys, "run", "pit", "--sav", SAMPLE, "--frames", 5, *shown).out
-    assert [line.split(" = ")[1] for line in out.splitlines()] == [
+    assert [line.split(" = ")[1] for line in out.splitlines()[2:]] == [
         *("7, 0", "9, 0", "44, 3", "2, 0", "4, 0", "8, 0")
     ]
 

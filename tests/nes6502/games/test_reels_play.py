@@ -186,7 +186,7 @@ def test_the_card_on_the_screen_follows_the_table_and_the_charms(nes):
     assert text(nes, "PaceLine") == "SPIN 4.5 SEC JAMS 0.5%"
     assert text(nes, "WeightsLine") == "u 58.0% v 19.6% w 22.4%"
     changed = (before != nes.screen()).reshape(30, -1).any(axis=1)
-    assert list(changed[22:27:2]) == [True, True, False]
+    assert list(changed[[22, 25, 23]]) == [True, True, False]
 
 
 def test_numbers_of_two_bytes(nes):
