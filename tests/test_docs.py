@@ -21,6 +21,7 @@ WITHOUT_EXAMPLES = {
     "architecture.md",
     "debugger.md",
     "descriptions.md",
+    "games.md",
     "limits.md",
     "playing.md",
 }
