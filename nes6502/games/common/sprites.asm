@@ -7,7 +7,6 @@
 SHOW_SPRITES    = %00010100     ; for PPUMASK, the leftmost 8 pixels included
 SPRITE_BEHIND   = %00100000     ; a sprite's style is these, plus its palette, 0-3
 SPRITE_MIRRORED = %01000000
-SPRITE_FLIPPED  = %10000000
 MOST_SPRITES    = 63
 OFF_SCREEN      = $FF           ; a sprite cannot be turned off, only put out of sight
 

@@ -12,9 +12,9 @@ SCALE_16THS     = 7
 
 ; By attack. The amount is of shots, of pixels that a wave reaches, or of frames of fright.
 Amounts:
-        db 0, 0, 3,   8, 12,  130 * SCALE_16THS / 16, 185 * SCALE_16THS / 16,  30, 170
+        db 0, 0, 3,   8, 12,  130 * SCALE_16THS / 16, 185 * SCALE_16THS / 16,  30, 180
 Damages:
-        db 0, 0, 10,  18, 24,  25, 40,  8, 30
+        db 0, 0, 10,  18, 24,  25, 40,  6, 40
 
 SHOT_SPEED      = 4
 WAVE_SPEED      = 2

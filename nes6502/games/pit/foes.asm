@@ -14,7 +14,7 @@ HARDEST_TOLL    = 20            ; the sums below would outgrow a byte after it
 
 ; By kind, from 1, in the first toll. Speeds are in 128ths of a pixel a frame.
 Healths:
-        db 16, 8, 40
+        db 20, 12, 32
 Speeds:
         db 30, 52, 20
 
@@ -22,7 +22,7 @@ Speeds:
 Kinds:  db FOE_PENNY, FOE_PENNY, FOE_PENNY, FOE_PENNY, FOE_BAT, FOE_BAT, FOE_BAT, FOE_BAILIFF
 
 SpawnGaps:                      ; frames from one foe to the next, by toll
-        db 84, 70, 62, 56, 51, 47, 43, 40, 37, 34, 31, 28, 25, 22, 19, 16, 14, 12, 10, 8
+        db 96, 84, 75, 68, 62, 56, 51, 46, 42, 38, 34, 30, 26, 22, 19, 16, 14, 12, 10, 8
 
 ; Empty places are set round the walls, since a shot with no foe to make for flies to one.
 ClearArena:

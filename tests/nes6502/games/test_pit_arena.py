@@ -103,7 +103,7 @@ def test_diamonds_send_a_wave(still, third, reach, damage):
     assert wounds(still, 4) == [damage, damage, damage, 0]
 
 
-@pytest.mark.parametrize(("first", "damage"), [(STAR, 8), (SKULL, 30)])
+@pytest.mark.parametrize(("first", "damage"), [(STAR, 6), (SKULL, 40)])
 def test_skulls_hurt_every_foe_and_put_them_to_flight(nes, first, damage):
     nes.skip("Spawn")
     place_foes(nes, [(-70, 0), (100, -90)])
@@ -118,7 +118,7 @@ def test_skulls_hurt_every_foe_and_put_them_to_flight(nes, first, damage):
     [
         ({"Machine": 1}, (DIAMOND, STAR, SKULL), "v PAIR: A WAVE OF 25"),
         ({"Machine": 1}, (DIAMOND, STAR, STAR), "u TRIPLE! 12 SHOTS OF 24"),
-        ({"Luck": 100}, (SKULL, STAR, STAR), "w TRIPLE! ALL LOSE 30"),
+        ({"Luck": 100}, (SKULL, STAR, STAR), "w TRIPLE! ALL LOSE 40"),
     ],
 )
 def test_a_notch_and_a_jackpot_raise_the_attack(still, pokes, symbols, report):
