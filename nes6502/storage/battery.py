@@ -48,7 +48,7 @@ def with_save(game: Game, path: Path | None, must_exist: bool = True) -> Game:
     if (len(data) % SIZE and len(data) != game.rom.prg_ram_size) or not data:
         raise Error(
             f"{path} has {len(data):,} bytes, so it is not a save of {game.name}, which has"
-            f" {SIZE:,} of battery RAM"
+            f" {SIZE:,} of battery RAM; move it away to start afresh"
         )
     return replace(game, battery_ram=data)
 

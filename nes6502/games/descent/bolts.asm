@@ -1,14 +1,37 @@
 ; What the House shoots. A bolt comes from the lowest invader of a column. Most swerve
 ; to where the launcher stood as they left, or to where it will be if it keeps pace with the
-; formation. So neither standing still nor following along is safe.
+; formation. Once it has kept to one spot for two seconds, they all make for it. So neither
+; standing still nor following along is safe.
 
 BOLT_SPEED      = 2
 BOLT_REACH      = 8             ; from the launcher's centre
 BOLT_CHANCE     = %00001111     ; up to this many frames are added to BoltGaps
 AIM_BITS        = %00110000     ; of a throw: 0 falls straight, 1 is aimed, and the rest lead
 AIMED           = %00010000
+SPOT_REACH      = 16            ; a smaller step than this does not leave the spot
+
+; Counts SpotFrames up to 128, where bit 7 says that the launcher is a sitting target.
+WatchLauncher:
+        lda Practice            ; which leaves time to stand and read
+        bne ForgetSpot
+        lda Spot
+        jsr MeasureFromLauncher
+        cmp #SPOT_REACH
+        bcs ForgetSpot
+        bit SpotFrames
+        bmi @done
+        inc SpotFrames
+@done:  rts
+
+ForgetSpot:
+        lda LauncherX
+        sta Spot
+        lda #0
+        sta SpotFrames
+        rts
 
 RunBolts:
+        jsr WatchLauncher
         ldx #MOST_BOLTS - 1
 @bolt:  lda BoltY,x
         beq @next
@@ -105,6 +128,9 @@ Shoot:
         lda Scratch
         sta BoltX,x
         sta BoltAim,x
+        lda #0
+        bit SpotFrames
+        bmi @aim
         lda Scratch+2
         and #AIM_BITS
         beq @aimed

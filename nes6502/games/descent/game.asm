@@ -68,9 +68,6 @@ WaitForFirstBall:
         jmp ConsiderDemo
 @practise:
         inc Practice
-        lda #0
-        sta Tip
-        sta TipTimer
         ldx #STREAM_COUNT - 1
 @stream:
         inc StirA,x             ; or practice would give away the run's luck
@@ -84,7 +81,10 @@ Play:
         lda #0
         sta Practice
         jsr NewRun
-Begin:  lda #PHASE_WAVE
+Begin:  lda #0                  ; the first tip gives the buttons
+        sta Tip
+        sta TipTimer
+        lda #PHASE_WAVE
         jmp SetPhase
 
 PlayWave:
@@ -168,6 +168,7 @@ PlanWave:
 StartWave:
         lda #128
         sta LauncherX
+        jsr ForgetSpot
         lda #0
         sta Landed
         sta Paused

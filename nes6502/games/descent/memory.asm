@@ -28,6 +28,8 @@ Lowest:         dsb 1
 Step:           dsb 1           ; counts the formation's steps, for its legs and the bass
 StepTimer:      dsb 1
 BoltTimer:      dsb 1           ; frames until the House shoots
+Spot:           dsb 1           ; where the launcher has kept near, for SpotFrames
+SpotFrames:     dsb 1
 Landed:         dsb 1           ; 1 once the House has reached the rail
 
 BurstX:         dsb 1           ; where the last invader broke

@@ -26,8 +26,8 @@ MESSAGE_WARNING = ($ - Messages) / MESSAGE_SIZE
         db "   THE HOUSE IS NEAR!   "
         db " AT THE RAIL, YOU BUST  "
 MESSAGE_SPILT = ($ - Messages) / MESSAGE_SIZE
-        db "   YOU WERE HIT: THAT   "
-        db "    SPILLS ", SPILT_TENS, SPILT_ONES, " BALLS     "
+        db "THAT HIT SPILT ", SPILT_TENS, SPILT_ONES, " BALLS."
+        db "DODGE WITH LEFT OR RIGHT"
 MESSAGE_SAVED = ($ - Messages) / MESSAGE_SIZE
         db "   SAVED BY THE BELL!   "
         db " THE SHIELD IS USED UP  "
@@ -61,6 +61,9 @@ MESSAGE_DRY = ($ - Messages) / MESSAGE_SIZE
 MESSAGE_LANDED = ($ - Messages) / MESSAGE_SIZE
         db "  THE HOUSE HAS LANDED  "
         db "SELECT: SAME LUCK AGAIN "
+MESSAGE_WON = ($ - Messages) / MESSAGE_SIZE
+        db " ALL TEN WAVES CLEARED! "
+        db "  YOU BROKE THE HOUSE   "
 MESSAGE_PAUSED = ($ - Messages) / MESSAGE_SIZE
         db "         PAUSED         "
         db "     START GOES ON      "
@@ -70,16 +73,23 @@ MESSAGE_WOULD_BE_DRY = ($ - Messages) / MESSAGE_SIZE
 MESSAGE_WOULD_LAND = ($ - Messages) / MESSAGE_SIZE
         db " AT THE RAIL! IN A REAL "
         db "  RUN, THAT IS A BUST   "
+MESSAGE_PRACTICE = ($ - Messages) / MESSAGE_SIZE
+        db " THIS IS ONLY PRACTICE  "
+        db "  START PLAYS FOR REAL  "
 MESSAGE_PRACTISED = ($ - Messages) / MESSAGE_SIZE
         db "      WELL PLAYED!      "
         db "  START PLAYS FOR REAL  "
 MESSAGE_TIPS = ($ - Messages) / MESSAGE_SIZE
         db "  LEFT AND RIGHT MOVE   "
         db "   A SHOOTS ONE BALL    "
-        db " EACH YOU BREAK DROPS A "
+        db "THESE ARE THE HOUSE. IT "
+        db "   COMES IN TEN WAVES   "
+        db " WHAT YOU BREAK DROPS A "
         db " BALL. CATCH IT FOR +1  "
         db "  DODGE THE RED BOLTS:  "
         db " A HIT SPILLS ", SPILT_TENS, SPILT_ONES, " BALLS  "
+        db "  STAY PUT, AND EVERY   "
+        db " BOLT WILL MAKE FOR YOU "
         db " POCKETS PAY BALLS. THE "
         db " MIDDLE ONE ALSO SPINS  "
         db "  SHOOT A TULIP OPEN:   "
@@ -118,15 +128,30 @@ ChooseMessage:
         ldx Wave
         cpx #TUTORED_WAVES + 1
         bcs @done               ; A is 0, MESSAGE_NONE
+        lda Practice
+        beq @tip
+        lda Tip                 ; practice owns up as every other tip ends
+        lsr a
+        bcs @tip
+        lda #MESSAGE_PRACTICE
+        ldx TipTimer
+        cpx #TIP_FRAMES * 2 / 3
+        bcs @done
 @tip:   jmp ChooseTip
 @after: beq @offer
         cpx #PHASE_BUST
-        bne @done
+        bne @cashed
         lda #MESSAGE_DRY
         ldx Landed
         beq @done
         lda #MESSAGE_LANDED
 @done:  rts
+@cashed:
+        ldx Wave
+        cpx #LAST_WAVE
+        bcc @done
+        lda #MESSAGE_WON
+        rts
 @offer: lda Tip
         and #1
         clc

@@ -23,20 +23,20 @@ Reports:
         phrase "JAMMED! NO ATTACK"
         phrase "SINGLE: # WEAK SHOTS"
         figure Amounts + ATTACK_SINGLE
-        phrase "u PAIR: # SHOTS OF ##"
+        phrase "u PAIR: # X ## DAMAGE"
         attack_figures ATTACK_STARS
-        phrase "u TRIPLE! ## SHOTS OF ##"
+        phrase "u TRIPLE! ## X ## DAMAGE"
         attack_figures ATTACK_STARS + 1
-        phrase "v PAIR: A WAVE OF ##"
+        phrase "v PAIR: ## DAMAGE NEAR BY"
         figure Damages + ATTACK_DIAMONDS
-        phrase "v TRIPLE! WIDE WAVE OF ##"
+        phrase "v TRIPLE! ## DAMAGE, WIDE"
         figure Damages + ATTACK_DIAMONDS + 1
-        phrase "w PAIR: ALL LOSE ##, FLEE"
+        phrase "w PAIR: ## DAMAGE TO ALL"
         figure Damages + ATTACK_SKULLS
-        phrase "w TRIPLE! ALL LOSE ##"
+        phrase "w TRIPLE! ## DAMAGE TO ALL"
         figure Damages + ATTACK_SKULLS + 1
         phrase "A NEW MACHINE IS YOURS!"
-        phrase "z A TAKES A CHARM OF +#%"
+        phrase "z PICK A CHARM: +#% CHANCE"
         figure CharmPoints
         phrase "DEMO: PRESS ANY BUTTON"
 
@@ -59,28 +59,28 @@ Pages:
         phrase "CANNOT KILL YOU"
 
         phrase "STARS SHOOT THE NEAREST"
-        phrase "PAIR: # SHOTS OF ##"
+        phrase "PAIR: # X ## DAMAGE"
         attack_figures ATTACK_STARS
-        phrase "TRIPLE: ## SHOTS OF ##"
+        phrase "TRIPLE: ## X ## DAMAGE"
         attack_figures ATTACK_STARS + 1
         symbol_chance STAR
 
         phrase "DIAMONDS SEND OUT A WAVE"
-        phrase "PAIR: ## TO ALL NEAR BY"
+        phrase "PAIR: ## DAMAGE NEAR BY"
         figure Damages + ATTACK_DIAMONDS
         phrase "TRIPLE: ##, AND WIDER"
         figure Damages + ATTACK_DIAMONDS + 1
         symbol_chance DIAMOND
 
         phrase "SKULLS MAKE THEM FLEE"
-        phrase "PAIR: ## TO EVERY FOE"
+        phrase "PAIR: ## DAMAGE TO ALL"
         figure Damages + ATTACK_SKULLS
         phrase "TRIPLE: ##, AND LONGER"
         figure Damages + ATTACK_SKULLS + 1
         symbol_chance SKULL
 
         phrase "ONE OF EACH IS A SINGLE:"
-        phrase "ONLY # SHOTS OF ##"
+        phrase "ONLY # X ## DAMAGE"
         attack_figures ATTACK_SINGLE
         phrase "A JAM IS A WASTED SPIN:"
         phrase "NO ATTACK, SO RUN!"
@@ -91,9 +91,9 @@ Pages:
         phrase "A CERTAIN TRIPLE"
 
         phrase "EACH TOLL PAID GIVES"
-        phrase "A HEART AND A CHARM"
-        phrase "FROM THE NEXT, NO HEARTS"
-        phrase "MEANS THE RUN IS OVER"
+        phrase "A HEART AND A CHARM."
+        phrase "FROM TOLL 2, YOUR LAST"
+        phrase "HEART LOST ENDS THE RUN"
 
         rept PAGE_LINES
         phrase " "

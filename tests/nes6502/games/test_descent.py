@@ -1,5 +1,6 @@
 """Descent's rules. The board's and the reels' own are in the tests of pachinko."""
 
+from itertools import cycle, islice
 from statistics import mean
 
 import pytest
@@ -125,6 +126,43 @@ def test_a_hit_spills_12_unless_bells_have_given_a_shield(calm):
         calm.run_frames(10)
         trays.append(word(calm, "Tray"))
     assert trays == [60, 48, 48]
+
+
+@pytest.mark.parametrize(
+    ("begin", "holds", "all_aimed"),
+    [("Start", ["B"], True), ("Start", ["Left", "Right"], False), ("A", ["B"], False)],
+)
+def test_every_bolt_makes_for_a_launcher_that_stays_put_in_a_run(nes, begin, holds, all_aimed):
+    nes.press(begin)
+    nes.skip("Shuffle")
+    nes.skip("Hit")
+    aimed = []
+    for hold in islice(cycle(holds), 40):
+        nes.run_frames(12, hold=hold)
+        nes.mem["BoltY"] = [0] * 4
+        while not nes.mem["BoltY+3"]:
+            nes.call("Shoot")
+        aimed.append(nes.mem["BoltAim+3"] == nes.mem["LauncherX"])
+    assert not all(aimed[:10]) and all(aimed[11:]) == all_aimed
+
+
+@pytest.mark.parametrize(("wave", "message"), [(9, "MESSAGE_NONE"), (10, "MESSAGE_WON")])
+def test_the_last_wave_has_an_ending(calm, wave, message):
+    calm.mem["Wave"] = wave
+    form(calm, {})
+    calm.run_frames(200)
+    calm.press("B")
+    calm.run_frames(10)
+    assert (calm.mem["Phase"], calm.mem["MessageLook"]) == (CASHED, calm.symbols[message])
+
+
+@pytest.mark.parametrize(("button", "practice"), [("A", True), ("Start", False)])
+def test_a_wave_gives_the_buttons_first_and_practice_says_what_it_is(nes, button, practice):
+    nes.run_frames(400)
+    nes.run_frames(1, hold=button)
+    for frames, message in ((30, "TIPS"), (120, "PRACTICE" if practice else "TIPS")):
+        nes.run_frames(frames)
+        assert nes.mem["MessageLook"] == nes.symbols[f"MESSAGE_{message}"]
 
 
 def test_cherries_give_a_spread_for_one_ball(calm):

@@ -116,9 +116,9 @@ def test_skulls_hurt_every_foe_and_put_them_to_flight(nes, first, damage):
 @pytest.mark.parametrize(
     ("pokes", "symbols", "report"),
     [
-        ({"Machine": 1}, (DIAMOND, STAR, SKULL), "v PAIR: A WAVE OF 25"),
-        ({"Machine": 1}, (DIAMOND, STAR, STAR), "u TRIPLE! 12 SHOTS OF 24"),
-        ({"Luck": 100}, (SKULL, STAR, STAR), "w TRIPLE! ALL LOSE 40"),
+        ({"Machine": 1}, (DIAMOND, STAR, SKULL), "v PAIR: 25 DAMAGE NEAR BY"),
+        ({"Machine": 1}, (DIAMOND, STAR, STAR), "u TRIPLE! 12 X 24 DAMAGE"),
+        ({"Luck": 100}, (SKULL, STAR, STAR), "w TRIPLE! 40 DAMAGE TO ALL"),
     ],
 )
 def test_a_notch_and_a_jackpot_raise_the_attack(still, pokes, symbols, report):
@@ -133,7 +133,7 @@ def test_the_words_follow_the_engines_table(still):
     place_foes(still, [(60, 0)])
     spin(still, STAR, STAR, SKULL)
     still.run_frames(70)
-    assert (text(still, "ReportLine"), wounds(still, 1)) == ("u PAIR: 8 SHOTS OF 31", [8 * 31])
+    assert (text(still, "ReportLine"), wounds(still, 1)) == ("u PAIR: 8 X 31 DAMAGE", [8 * 31])
 
 
 def test_a_touch_costs_a_heart_but_the_first_toll_cannot_kill(still):
