@@ -78,16 +78,6 @@ DrawPalettes:
         bne @next
         rts
 
-; The same for all eight: the sprites' four come next, in both memories.
-DrawAllPalettes:
-        jsr DrawPalettes
-@next:  lda (Pointer),y
-        sta PPUDATA
-        iny
-        cpy #32
-        bne @next
-        rts
-
 ; Fills the whole screen. It takes half a frame, so the picture must be off.
 ; In: Pointer = 30 rows of 32 tiles, then a colour map: 15 rows of 16 digits, each the
 ;     palette, "0" to "3", of a square of 2 x 2 tiles.

@@ -41,6 +41,16 @@ TALL_TILE = TALL_TILE + 1
         endr
         endm
 
+; DrawPalettes for all eight: the sprites' four come next, in both memories.
+DrawAllPalettes:
+        jsr DrawPalettes
+@next:  lda (Pointer),y
+        sta PPUDATA
+        iny
+        cpy #32
+        bne @next
+        rts
+
 ; Call once: cleared RAM would show 64 sprites in the top left corner.
 HideAllSprites:
         ldy #0
