@@ -67,6 +67,11 @@ class Dock:
         self._must_arrange = False
         self._recall()
 
+    @property
+    def is_raising_tabs(self) -> bool:
+        """Each takes the focus, from a field that a shortcut has just asked for too."""
+        return bool(self._to_raise)
+
     def is_open(self, title: str) -> bool:
         return title not in self._closed
 

@@ -89,7 +89,7 @@ class DebuggerView:
 
     def tick(self) -> float:
         """Runs what is due, draws, and returns the seconds until the next tick."""
-        if not self.session.tasks:
+        if not self.session.tasks and not self.dock.is_raising_tabs:
             self._keyboard.perform()
         had_tasks = bool(self.session.tasks)
         if not self.session.finish_tasks(0 if self.session.busy_with else _SECONDS_BEFORE_PROGRESS):

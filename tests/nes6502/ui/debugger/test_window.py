@@ -1,6 +1,7 @@
 """The real window, on an X server of its own, driven by keys and mouse."""
 
 import json
+from functools import partial
 from pathlib import Path
 
 import orchard
@@ -30,14 +31,14 @@ Again:  jmp Again   ; 100%s ##text, not a format
 class Window:
     """`window["frame"]` is what it last drew."""
 
-    def __init__(self, desktop, folder, *arguments):
+    def __init__(self, desktop, folder, *arguments, draws=3):
         self._report = folder / "shown.json"
         self._report.unlink(missing_ok=True)
         self.app = desktop.start(
             PROBE, self._report, "debug", *arguments, XDG_CONFIG_HOME=str(folder)
         ).focus()
         self.app.wait_for(self._report.exists, "the first report")
-        self.settle()
+        self.settle(draws)
 
     def __getitem__(self, name):
         return json.loads(self._report.read_text())[name]
@@ -87,7 +88,7 @@ class Window:
 def open_window(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with Desktop((1280, 800)) as desktop:
-        yield lambda *arguments: Window(desktop, tmp_path, *arguments)
+        yield partial(Window, desktop, tmp_path)
 
 
 @pytest.fixture(scope="module")
@@ -120,6 +121,14 @@ def test_frames_forwards_and_back(open_window, symbols):
     window.until(lambda: window["ram"][symbols["ReelState"]] == 0)
     window.click("run")
     window.expect(running=False)
+    window.quit()
+
+
+def test_a_shortcut_keeps_the_focus_while_a_new_layout_raises_its_tabs(open_window):
+    window = open_window(draws=0)
+    window.app.tap("ctrl+g")
+    window.settle(12)
+    assert window["typing"]
     window.quit()
 
 
@@ -296,7 +305,7 @@ def test_a_long_search_shows_progress_and_stops_on_escape(open_window):
     window.click("first")
     window.type("$200", enter=False)
     window.click("condition")
-    window.type("[$10]+" * 40 + "1 == 0")
+    window.type("[$10]+" * 4 + "1 == 0")
     window.app.tap("shift+F5")
     window.until(lambda: window["busy"])
     window.app.tap("Escape")
