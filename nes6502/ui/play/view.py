@@ -110,15 +110,24 @@ class PlayView:
 
     def on_key_press(self, symbol: int, modifiers: int) -> bool:
         if not modifiers & SHORTCUT_MODIFIERS:
-            self._press(key.symbol_string(symbol))
-        return symbol == key.ESCAPE  # pyglet's own handler would close the window, menu or not
+            name = key.symbol_string(symbol)
+            if self._menu:
+                self._press_in_menu(self._menu, name)
+                return True
+            self._press(name)
+        return symbol == key.ESCAPE  # pyglet's own handler would close the window
+
+    def _press_in_menu(self, menu: Menu, name: str) -> None:
+        """Keys bypass the pad, which would merge those that come within one slow tick."""
+        if name in (keys.QUIT, keys.GAMES):
+            self._close_menu()
+        else:
+            pressed = sum(BUTTONS[each] for each, names in keys.PAD_KEYS.items() if name in names)
+            self._steer_menu(menu, pressed)
 
     def _press(self, name: str) -> None:
         lobby = self._lobby
-        if self._menu:
-            if name in (keys.QUIT, keys.GAMES):
-                self._close_menu()
-        elif name in lobby.current.held_keys:
+        if name in lobby.current.held_keys:
             self._held.add(name)
         elif name in lobby.current.actions:
             self._attempt(lobby.current.actions[name])
@@ -172,6 +181,9 @@ class PlayView:
     def _follow_pad_in_menu(self, menu: Menu) -> None:
         buttons = self._pad.next_frame()
         pressed, self._buttons_in_menu = buttons & ~self._buttons_in_menu, buttons
+        self._steer_menu(menu, pressed)
+
+    def _steer_menu(self, menu: Menu, pressed: int) -> None:
         self._menu = menu = menu.moved_by(pressed)
         if pressed & (BUTTONS["A"] | BUTTONS["Start"]):
             self._close_menu()

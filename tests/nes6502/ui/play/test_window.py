@@ -219,7 +219,7 @@ def test_rewind_quick_save_and_the_debugger(desktop, tmp_path):
 def test_a_newcomer_reaches_another_game_and_hears_once_of_no_sound(desktop, tmp_path):
     (settings := tmp_path / "alsoft.conf").write_text("drivers=alsa\n[alsa]\ndevice=missing")
     app = desktop.start("-m", "nes6502", PYGLET_AUDIO="openal,silent", ALSOFT_CONF=settings).focus()
-    app.tap("t", "g", "Escape", "g", "Up", "Up", "Return", milliseconds=100)
+    app.tap("t", "g", "Escape", "g", "Up", "Up", "Return", milliseconds=0)  # all in one tick
     app.wait_for(lambda: app.title.startswith("Roulette"), "the last game in the list")
     app.tap("Escape")
     assert app.finish() == 0
