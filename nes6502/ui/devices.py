@@ -14,8 +14,8 @@ from nes6502.ui.keys import PAD_KEYS
 from nes6502.ui.live_pad import LivePad
 
 SHORTCUT_MODIFIERS = key.MOD_CTRL | key.MOD_ALT | key.MOD_COMMAND | key.MOD_WINDOWS
+KEY_BUTTONS = {getattr(key, name): button for button, names in PAD_KEYS.items() for name in names}
 
-_KEY_BUTTONS = {getattr(key, name): button for button, names in PAD_KEYS.items() for name in names}
 # By place rather than by letter: B is to the left of A, as on the NES.
 _GAMEPAD_BUTTONS = {"a": "A", "b": "A", "x": "B", "y": "B", "back": "Select", "start": "Start"}
 _STICK_THRESHOLD = 0.5
@@ -28,15 +28,15 @@ class Keyboard:
         self._pad = pad
 
     def on_key_press(self, symbol: int, modifiers: int) -> None:
-        if symbol in _KEY_BUTTONS and not modifiers & SHORTCUT_MODIFIERS:
-            self._pad.hold(symbol, [_KEY_BUTTONS[symbol]])
+        if symbol in KEY_BUTTONS and not modifiers & SHORTCUT_MODIFIERS:
+            self._pad.hold(symbol, [KEY_BUTTONS[symbol]])
 
     def on_key_release(self, symbol: int, modifiers: int) -> None:
         self._pad.hold(symbol)
 
     def on_deactivate(self) -> None:
         """Lets go of every key, since another window will get the releases."""
-        for symbol in _KEY_BUTTONS:
+        for symbol in KEY_BUTTONS:
             self._pad.hold(symbol)
 
 

@@ -13,7 +13,7 @@ from nes6502.console.pad import BUTTONS
 from nes6502.machine import console_of
 from nes6502.ui import keys
 from nes6502.ui.clock import FrameClock
-from nes6502.ui.devices import SHORTCUT_MODIFIERS, Gamepads, Keyboard
+from nes6502.ui.devices import KEY_BUTTONS, SHORTCUT_MODIFIERS, Gamepads, Keyboard
 from nes6502.ui.live_pad import LivePad
 from nes6502.ui.picture import Picture, begin_drawing
 from nes6502.ui.play.layout import fit
@@ -110,20 +110,18 @@ class PlayView:
 
     def on_key_press(self, symbol: int, modifiers: int) -> bool:
         if not modifiers & SHORTCUT_MODIFIERS:
-            name = key.symbol_string(symbol)
             if self._menu:
-                self._press_in_menu(self._menu, name)
+                self._press_in_menu(self._menu, symbol)
                 return True
-            self._press(name)
+            self._press(key.symbol_string(symbol))
         return symbol == key.ESCAPE  # pyglet's own handler would close the window
 
-    def _press_in_menu(self, menu: Menu, name: str) -> None:
+    def _press_in_menu(self, menu: Menu, symbol: int) -> None:
         """Keys bypass the pad, which would merge those that come within one slow tick."""
-        if name in (keys.QUIT, keys.GAMES):
+        if key.symbol_string(symbol) in (keys.QUIT, keys.GAMES):
             self._close_menu()
-        else:
-            pressed = sum(BUTTONS[each] for each, names in keys.PAD_KEYS.items() if name in names)
-            self._steer_menu(menu, pressed)
+        elif symbol in KEY_BUTTONS:
+            self._steer_menu(menu, BUTTONS[KEY_BUTTONS[symbol]])
 
     def _press(self, name: str) -> None:
         lobby = self._lobby
