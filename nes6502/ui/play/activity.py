@@ -1,5 +1,6 @@
 """What the play window shows: a game, a lesson, the autopilot, or another program's player."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from typing import Protocol
 
@@ -24,7 +25,7 @@ class Player(Protocol):
         """Runs one frame. `pad` is the mask of the buttons that the person has down."""
 
 
-class Activity:
+class Activity(ABC):
     """The window offers, and lists, only the keys that an activity has."""
 
     held_keys: tuple[str, ...] = ()  # of REWIND and FAST
@@ -52,8 +53,9 @@ class Activity:
         """What the middle of the side panel shows."""
         return None
 
+    @abstractmethod
     def run_frame(self, pad: int) -> None:
-        raise NotImplementedError
+        """`pad` is the mask of the buttons that the person has down."""
 
     def rewind(self, frames: int) -> bool:
         """False if there is nothing further back."""
@@ -65,6 +67,7 @@ class Activity:
 
     def leave(self) -> None:
         """The window is closing, or turning to something else."""
+        return None
 
 
 class Relayed(Activity):
