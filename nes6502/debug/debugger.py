@@ -27,7 +27,7 @@ from nes6502.debug.profile import Profile, profile_frame, profile_run
 from nes6502.debug.pytest_file import PytestFile, usual_watches
 from nes6502.debug.questions import BusCycle, PastValues, Write
 from nes6502.debug.ram_search import RamSearch
-from nes6502.debug.rebuilding import CodeMovedError, IfMoved, what_moved
+from nes6502.debug.rebuilding import IfMoved, start_after_rebuild
 from nes6502.debug.uses import Use, uses_of
 from nes6502.machine import Machine, console_of, evaluate, game_of, scope_of, sibling
 from nes6502.machine.memory import Key, as_bytes, checked, locate
@@ -45,7 +45,7 @@ from nes6502.storage.recordings import claim_recording, cuts_short, recording_te
 from nes6502.storage.rom_pokes import patch_of
 from nes6502.storage.start import Start
 from nes6502.storage.starting import begin
-from nes6502.storage.states import carried_over, state_text
+from nes6502.storage.states import state_text
 from nes6502.storage.upgrades import RECORDING, STATE, Format
 from romkit.errors import Error
 from romkit.files import FileKind, noting_reads
@@ -425,15 +425,7 @@ class Debugger:
             raise Error(f"if_moved is 'restart', 'keep' or 'refuse', not {if_moved!r}")
         new, message = open_file(old.path, old.name, old.edits), ""
         if recording.start:
-            moved = what_moved(recording.start, old, new)
-            if moved and if_moved == "refuse":
-                raise CodeMovedError(f"{moved} has moved since the state was saved")
-            if moved and if_moved == "restart":
-                recording.start = None
-                message = "The saved state was the old program's, so this began at power-on"
-            else:
-                recording.start = carried_over(recording.start, old, new)
-                message = "It began at the saved state, whose RAM is the old program's"
+            recording.start, message = start_after_rebuild(recording.start, old, new, if_moved)
         machine, made = sibling(self.machine, new), recording.events[: self._history.applied]
         self._read_source(machine)
         self._begin(machine, recording)

@@ -7,6 +7,7 @@ from nes6502.console.addresses import Address
 from nes6502.debug.call_stack import call_stack
 from nes6502.machine import Machine, console_of, describe
 from nes6502.program.game import Game
+from nes6502.storage.states import carried_over
 from romkit.errors import Error
 from romkit.opcodes import OPCODES
 
@@ -19,7 +20,20 @@ class CodeMovedError(Error):
     """The saved state may point to where the code used to be."""
 
 
-def what_moved(state: State, old: Game, new: Game) -> str:
+def start_after_rebuild(
+    state: State, old: Game, new: Game, if_moved: IfMoved
+) -> tuple[State | None, str]:
+    """Where the new build's history begins, with None for power-on, and what to tell the user."""
+    moved = _what_moved(state, old, new)
+    if moved and if_moved == "refuse":
+        raise CodeMovedError(f"{moved} has moved since the state was saved")
+    if moved and if_moved == "restart":
+        return None, "The saved state was the old program's, so this began at power-on"
+    message = "It began at the saved state, whose RAM is the old program's"
+    return carried_over(state, old, new), message
+
+
+def _what_moved(state: State, old: Game, new: Game) -> str:
     """Nothing if every label stands where it did, and so does the code that is under way."""
     if not (old.rom and new.rom) or old.rom.mapper != new.rom.mapper:
         return "the whole program"  # flat memory's is in the state
