@@ -297,11 +297,11 @@ def test_it_opens_again_and_again_on_one_settings_folder(open_window):
 def test_a_long_search_shows_progress_and_stops_on_escape(open_window):
     Path("busy.asm").write_text("org $0200\n- lda $11\ninc $10\njmp -")
     debugger = Debugger("busy.asm")
-    debugger.run_frames(1200)
+    debugger.run_frames(6000)
     debugger.save_recording("busy.recording")
     window = open_window("busy.recording")
     window.click("timeline", across=0.9999)
-    window.expect(frame=1200)
+    window.expect(frame=6000)
     window.click("first")
     window.type("$200", enter=False)
     window.click("condition")
@@ -309,7 +309,7 @@ def test_a_long_search_shows_progress_and_stops_on_escape(open_window):
     window.app.tap("shift+F5")
     window.until(lambda: window["busy"])
     window.app.tap("Escape")
-    window.expect(busy=False, status="Stopped.", frame=1200)
+    window.expect(busy=False, status="Stopped.", frame=6000)
     window.quit()
 
 
