@@ -32,6 +32,7 @@ _MODIFIERS = {
     _Key.mod_alt: (key.MOD_ALT, key.LALT, key.RALT),
     _Key.mod_super: (key.MOD_COMMAND, key.LCOMMAND, key.RCOMMAND),
 }
+_UNUSED_KEY = _Key.f24
 _BUTTONS = {mouse.LEFT: 0, mouse.RIGHT: 1, mouse.MIDDLE: 2}
 _CURSORS = {
     imgui.MouseCursor_.text_input.value: "text",
@@ -48,10 +49,15 @@ class Events:
         self._window = window
         self._io = imgui.get_io()
         self._cursor: str | None = None
+        self._held_modifiers = dict.fromkeys(_MODIFIERS, False)
         self.latest = self._last_frame = time.perf_counter()
         platform = imgui.get_platform_io()
         platform.platform_get_clipboard_text_fn = lambda _: window.get_clipboard_text()
         platform.platform_set_clipboard_text_fn = lambda _, text: window.set_clipboard_text(text)
+
+    def close(self) -> None:
+        platform = imgui.get_platform_io()
+        platform.platform_get_clipboard_text_fn = platform.platform_set_clipboard_text_fn = None
 
     def begin_frame(self) -> None:
         now = time.perf_counter()
@@ -111,8 +117,18 @@ class Events:
     def _key(self, symbol: int, modifiers: int, down: bool) -> None:
         io = self._wake()
         # On X11 a modifier's own event carries the state from before it.
-        for modifier, (mask, *symbols) in _MODIFIERS.items():
-            io.add_key_event(modifier, down if symbol in symbols else bool(modifiers & mask))
+        held = {
+            modifier: down if symbol in symbols else bool(modifiers & mask)
+            for modifier, (mask, *symbols) in _MODIFIERS.items()
+        }
+        if held != self._held_modifiers:
+            self._held_modifiers = held
+            # ImGui gives all of a frame's keys its last modifiers, so a quick Ctrl+A would be an A.
+            # A key that changes twice puts what follows off to the next frame.
+            io.add_key_event(_UNUSED_KEY, True)
+            io.add_key_event(_UNUSED_KEY, False)
+        for modifier, is_held in held.items():
+            io.add_key_event(modifier, is_held)
         if symbol in _KEYS:
             io.add_key_event(_KEYS[symbol], down)
 

@@ -83,8 +83,7 @@ class DebuggerView:
             self._window.remove_handlers(handlers)
         self._transport.close()
         self.session.close()
-        platform = imgui.get_platform_io()
-        platform.platform_get_clipboard_text_fn = platform.platform_set_clipboard_text_fn = None
+        self.events.close()
         imgui.destroy_context(self._context)
 
     def tick(self) -> float:
