@@ -9,10 +9,12 @@ from windowless import imgui_context
 
 import nes6502.ui.window  # noqa: F401  (It lets pyglet be imported with no display.)
 
-# isort: split
-from pyglet.window import key
+try:
+    from pyglet.window import key
 
-from nes6502.ui.debugger.events import Events
+    from nes6502.ui.debugger.events import Events
+except ImportError as error:
+    pytest.skip(f"pyglet's keys need OpenGL's libraries: {error}", allow_module_level=True)
 
 CTRL, SHIFT = key.MOD_CTRL, key.MOD_SHIFT
 DOWN, UP = "on_key_press", "on_key_release"
