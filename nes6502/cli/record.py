@@ -7,7 +7,9 @@ from pathlib import Path
 
 from nes6502.errors import JamError
 from nes6502.machine.playback import Playback
-from nes6502.storage.recordings import claim_recording, cuts_short, recording_text
+from nes6502.storage.fm2_obstacles import complaint, obstacles
+from nes6502.storage.recordings import claim_recording, cuts_short, draft_recording
+from nes6502.storage.start import is_movie
 from romkit.commandline import say
 from romkit.errors import Error
 from romkit.outputs import Outputs
@@ -29,16 +31,20 @@ def recorded(
     def write(last_frame: int) -> None:
         if not path:
             return
-        target = path
-        if outputs.is_input(path) and has_left_the_replay():
-            names = (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))
-            claim_recording(outputs, target := next(name for name in names if not name.exists()))
-            say(f"You took over before the end of {path}, so this play is in {target}")
-        elif cuts_short(outputs, path, last_frame):
+        target, game, recording = path, playback.machine.game, playback.recording
+        is_taken_over = outputs.is_input(path) and has_left_the_replay()
+        if not is_taken_over and cuts_short(outputs, path, last_frame):
             say(f"warning: {path} is left as it was, since its replay did not reach the end")
             return
-        playback.recording.end_at(last_frame, playback.applied)
-        outputs.write(target, recording_text(target, playback.machine.game, playback.recording))
+        recording.end_at(last_frame, playback.applied)
+        if is_taken_over:
+            target = _claim_free_name(outputs, path)
+            say(f"You took over before the end of {path}, so this play is in {target}")
+        elif is_movie(path) and (found := obstacles(game, recording)):
+            # Only a live play gets here, and to refuse it now would lose it.
+            target = _claim_free_name(outputs, path.with_name(f"{path.name}.recording"))
+            say(f"warning: {complaint(found)}, so this play is in {target}")
+        draft_recording(outputs, target, game, recording)
 
     try:
         yield
@@ -47,3 +53,10 @@ def recorded(
         outputs.commit()
         raise
     write(playback.next_whole_frame if rounds_up else playback.machine.frame)
+
+
+def _claim_free_name(outputs: Outputs, path: Path) -> Path:
+    numbered = (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))
+    free = next(name for name in itertools.chain([path], numbered) if not name.exists())
+    claim_recording(outputs, free)
+    return free

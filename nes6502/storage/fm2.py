@@ -19,13 +19,14 @@ from nes6502.errors import NotModelledWarning
 from nes6502.program.game import Game
 from nes6502.replay.recording import Event, PadChange, Recording, Reset
 from nes6502.storage.documents import OtherRomWarning
+from nes6502.storage.fceux_ram import ram_for
 from romkit.errors import Error
 from romkit.files import MAX_TEXT_SIZE, read_bytes, refuse_wide_text
 
 MOST_FRAMES = 2_000_000
 
-_RESET, _POWER = 1, 2
-_GAMEPAD, _ZAPPER = 1, 2
+RESET, _POWER = 1, 2
+GAMEPAD, _ZAPPER = 1, 2
 _REFUSED_FLAGS = {
     "palflag": "PAL timing",
     "fds": "the Famicom Disk System",
@@ -40,13 +41,9 @@ _REFUSED_COMMANDS = {
 }
 # FCEUX shows a program no vertical blank for this many frames after power-on or a reset.
 _DEAD_FRAMES = 2
-_RAM_SIZE = 0x800
-# By RAMInitOption, what RAM is filled with. Any other but the random one is the first.
-_RAM_PATTERNS = {0: bytes(4) + b"\xff" * 4, 1: b"\xff", 2: b""}
-_RANDOM_RAM = 3
-_WORD = (1 << 64) - 1
 
 _TEXT_LINE = re.compile(rb"\|[ \t]*(\d{1,3})\|([^|]{8}|)\|([^|]{8}|)\|")
+_CREDITS = re.compile(rb"[\r\n][ \t]*(comment|subtitle|rerecordCount[ \t]+[1-9])", re.IGNORECASE)
 
 
 class _Input(NamedTuple):
@@ -58,7 +55,7 @@ class _Input(NamedTuple):
 
 
 def read_movie(path: Path, game: Game) -> Recording:
-    data = _unpacked(path).removeprefix(codecs.BOM_UTF8)
+    data = _unpacked(path, read_bytes(path, MAX_TEXT_SIZE)).removeprefix(codecs.BOM_UTF8)
     refuse_wide_text(data, path)
     if not data.strip():
         raise Error(f"{path} is empty")
@@ -87,9 +84,17 @@ def read_movie(path: Path, game: Game) -> Recording:
     return recording
 
 
-def _unpacked(path: Path) -> bytes:
+def has_credits(path: Path, data: bytes) -> bool:
+    """Whether a movie has what no recording keeps: comments, subtitles or a rerecord count."""
+    try:
+        return bool(_CREDITS.search(_unpacked(path, data)))
+    except Error:
+        return True  # for all that is known
+
+
+def _unpacked(path: Path, data: bytes) -> bytes:
     """Like FCEUX, this knows gzip by its first bytes and not by the name."""
-    if not (data := read_bytes(path, MAX_TEXT_SIZE)).startswith(b"\x1f\x8b"):
+    if not data.startswith(b"\x1f\x8b"):
         return data
     try:
         data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_TEXT_SIZE + 1)
@@ -122,49 +127,34 @@ class _Header:
         for key, start in _REFUSED_DATA.items():
             if self._values.get(key):
                 raise Error(f"{self._path} starts from {start}; only movies from power-on play")
-        devices = [self.number(port, _GAMEPAD) for port in ("port0", "port1")]
+        devices = [self.number(port, GAMEPAD) for port in ("port0", "port1")]
         for device in devices:
-            if device not in (0, _GAMEPAD):
+            if device not in (0, GAMEPAD):
                 name = "the Zapper" if device == _ZAPPER else f"FCEUX's input device {device}"
                 raise _unsupported(self._path, name)
-        return [device == _GAMEPAD for device in devices]
+        return [device == GAMEPAD for device in devices]
 
     def power_on_ram(self) -> bytes:
-        if (option := self.number("raminitoption")) == _RANDOM_RAM:
-            return bytes(islice(_random_bytes(self.number("raminitseed")), _RAM_SIZE))
-        return (_RAM_PATTERNS.get(option, _RAM_PATTERNS[0]) * _RAM_SIZE)[:_RAM_SIZE]
+        return ram_for(self.number("raminitoption"), self.number("raminitseed"))
 
     def is_for(self, game: Game) -> bool:
         """True too where the movie does not say."""
-        rom, noted = game.rom, self._values.get("romchecksum")
-        chips = b"".join(map(_padded, (rom.prg, rom.chr) if rom else ()))
-        digest = hashlib.md5(chips, usedforsecurity=False).digest()
-        in_base64 = f"base64:{base64.b64encode(digest).decode()}"
-        return not noted or noted == in_base64 or noted.lower().removeprefix("0x") == digest.hex()
+        noted, digest = self._values.get("romchecksum", ""), rom_digest(game)
+        return noted in ("", in_base64(digest)) or noted.lower().removeprefix("0x") == digest.hex()
+
+
+def rom_digest(game: Game) -> bytes:
+    chips = (game.rom.prg, game.rom.chr) if game.rom else ()
+    return hashlib.md5(b"".join(map(_padded, chips)), usedforsecurity=False).digest()
+
+
+def in_base64(data: bytes) -> str:
+    return f"base64:{base64.b64encode(data).decode()}"
 
 
 def _padded(chip: bytes) -> bytes:
     """As FCEUX holds it: up to a power of two."""
     return chip and chip.ljust(1 << (len(chip) - 1).bit_length(), b"\xff")
-
-
-def _random_bytes(seed: int) -> Iterator[int]:
-    """The low bytes of xoroshiro128+ (55, 14, 36), seeded by SplitMix64."""
-
-    def seeded(step: int) -> int:
-        value = ((seed & 0xFFFFFFFF) + step * 0x9E3779B97F4A7C15) & _WORD
-        for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
-            value = ((value ^ (value >> shift)) * factor) & _WORD
-        return value
-
-    def turned(value: int, bits: int) -> int:
-        return ((value << bits) | (value >> (64 - bits))) & _WORD
-
-    first, second = seeded(1), seeded(2)
-    while True:
-        yield (first + second) & 0xFF
-        second ^= first
-        first, second = turned(first, 55) ^ second ^ ((second << 14) & _WORD), turned(second, 36)
 
 
 def _unsupported(where: Path | str, feature: str) -> Error:
@@ -217,9 +207,8 @@ def _align(path: Path, inputs: Iterable[_Input]) -> tuple[Recording, int]:
         if commands and count > 1:  # on the first frame the console is fresh anyway
             _check_commands(f"{path}, at frame {count - 1:,},", commands)
         frame += not dead
-        if commands & _RESET and count > 1:
-            # FCEUX's dead frames are one of ours, so resets among them share what is left of it.
-            offset = offset + (int(CYCLES_PER_FRAME) - offset) // 4 if dead else 0
+        if commands & RESET and count > 1:
+            offset = next_reset_offset(offset) if dead else 0
             recording.events.append(Event(frame, offset, Reset(hides_vblank=True)))
             dead = _DEAD_FRAMES
         dead = max(0, dead - 1)
@@ -231,6 +220,11 @@ def _align(path: Path, inputs: Iterable[_Input]) -> tuple[Recording, int]:
             recording.pads.append(PadChange(frame, *buttons))
             before = buttons
     return recording, count
+
+
+def next_reset_offset(offset: int) -> int:
+    """FCEUX's dead frames are one of ours, so resets among them share what is left of it."""
+    return offset + (int(CYCLES_PER_FRAME) - offset) // 4
 
 
 def _check_commands(where: str, commands: int) -> None:

@@ -33,9 +33,12 @@ from nes6502.storage.documents import (
     read_document,
 )
 from nes6502.storage.fields import Fields
+from nes6502.storage.fm2_obstacles import refuse_obstacles
+from nes6502.storage.fm2_writer import draft_movie
 from nes6502.storage.start import is_movie
 from nes6502.storage.upgrades import RECORDING, STATE
 from romkit.errors import Error
+from romkit.files import FileKind
 from romkit.outputs import Outputs
 
 _SURELY_FITS = 100_000  # changes and events
@@ -91,11 +94,7 @@ class _RecordingFields(Struct):
 
 
 def claim_recording(outputs: Outputs, path: Path | None) -> None:
-    if path and is_movie(path):
-        raise Error(
-            f"cannot write {path}: FCEUX's movies are only read; end the name in .recording"
-        )
-    outputs.claim(path, RECORDING.kind)
+    outputs.claim(path, FileKind.MOVIE if is_movie(path) else RECORDING.kind)
 
 
 def cuts_short(outputs: Outputs, path: Path, last_frame: int) -> bool:
@@ -107,10 +106,16 @@ def cuts_short(outputs: Outputs, path: Path, last_frame: int) -> bool:
 
 def require_room(path: Path | None, game: Game, recording: Recording, last_frame: int) -> None:
     """Refuses before a run the recording that could not be written after it."""
-    if path and len(recording.pads) + len(recording.events) > _SURELY_FITS:
+    if path and (is_movie(path) or len(recording.pads) + len(recording.events) > _SURELY_FITS):
         planned = recording.copy()
         planned.end_at(last_frame, bisect_right(planned.events, (last_frame, NEVER)))
-        recording_text(path, game, planned)
+        if is_movie(path):
+            planned.typed_pokes = [
+                poke for poke in recording.typed_pokes if poke.frame <= last_frame
+            ]
+            refuse_obstacles(path, game, planned)
+        else:
+            recording_text(path, game, planned)
 
 
 def write_recording(path: Path, game: Game, recording: Recording) -> None:
@@ -118,6 +123,13 @@ def write_recording(path: Path, game: Game, recording: Recording) -> None:
         claim_recording(outputs, path)
         if cuts_short(outputs, path, recording.last_frame):
             raise Error(f"this history would cut {path} short; choose another name")
+        draft_recording(outputs, path, game, recording)
+
+
+def draft_recording(outputs: Outputs, path: Path, game: Game, recording: Recording) -> None:
+    if is_movie(path):
+        draft_movie(outputs, path, game, recording)
+    else:
         outputs.write(path, recording_text(path, game, recording))
 
 

@@ -102,7 +102,7 @@ def test_the_way_to_a_jam_is_recorded(command):
         (["--state", "."], 1, "it is a folder"),
         ([MOVIE], 1, "name the game, and give --replay"),
         (["--state", STATE, "--replay", RECORDING], 2, "one save state or one recording"),
-        (["--frames", 1 << 40, "--record", "a.fm2"], 1, "only read"),
+        (["--frames", 1 << 40, "--record", "a.fm2"], 1, "cannot hold so long a run"),
         (["--frames", 1 << 40, "--record", "no/a.recording"], 1, "cannot write"),
         (["--frames", 1 << 40, "--save-state", "no/a.state"], 1, "cannot write"),
     ],
