@@ -18,7 +18,7 @@ from romkit.naming import check_binary_name, check_text_name
 from romkit.outputs import Outputs
 from romkit.patches import apply_patch, make_patch
 from romkit.symbol_files import labels_of, read_symbols, symbol_files, symbols_beside
-from romkit.symbol_files.writing import has_comments
+from romkit.symbol_files.replacing import write_keeping_comments
 
 
 @click.group("romkit", context_settings=SETTINGS)
@@ -71,18 +71,16 @@ def asm(
         if not assembly.data:
             raise Error(f"{source} gives no bytes, so there is nothing to write")
         output = output or source.with_suffix(".nes" if ines.is_ines(assembly.data) else ".bin")
-        files: list[tuple[Path, FileKind, bytes | str]] = [(output, FileKind.ROM, assembly.data)]
+        texts: dict[Path, str] = {}
         if symbols:
             rom = ines.parse(assembly.data, "--symbols needs a cartridge, and the output")
             texts = symbol_files(output, rom, labels_of(assembly, rom))
-            files += [(path, FileKind.SYMBOLS, text) for path, text in texts.items()]
+        outputs.claim(output, FileKind.ROM)
+        outputs.write(output, assembly.data)
+        write_keeping_comments(outputs, texts)
         if listing_path:
-            files.append((listing_path, FileKind.OTHER, listing(source, defines)))
-        for path, kind, content in files:
-            outputs.claim(path, kind)
-            if kind is FileKind.SYMBOLS:
-                outputs.keep_old(path, has_comments)
-            outputs.write(path, content)
+            outputs.claim(listing_path, FileKind.OTHER)
+            outputs.write(listing_path, listing(source, defines))
         check_binary_name(output, assembly.data)
         if listing_path:
             check_text_name(listing_path, FileKind.OTHER)
@@ -91,7 +89,7 @@ def asm(
     if not quiet:
         size = len(assembly.data)
         echo(f"Wrote {output} ({size:,} byte{'s' * (size > 1)})")
-        for path, *_ in files[1:]:
+        for path in filter(None, (*texts, listing_path)):
             echo(f"Wrote {path}")
 
 

@@ -1,6 +1,7 @@
 """`nes6502 export`."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -9,9 +10,12 @@ from nes6502.program import DEFAULT_GAME
 from nes6502.program.edits import Edits
 from romkit.commandline import echo
 from romkit.errors import Error
-from romkit.files import FileKind
+from romkit.files import FileKind, read_text
 from romkit.naming import check_binary_name
 from romkit.outputs import Outputs
+
+if TYPE_CHECKING:
+    from nes6502.program.given_names import Notes
 
 
 @click.command()
@@ -21,7 +25,7 @@ def export(paths: tuple[str, ...], edits: Edits) -> None:
     """Write a game's ROM, with symbol files for Mesen and FCEUX beside it."""
     from nes6502.program.game import open_game
     from romkit.symbol_files import symbol_files
-    from romkit.symbol_files.writing import has_comments
+    from romkit.symbol_files.replacing import write_keeping_comments
 
     target = Path(paths[-1])
     if len(paths) > 2 or (len(paths) == 1 and target.suffix.lower() != ".nes"):
@@ -35,13 +39,28 @@ def export(paths: tuple[str, ...], edits: Edits) -> None:
         outputs.claim(target, FileKind.ROM)
         check_binary_name(target, game.image)
         outputs.write(target, game.image)
-        lines = [f"Wrote {target}"]
-        for path, text in symbol_files(target, game.rom, game.placed_labels(game.rom)).items():
-            if outputs.is_input(path):  # it may hold comments, which an export has not
-                lines.append(f"Kept {path}")
-            else:
-                outputs.claim(path, FileKind.SYMBOLS)
-                outputs.keep_old(path, has_comments)
-                outputs.write(path, text)
-                lines.append(f"Wrote {path}")
-    echo("\n".join(lines))
+        labels, names = game.placed_labels(game.rom), game.names
+        texts = symbol_files(target, game.rom, labels, names.ranges.sizes, names.comments)
+        # One that was read may hold what an export has not, such as labels in video memory.
+        written = {path: text for path, text in texts.items() if not outputs.is_input(path)}
+        write_keeping_comments(outputs, written)
+        lines = [
+            f"Wrote {path}"
+            if path in written
+            else f"Kept {path}{_left_out(path, text, game.notes)}"
+            for path, text in texts.items()
+        ]
+    echo("\n".join([f"Wrote {target}", *lines]))
+
+
+def _left_out(path: Path, text: str, notes: "Notes") -> str:
+    """Which of a person's own names and comments the kept file lacks, if any."""
+    from romkit.symbol_files.replacing import Contents
+
+    new, kept = Contents(path, text), Contents(path, read_text(path))
+    counts = {
+        "name": len(new.names_beyond(kept, notes.names)),
+        "comment": len(new.comments_beyond(kept, notes.comments.values())),
+    }
+    lacks = " and ".join(f"{n:,} {noun}{'s' * (n > 1)}" for noun, n in counts.items() if n)
+    return lacks and f", which lacks {lacks} of yours; export under another name to get all"

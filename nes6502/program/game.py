@@ -15,11 +15,15 @@ from nes6502.console.addresses import Address, Scope
 from nes6502.console.conditions import compile_condition, compile_expression
 from nes6502.errors import NotModelledWarning
 from nes6502.program import given_names
+from nes6502.program.comments import Comments
+from nes6502.program.constants import constant
 from nes6502.program.description import Description, Icon, built_in_games, read_description
 from nes6502.program.edits import NO_EDITS, Edits
+from nes6502.program.given_names import Notes
 from nes6502.program.names import Names
+from nes6502.program.ranges import Ranges
 from nes6502.program.variables import Variables
-from romkit import expressions, ines
+from romkit import ines
 from romkit.assembler.assembly import SourceLine
 from romkit.errors import Error
 from romkit.files import (
@@ -73,6 +77,7 @@ class Game:
     patched: bytes = b""  # and with the patches. `image` has a cleaned header as well.
     names_file: Path | None = None
     given: Mapping[str, Address] = field(default_factory=dict)  # the symbols from there
+    notes: Notes = field(default_factory=Notes)  # all that it holds
 
     @property
     def title(self) -> str:
@@ -118,7 +123,10 @@ class Game:
     def names(self) -> Names:
         described = filter(self.symbols.__contains__, self.description.variables())
         chosen = [*self.description.symbols, *described, *self.given]
-        return Names(self.scope, (name for name in self.symbols if name in self.labels), chosen)
+        labels = (name for name in self.symbols if name in self.labels)
+        ranges = Ranges(self.scope, self.imported.sizes_by_name | self.notes.sizes)
+        comments = Comments(self.scope, self.imported.comments, self.notes.comments)
+        return Names(self.scope, labels, chosen, ranges, comments)
 
 
 def open_game(source: str | PathLike[str], edits: Edits = NO_EDITS) -> Game:
@@ -189,7 +197,12 @@ def _open_program(
     names_file = names_file or path.with_suffix(".names")
     files, codes = (*game.files, *edits.files), tuple(edits.genie_codes)
     game = replace(game, files=files, genie_codes=codes, names_file=names_file)
-    return with_given(game, given_names.read(names_file))
+    return with_notes(game, given_names.read(names_file))
+
+
+def with_notes(game: Game, notes: Notes) -> Game:
+    """With these in place of what its `.names` file held."""
+    return with_given(replace(game, notes=notes), notes.names)
 
 
 def with_given(game: Game, names: Mapping[str, Address]) -> Game:
@@ -330,7 +343,7 @@ def described(game: Game, description: Description) -> Game:
     try:
         for symbol, value in description.symbols.items():
             key = f"symbols.{symbol}"
-            address = _constant(value, of_numbers)
+            address = constant(value, of_numbers)
             symbols[symbol] = address.cpu
             banked.pop(symbol, None)
             guesses.pop(symbol, None)
@@ -353,26 +366,4 @@ def described(game: Game, description: Description) -> Game:
 
 
 def _with_number(icon: Icon, scope: Scope) -> Icon:
-    return Icon(_constant(icon.value, scope).cpu, *structs.astuple(icon)[1:])
-
-
-def _constant(text: int | str, scope: Scope) -> Address:
-    if isinstance(text, int):
-        return Address(text)
-
-    def distance_to_offset(name: str) -> int | None:
-        cpu, offset = scope.locate(name)
-        return None if offset is None else offset - cpu
-
-    def value_of(name: str) -> int:
-        if name not in scope.symbols:
-            raise Error(f"{name} changes as the game runs, so it cannot be used here")
-        return scope.symbols[name]
-
-    compile_expression(text, scope)
-    node = expressions.parse(text)
-    value, distance = (
-        expressions.evaluate(node, value_of),
-        expressions.bank_of(node, distance_to_offset),
-    )
-    return Address(value, None if distance is None else value + distance)
+    return Icon(constant(icon.value, scope).cpu, *structs.astuple(icon)[1:])

@@ -1,41 +1,70 @@
-"""The names that a person has given to bytes and routines, in a `.names` file by the program."""
+"""The names, ranges and comments that a person has given, in a `.names` file by the program."""
 
 import os
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec import Meta
 
 from nes6502.console.addresses import Address
+from nes6502.program.anchors import require_anchor
 from nes6502.program.data_folder import data_folder
 from nes6502.program.schema import Table, read_toml, validate
 from romkit.errors import Error
 from romkit.files import MAX_TEXT_SIZE, FileKind, explained, legible, read_bytes
 from romkit.outputs import write_whole
 
-FORMAT = 1
-_EMPTY = f"format = {FORMAT}\n".encode()
+FORMAT = 2
+MAX_COMMENT = 10_000  # characters
+_EMPTY = b"format = 1\n"  # which earlier releases read, and which does for plain names
 _PATIENCE = 10  # seconds
 _NAME = re.compile(r"[A-Za-z_]\w{0,254}", re.ASCII)
 
 _Word = Annotated[int, Meta(ge=0, le=0xFFFF)]
 
 
-class _InBank(Table, frozen=True):
+@dataclass
+class Notes:
+    names: dict[str, Address] = field(default_factory=dict)
+    sizes: dict[str, int] = field(default_factory=dict)  # of the names that state one
+    comments: dict[str, str] = field(default_factory=dict)  # by anchor
+
+    def copy(self) -> "Notes":
+        return Notes(dict(self.names), dict(self.sizes), dict(self.comments))
+
+
+class _Place(Table, frozen=True):
     address: _Word
-    rom_offset: Annotated[int, Meta(ge=0, le=0xFFFFF)]
+    rom_offset: Annotated[int, Meta(ge=0, le=0xFFFFF)] | None = None
+    size: Annotated[int, Meta(ge=1, le=0x10000)] | None = None
+
+    def __post_init__(self) -> None:
+        if self.address + (self.size or 1) > 0x10000:
+            raise Error(f"size is {self.size:,}, which runs past $FFFF")
 
 
 class _File(Table, frozen=True):
-    names: dict[str, _Word | _InBank] = {}
+    names: dict[str, _Word | _Place] = {}
+    comments: dict[str, str] = {}
 
     def __post_init__(self) -> None:
         for name in self.names:
             require_name(name)
+        for anchor, text in self.comments.items():
+            require_anchor(anchor)
+            require_short(text, anchor)
+
+
+def require_short(comment: str, place: str) -> None:
+    if len(comment) > MAX_COMMENT:
+        raise Error(
+            f"the comment on {place} has {len(comment):,} characters; the limit is {MAX_COMMENT:,}"
+        )
 
 
 def require_name(name: str) -> None:
@@ -47,24 +76,31 @@ def path_for_built_in(game: str) -> Path:
     return data_folder() / f"{game.replace('/', '-')}.names"
 
 
-def read(path: Path) -> dict[str, Address]:
+def read(path: Path) -> Notes:
     if not os.path.isfile(path):  # noqa: PTH113
-        return {}
-    return {
-        name: Address(at) if isinstance(at, int) else Address(at.address, at.rom_offset)
-        for name, at in validate(_File, read_toml(path, FORMAT), path).names.items()
-    }
+        return Notes()
+    return _notes_in(read_toml(path, FORMAT), path)
+
+
+def _notes_in(table: dict[str, Any], path: Path) -> Notes:
+    file = validate(_File, table, path)
+    places = {name: _Place(at) if isinstance(at, int) else at for name, at in file.names.items()}
+    return Notes(
+        {name: Address(at.address, at.rom_offset) for name, at in places.items()},
+        {name: at.size for name, at in places.items() if at.size},
+        file.comments,
+    )
 
 
 @contextmanager
-def editing(path: Path) -> Iterator[dict[str, Address]]:
-    """The file's names as they are now. What the block does to them is done to the file.
+def editing(path: Path) -> Iterator[Notes]:
+    """The file's notes as they are now. What the block does to them is done to the file.
 
     Other processes wait meanwhile, so none loses its change.
     """
     with _lock():
         before = read(path)
-        yield (after := dict(before))
+        yield (after := before.copy())
         if after != before:
             _write(path, before, after)
 
@@ -86,16 +122,14 @@ def _lock() -> Iterator[None]:
         yield
 
 
-def _write(path: Path, before: Mapping[str, Address], after: Mapping[str, Address]) -> None:
-    from nes6502.program.toml_edits import edited
-
-    added = {name: _as_toml(at) for name, at in after.items() if name not in before}
-    successors = {after[name]: name for name in added}
-    removed = {name: successors.pop(at, "") for name, at in before.items() if name not in after}
+def _write(path: Path, before: Notes, after: Notes) -> None:
     old = read_bytes(path, MAX_TEXT_SIZE) if os.path.isfile(path) else _EMPTY  # noqa: PTH113
     try:
-        text = edited(old.decode("utf-8", "surrogateescape"), "names", added, removed)
-        tomllib.loads(legible(text).removeprefix("\ufeff"))
+        text = _edited(old.decode("utf-8", "surrogateescape"), before, after)
+        table = tomllib.loads(legible(text).removeprefix("\ufeff"))
+        table.pop("format", None)
+        if _notes_in(table, path) != after:
+            raise ValueError("it would not say what was meant")
     except ValueError as error:
         raise Error(f"cannot change {path} as it is laid out: {error}") from None
     with explained("write", path):
@@ -103,8 +137,26 @@ def _write(path: Path, before: Mapping[str, Address], after: Mapping[str, Addres
     write_whole(path, text, FileKind.SYMBOLS)
 
 
-def _as_toml(address: Address) -> str:
-    cpu, offset = address
-    if offset is None:
-        return f"0x{cpu:04X}"
-    return f"{{ address = 0x{cpu:04X}, rom_offset = 0x{offset:05X} }}"
+def _edited(text: str, before: Notes, after: Notes) -> str:
+    from nes6502.program.toml_edits import edited, quoted, with_format
+
+    if (after.sizes or after.comments) and not (before.sizes or before.comments):
+        text = with_format(text, FORMAT)
+    old, new = ({name: _as_toml(name, each) for name in each.names} for each in (before, after))
+    if new != old:
+        values = {name: value for name, value in new.items() if value != old.get(name)}
+        heirs = {after.names[name]: name for name in new if name not in old}
+        removed = {name: heirs.pop(before.names[name], "") for name in old if name not in new}
+        text = edited(text, "names", values, removed)
+    old, new = before.comments, after.comments
+    if new != old:
+        values = {anchor: quoted(each) for anchor, each in new.items() if each != old.get(anchor)}
+        text = edited(text, "comments", values, {each: "" for each in old if each not in new})
+    return text
+
+
+def _as_toml(name: str, notes: Notes) -> str:
+    cpu, offset = notes.names[name]
+    more = "" if offset is None else f", rom_offset = 0x{offset:05X}"
+    more += f", size = {notes.sizes[name]}" if name in notes.sizes else ""
+    return f"{{ address = 0x{cpu:04X}{more} }}" if more else f"0x{cpu:04X}"

@@ -5,11 +5,14 @@ from copy import copy
 from typing import NamedTuple
 
 from nes6502.console.addresses import Address, Banks, Scope, slot_of
+from nes6502.program.comments import Comments
+from nes6502.program.ranges import Ranges
 from romkit.instructions import instruction_text
 from romkit.opcodes import OPCODES, Access, Mode
 from romkit.symbol_files.banks import ROM_START, SLOT_SIZE, bank_size, has_small_banks
 
-_LONGEST_VARIABLE = 32  # further than this from a label, a byte is probably not part of it
+LONGEST_VARIABLE = 32  # further than this from a label, a byte is probably not part of it
+LONGEST_ROUTINE = 0x100
 
 
 class Operand(NamedTuple):
@@ -20,7 +23,15 @@ class Operand(NamedTuple):
 class Names:
     """The best name for each place: the last that was chosen, or else a global label's."""
 
-    def __init__(self, scope: Scope, labels: Iterable[str], chosen: Iterable[str] = ()) -> None:
+    def __init__(
+        self,
+        scope: Scope,
+        labels: Iterable[str],
+        chosen: Iterable[str],
+        ranges: Ranges,
+        comments: Comments,
+    ) -> None:
+        self.ranges, self.comments = ranges, comments
         self._rom, self._chosen = scope.rom, [Operand(name, scope.locate(name)) for name in chosen]
         self._by_cpu: dict[int, str] = {}
         self._by_offset: dict[int, tuple[str, int]] = {}
@@ -57,8 +68,22 @@ class Names:
     def all_at(self, address: Address) -> list[str]:
         return [name for name, at in self._all if at in (address, (address.cpu, None))]
 
-    def near(self, address: Address, reach: int = _LONGEST_VARIABLE) -> str:
-        """The label at or just before an address, such as "ReelState+1", or nothing."""
+    def comment_at(self, address: Address) -> str:
+        return self.comments.at(address)
+
+    def size_of(self, name: str) -> int:
+        return self.ranges.sizes.get(name, 1)
+
+    def near(self, address: Address, reach: int = LONGEST_VARIABLE) -> str:
+        """The label at or just before an address, such as "ReelState+1", or nothing.
+
+        A range names all of its bytes, however many, and none beyond.
+        """
+        if self.ranges.sizes:
+            if holder := self.ranges.holding(address):
+                name, distance = holder
+                return self.at(address) or (f"{name}+{distance}" if distance else name)
+            reach = self.ranges.reach_from(address, reach)
         for distance in range(reach):
             cpu, offset = before = address.plus(-distance)
             # The bank before this one in the ROM need not run next to it.
@@ -76,7 +101,7 @@ class Names:
 
     def describe(self, address: Address) -> str:
         """Such as "$7DE0 (ProcessSlots+2)"."""
-        label = self.near(address, 0x100)
+        label = self.near(address, LONGEST_ROUTINE)
         return f"${address.cpu:04X} ({label})" if label else f"${address.cpu:04X}"
 
     def instruction(self, code: bytes, cpu: int, banks: Banks, own: Operand | None = None) -> str:

@@ -1,6 +1,6 @@
 """The symbol files of other tools: Mesen's .mlb, FCEUX's .nl, ld65's .dbg and VICE labels."""
 
-from romkit.symbol_files.model import Label, Symbols
+from romkit.symbol_files.model import Comment, Label, Symbols
 from romkit.symbol_files.reading import (
     SymbolFileWarning,
     read_all_symbols,
@@ -10,6 +10,7 @@ from romkit.symbol_files.reading import (
 from romkit.symbol_files.writing import labels_of, symbol_files
 
 __all__ = [
+    "Comment",
     "Label",
     "SymbolFileWarning",
     "Symbols",

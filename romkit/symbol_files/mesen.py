@@ -4,16 +4,17 @@ import math
 import operator
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 
 from romkit.ines import Rom
 from romkit.symbol_files.banks import ROM_START, SLOT_SIZE
-from romkit.symbol_files.model import Label, LineError, Symbols, numbered_lines
+from romkit.symbol_files.comments import JOINER, tidied
+from romkit.symbol_files.model import Entry, Label, LineError, Row, Symbols, numbered_lines
 from romkit.symbol_files.placing import addresses_of
 
-ENTRY = re.compile(r"(\w+):\s*([0-9a-f]{1,8})(?:-[0-9a-f]{1,8})?\s*:([^:]*)", re.IGNORECASE)
+ENTRY = re.compile(r"(\w+):\s*([0-9a-f]{1,8})(?:-([0-9a-f]{1,8}))?\s*:([^:]*):?(.*)", re.IGNORECASE)
 _RAM_SIZE = 0x800
 _PRG_RAM, _PRG_RAM_SIZE = 0x6000, 0x2000
 # The one-letter names are those of Mesen before version 2.
@@ -29,43 +30,60 @@ _GUESS = (
 
 
 def read(text: str, path: Path, rom: Rom | None) -> Symbols:
-    symbols, labels, past_the_end = Symbols(), list[Label](), []
-    for number, line in numbered_lines(text):
-        if not (entry := ENTRY.match(line)):
-            symbols.skipped[number] = "expected a Mesen label, such as NesPrgRom:0010:Reset"
-            continue
-        memory, place, names = entry[1].lower(), int(entry[2], 16), _names(entry[3])
+    symbols, entries, past_the_end = Symbols(), list[tuple[Label, Row]](), []
+    for row in rows(text, symbols.skipped):
+        number, memory, place, names = row.line, row.memory.lower(), row.start, _names(row.name)
         if memory in _PRG_ROM_NAMES:
             if not rom or place < len(rom.prg):
-                labels += (Label(name, ROM_START, place) for name in names)
+                entries += ((Label(name, ROM_START, place), row) for name in names)
             elif place > len(rom.prg) + len(rom.chr):  # assemblers list tiles' labels as PRG
                 symbols.skipped[number] = f"offset ${place:X} is past the end of this ROM"
                 past_the_end.append(number)
         elif memory in _PRG_RAM_NAMES:
-            labels += (Label(name, _PRG_RAM + place % _PRG_RAM_SIZE, None) for name in names)
+            address = _PRG_RAM + place % _PRG_RAM_SIZE
+            entries += ((Label(name, address, None), row) for name in names)
         elif memory in _CPU_NAMES and place > 0xFFFF:
             symbols.skipped[number] = f"address ${place:X} is above $FFFF"
         elif memory in _CPU_NAMES:
-            labels += (Label(name, place, None) for name in names)
+            entries += ((Label(name, place, None), row) for name in names)
         elif not memory.startswith("nes"):  # the rest are video memory, out of the CPU's reach
-            symbols.skipped[number] = f"{entry[1][:40]!r} is not a kind of memory in an NES"
-    offsets = {each.offset for each in labels if each.offset is not None}
+            symbols.skipped[number] = f"{row.memory[:40]!r} is not a kind of memory in an NES"
+    symbols.skipped = dict(sorted(symbols.skipped.items()))
+    offsets = {label.offset for label, _ in entries if label.offset is not None}
     if len(past_the_end) > max(_MOST_STRAYS, len(offsets) // 10):
         count = len(past_the_end)
         raise LineError(
             past_the_end[0], f"it is for another ROM: {count:,} labels are past the end"
         )
-    addresses = addresses_of(offsets, rom)
-    for index, label in enumerate(labels):
+    addresses, labels = addresses_of(offsets, rom), []
+    for label, row in entries:
         if label.offset is not None:
             address, is_guess = addresses[label.offset]
-            labels[index] = label._replace(address=address)
+            label = Label(label.name, address, label.offset)
             if is_guess:
-                symbols.guesses[labels[index]] = _GUESS
-    doubtful = dict.fromkeys(_labels_of_enums(labels, rom))
+                symbols.guesses[label] = _GUESS
+        labels.append(label)
+        symbols.add_notes(label, row)
+    # asm6f writes no ranges.
+    doubtful = dict.fromkeys(() if symbols.sizes else _labels_of_enums(labels, rom))
     symbols.labels = [each for each in labels if each not in doubtful]
     symbols.doubtful = list(doubtful)
     return symbols
+
+
+def rows(text: str, skipped: dict[int, str]) -> list[Row]:
+    """Each line that cannot be used goes into `skipped`."""
+    found = []
+    for number, line in numbered_lines(text):
+        if entry := ENTRY.match(line):
+            memory, first, last, name, comment = entry.groups()
+            start = int(first, 16)
+            size = max(int(last, 16) - start + 1, 1) if last else 1
+            comment = comment and tidied(comment.replace("\\n", "\n"))
+            found.append(Row(number, start, size, name, comment, memory))
+        else:
+            skipped[number] = "expected a Mesen label, such as NesPrgRom:0010:Reset"
+    return found
 
 
 def _names(label: str) -> list[str]:
@@ -100,20 +118,41 @@ def _labels_of_enums(labels: list[Label], rom: Rom | None) -> Iterator[Label]:
                 yield last
 
 
-def write(rom_path: Path, rom: Rom, labels: Iterable[Label]) -> dict[Path, str]:
-    text = "".join(f"{_place(label, rom)}:{spelling(label.name)}\n" for label in labels)
-    return {rom_path.with_suffix(".mlb"): text} if text else {}
+def write(rom_path: Path, rom: Rom, places: Iterable[Sequence[Entry]]) -> dict[Path, str]:
+    """`places` has the entries of each, of which Mesen keeps the last.
+
+    It drops a range that a later entry overlaps. So such a range is written whole at the top, for
+    other readers, and then again as far as that entry.
+    """
+    entries = [entry for place in places for entry in place]
+    starts = sorted({_place(entry.label, rom) for entry in entries})
+    gaps = {one: next[1] - one[1] for one, next in pairwise(starts) if one[0] == next[0]}
+    whole, lines = [], []
+    for entry in entries:
+        if entry.size > (gap := gaps.get(_place(entry.label, rom), entry.size)):
+            whole.append(
+                _line(entry._replace(comment="" if entry.label.name else entry.comment), rom)
+            )
+        lines.append(_line(entry._replace(size=min(entry.size, gap)), rom))
+    return {rom_path.with_suffix(".mlb"): "".join(whole + lines)} if lines else {}
+
+
+def _line(entry: Entry, rom: Rom) -> str:
+    memory, start = _place(entry.label, rom)
+    last = f"-{start + entry.size - 1:04X}" if entry.size > 1 else ""
+    comment = entry.comment.replace("\\n", f"\\{JOINER}n").replace("\n", "\\n")
+    return f"{memory}:{start:04X}{last}:{spelling(entry.label.name)}{comment and ':'}{comment}\n"
 
 
 def spelling(name: str) -> str:
     return re.sub(r"[^A-Za-z0-9_@]", "_", name)
 
 
-def _place(label: Label, rom: Rom) -> str:
+def _place(label: Label, rom: Rom) -> tuple[str, int]:
     if label.offset is not None:
-        return f"NesPrgRom:{label.offset:04X}"
+        return "NesPrgRom", label.offset
     if label.address < _RAM_SIZE:
-        return f"NesInternalRam:{label.address:04X}"
+        return "NesInternalRam", label.address
     if _PRG_RAM <= label.address < ROM_START and rom.prg_ram_size:
-        return f"{'NesSaveRam' if rom.battery else 'NesWorkRam'}:{label.address - _PRG_RAM:04X}"
-    return f"NesMemory:{label.address:04X}"
+        return "NesSaveRam" if rom.battery else "NesWorkRam", label.address - _PRG_RAM
+    return "NesMemory", label.address

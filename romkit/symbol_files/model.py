@@ -19,9 +19,41 @@ class Label(NamedTuple):
     offset: int | None  # into PRG ROM, for a label that the CPU finds there
 
 
+class Comment(NamedTuple):
+    text: str
+    address: int
+    offset: int | None
+    size: int = 1  # of a range that has no name
+
+    @property
+    def place(self) -> tuple[bool, int]:
+        return place_at(self.address, self.offset)
+
+
+class Row(NamedTuple):
+    """An entry of Mesen's or FCEUX's as it is written, before its place is worked out."""
+
+    line: int
+    start: int
+    size: int
+    name: str
+    comment: str
+    memory: str = ""
+
+
+class Entry(NamedTuple):
+    """One to be written. Its label may have no name."""
+
+    label: Label
+    size: int = 1
+    comment: str = ""
+
+
 @dataclass
 class Symbols:
     labels: list[Label] = field(default_factory=list)
+    sizes: dict[Label, int] = field(default_factory=dict)  # of the labels that are ranges
+    comments: list[Comment] = field(default_factory=list)
     constants: dict[str, int] = field(default_factory=dict)
     lines: list[SourceLine] = field(default_factory=list)  # offsets are into `Rom.to_bytes()`
     files: list[Path] = field(default_factory=list)  # the symbol files that were read
@@ -43,6 +75,26 @@ class Symbols:
     @property
     def values(self) -> dict[str, int]:
         return self.constants | {label.name: label.address for label in self.labels}
+
+    @property
+    def sizes_by_name(self) -> dict[str, int]:
+        return {label.name: size for label, size in self.sizes.items()}
+
+    def add_notes(self, label: Label, row: Row) -> None:
+        """The row's range and comment."""
+        if row.size == 1 and not row.comment:
+            return
+        size, is_named = min(row.size, 0x10000 - label.address), bool(spelled(label.name))
+        if is_named and size > self.sizes.get(label, 1):
+            self.sizes[label] = size
+        if row.comment:
+            place = label.address, label.offset
+            self.comments.append(Comment(row.comment, *place, 1 if is_named else size))
+
+
+def place_at(address: int, offset: int | None) -> tuple[bool, int]:
+    """The same for a byte of ROM wherever it runs."""
+    return (False, address) if offset is None else (True, offset)
 
 
 class LineError(Error):

@@ -6,13 +6,14 @@ from collections import Counter
 from collections.abc import Collection, Container, Iterable
 from pathlib import Path
 from types import ModuleType
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from romkit.errors import Error
 from romkit.files import read_text
 from romkit.ines import Rom
 from romkit.symbol_files import fceux, ld65, mesen, nesasm, vice
-from romkit.symbol_files.banks import SLOT_SIZE
+from romkit.symbol_files.banks import SLOT_SIZE, has_small_banks
+from romkit.symbol_files.comments import in_their_halves, one_for_each_place
 from romkit.symbol_files.model import Label, LineError, Symbols, spelled
 
 # Where files disagree on a name, the first format here wins.
@@ -33,7 +34,13 @@ _ENUMS = (
 _EDITED = "{} changed since this build, so the lines that are shown may be the wrong ones"
 _NO_BANKS = "{} will mean whichever bank is switched in, since this file does not give its bank"
 
-_Doubts: TypeAlias = dict[Label, str | None]  # each label, with anything about it that is a guess
+
+class _Facts(NamedTuple):
+    doubt: str | None  # anything about a label that is a guess
+    size: int
+
+
+_Labels: TypeAlias = dict[Label, _Facts]
 
 
 class SymbolFileWarning(UserWarning):
@@ -51,7 +58,7 @@ def read_all_symbols(paths: Iterable[Path], rom: Rom | None) -> Symbols:
         if not (text := read_text(path)).strip():
             raise Error(f"{path} is empty")
         parts.append(_parse(text, path, rom))
-    return _merge(parts)
+    return _merge(parts, rom)
 
 
 def symbols_beside(rom_path: str | Path, rom: Rom | None) -> Symbols:
@@ -63,7 +70,7 @@ def symbols_beside(rom_path: str | Path, rom: Rom | None) -> Symbols:
                 parts.append(_parse(text, path, rom))
         except Error as error:
             warnings.warn(f"{error}; its symbols are left out", SymbolFileWarning, stacklevel=2)
-    return _merge(parts)
+    return _merge(parts, rom)
 
 
 def _files_beside(rom_path: Path) -> list[Path]:
@@ -110,7 +117,7 @@ def _format_of(text: str, path: Path) -> ModuleType:
     return format
 
 
-def _merge(parts: list[tuple[ModuleType, Symbols]]) -> Symbols:
+def _merge(parts: list[tuple[ModuleType, Symbols]], rom: Rom | None) -> Symbols:
     merged = Symbols()
     has_scopes = any(format is ld65 and symbols.labels for format, symbols in parts)
     # A label that may be an enum's is ROM after all if another file has it there too.
@@ -122,7 +129,11 @@ def _merge(parts: list[tuple[ModuleType, Symbols]]) -> Symbols:
     }
     for format in dict.fromkeys(_FORMATS.values()):
         group = [symbols for each, symbols in parts if each is format]
-        labels = {label: each.guesses.get(label) for each in group for label in each.labels}
+        labels = {
+            label: _Facts(each.guesses.get(label), each.sizes.get(label, 1))
+            for each in group
+            for label in each.labels
+        }
         if format is vice and has_scopes:
             labels = {}  # the same labels again, without their scopes
         _add(merged, labels if format is mesen else _in_their_banks(labels, in_mesen))
@@ -135,6 +146,13 @@ def _merge(parts: list[tuple[ModuleType, Symbols]]) -> Symbols:
             merged.lines += symbols.lines
             merged.files += symbols.files
     merged.constants.pop("", None)
+    from_fceux, from_mesen = (
+        [comment for format, symbols in parts if format is each for comment in symbols.comments]
+        for each in (fceux, mesen)
+    )
+    if rom and has_small_banks(rom):
+        from_fceux = list(in_their_halves(from_fceux, from_mesen, merged.labels))
+    merged.comments = one_for_each_place(from_fceux + from_mesen)
     placed = {label.name for label in merged.labels if label.offset not in merged.assumed_offsets}
     for format, symbols in parts:
         advice = "; link with --dbgfile" if format is vice else ""
@@ -156,40 +174,43 @@ def _name_and_offset(label: Label) -> tuple[str, int | None]:
     return mesen.spelling(spelled(label.name)), label.offset
 
 
-def _in_their_banks(labels: _Doubts, in_mesen: Collection[tuple[str, int | None]]) -> _Doubts:
+def _in_their_banks(labels: _Labels, in_mesen: Collection[tuple[str, int | None]]) -> _Labels:
     """With banks of 8 KiB, only FCEUX's file has the address and only Mesen's the offset."""
     if not in_mesen:
         return labels
-    placed: _Doubts = {}
-    for label, doubt in labels.items():
+    placed: _Labels = {}
+    for label, facts in labels.items():
         name, offset = _name_and_offset(label)
         halves = () if offset is None else (offset, offset ^ SLOT_SIZE)
         stated = [label._replace(offset=half) for half in halves if (name, half) in in_mesen]
-        placed |= {stated[0]: None} if len(stated) == 1 else {label: doubt}
+        placed |= {stated[0]: facts._replace(doubt=None)} if len(stated) == 1 else {label: facts}
     return placed
 
 
-def _unique(labels: _Doubts) -> _Doubts:
+def _unique(labels: _Labels) -> _Labels:
     """A name that is used again at another place gets a number: `loop`, `loop_2`."""
-    named = {label._replace(name=spelled(label.name)): doubt for label, doubt in labels.items()}
+    named = {label._replace(name=spelled(label.name)): facts for label, facts in labels.items()}
     taken, uses = {label.name for label in named}, Counter[str]()
     unique = {}
-    for label, doubt in named.items():
+    for label, facts in named.items():
         name = label.name
         uses[label.name] += 1
         while uses[label.name] > 1 and (name := f"{label.name}_{uses[label.name]}") in taken:
             uses[label.name] += 1
         if label.name:
             taken.add(name)
-            unique[label._replace(name=name)] = doubt
+            unique[label._replace(name=name)] = facts
     return unique
 
 
-def _add(merged: Symbols, labels: _Doubts) -> None:
-    """Adds the labels of another format that have new names."""
-    known = {mesen.spelling(label.name) for label in merged.labels}
-    for label, doubt in _unique(labels).items():
-        if mesen.spelling(label.name) not in known:
-            merged.labels.append(label)
+def _add(merged: Symbols, labels: _Labels) -> None:
+    """Adds the labels of another format that have new names, and its ranges for known ones."""
+    known = {mesen.spelling(label.name): label for label in merged.labels}
+    for label, (doubt, size) in _unique(labels).items():
+        if not (first := known.get(mesen.spelling(label.name))):
+            merged.labels.append(first := label)
             if doubt:
                 merged.guesses[label] = doubt
+        # Formats can differ on where a bank runs.
+        if size > merged.sizes.get(first, 1) and (first.address - label.address) % SLOT_SIZE == 0:
+            merged.sizes[first] = size

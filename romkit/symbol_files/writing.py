@@ -1,14 +1,15 @@
-"""A program's labels, as the files that Mesen and FCEUX look for."""
+"""A program's labels, ranges and comments, as the files that Mesen and FCEUX look for."""
 
-import re
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from romkit import ines
 from romkit.assembler.assembly import Assembly
 from romkit.symbol_files import fceux, mesen
 from romkit.symbol_files.banks import ROM_START
-from romkit.symbol_files.model import Label
+from romkit.symbol_files.comments import one_for_each_place, tidied
+from romkit.symbol_files.model import Comment, Entry, Label, place_at
 
 
 def labels_of(assembly: Assembly, rom: ines.Rom) -> Iterator[Label]:
@@ -27,15 +28,39 @@ def places_of(assembly: Assembly, rom: ines.Rom) -> Iterator[Label]:
             yield Label(name, address, offset if address >= ROM_START and offset >= 0 else None)
 
 
-def symbol_files(rom_path: Path, rom: ines.Rom, labels: Iterable[Label]) -> dict[Path, str]:
+def symbol_files(
+    rom_path: Path,
+    rom: ines.Rom,
+    labels: Iterable[Label],
+    sizes: Mapping[str, int] | None = None,
+    comments: Iterable[Comment] = (),
+) -> dict[Path, str]:
     """The text of each file, under the name by which its emulator finds it beside the ROM."""
-    # Of several names for one place, Mesen shows the last and FCEUX the first: a global one.
-    labels = list(labels)
-    best_last = sorted(labels, key=lambda label: (label.address, "@" not in label.name))
-    best_first = sorted(labels, key=lambda label: (label.address, "@" in label.name))
+    places = defaultdict[tuple[bool, int], list[Entry]](list)
+    for label in labels:
+        size = min((sizes or {}).get(label.name, 1), 0x10000 - label.address)
+        places[place_at(label.address, label.offset)].append(Entry(label, size))
+    tidy = (comment._replace(text=tidied(comment.text)) for comment in comments)
+    notes = {each.place: each for each in one_for_each_place(each for each in tidy if each.text)}
+    for place, comment in notes.items():
+        places.setdefault(place, [Entry(Label("", comment.address, comment.offset))])
+    best_first, best_last = [], []
+    for place, entries in sorted(places.items(), key=lambda pair: pair[1][0].label.address):
+        # Of several names for one place, FCEUX shows the first and Mesen the last.
+        for_fceux, for_mesen = (sorted(entries, key=_merit, reverse=way) for way in (True, False))
+        if note := notes.get(place):
+            for_fceux[0], for_mesen[-1] = (
+                _with(each, note) for each in (for_fceux[0], for_mesen[-1])
+            )
+        best_first.append(for_fceux)
+        best_last.append(for_mesen)
     return mesen.write(rom_path, rom, best_last) | fceux.write(rom_path, best_first)
 
 
-def has_comments(content: bytes) -> bool:
-    """Whether a symbol file has notes, such as people add in Mesen or FCEUX. Ours have none."""
-    return bool(re.search(rb"^(?:\w+:[^:\n]*:[^:\n]*:|\$[^#\n]*#[^#\n]*#)[ \t]*\S", content, re.M))
+def _merit(entry: Entry) -> tuple[int, bool]:
+    """The longest range is best, and then a global name."""
+    return entry.size, "@" not in entry.label.name
+
+
+def _with(entry: Entry, comment: Comment) -> Entry:
+    return Entry(entry.label, max(entry.size, comment.size), comment.text)

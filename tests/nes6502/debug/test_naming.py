@@ -71,8 +71,8 @@ def test_any_way_of_writing_the_table_can_be_edited(file, text):
     file.write_bytes(text.encode())
     expected = given_names.read(file)
     for old, new in (("", "C"), ("A", "First"), ("B", ""), ("First", "")):
-        with given_names.editing(file) as names:
-            for each in (names, expected):
+        with given_names.editing(file) as notes:
+            for each in (notes.names, expected.names):
                 place = each.pop(old, Address(3))
                 each.update({new: place} if new else {})
         assert given_names.read(file) == expected
@@ -106,10 +106,10 @@ def test_two_debuggers_keep_both_changes_and_no_more(rom, file):
 
 def test_a_change_waits_for_one_that_is_under_way(rom, file):
     other = threading.Thread(target=Debugger(rom).give_name, args=(0x12, "Second"))
-    with given_names.editing(file) as names:
+    with given_names.editing(file) as notes:
         other.start()
         other.join(0.2)
-        names["First"] = Address(0x13)
+        notes.names["First"] = Address(0x13)
     other.join()
     assert file.read_text() == f"{NOTES}First = 0x0013\nSecond = 0x0012\n"
 

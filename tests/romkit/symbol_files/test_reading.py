@@ -81,10 +81,10 @@ def test_address_of_an_offset(read, rom, offset, address):
 
 
 def test_names_are_unique_and_can_be_spelled(read):
-    names = ["player x", "1up", "Pad::read", ".dot", "table[0]", "table[1]", "+", "a", "a", "a_2"]
+    names = ["player x", "1up", "Pad::read", ".dot", "table[0]", "table[7]", "+", "a", "a", "a_2"]
     text = "".join(f"${address:X}#{name}#\n" for address, name in enumerate(names))
     spellings = [label.name for label in read("a.nes.ram.nl", text).labels]
-    assert " ".join(spellings) == "player_x _1up Pad.read _.dot table table_1 a a_3 a_2"
+    assert " ".join(spellings) == "player_x _1up Pad.read _.dot table table_7 a a_3 a_2"
     assert [expressions.parse(name).name for name in spellings] == spellings
 
 

@@ -1,0 +1,52 @@
+"""How a `.names` file says where a comment belongs: by a label and a distance, or by address."""
+
+import re
+from collections.abc import Iterable
+
+from nes6502.console.addresses import Address, Scope
+from nes6502.program.places import byte_id, with_offset
+from romkit.errors import Error
+from romkit.symbol_files.banks import SLOT_SIZE
+
+_BY_LABEL = r"((?!\d)[\w.@]+)(?: *\+ *([0-9]{1,5}))?"
+_BY_ADDRESS = r"(?i)0x([0-9a-f]{1,4})(?: +at +0x([0-9a-f]{1,5}))?"
+
+
+def require_anchor(anchor: str) -> None:
+    if not (re.fullmatch(_BY_LABEL, anchor) or re.fullmatch(_BY_ADDRESS, anchor)):
+        raise Error(
+            f'{anchor[:80]!r} is not a place: write it as in Reset, "Reset+3", 0x0010'
+            ' or "0x8F0A at 0x14F0A"'
+        )
+
+
+def place_of(anchor: str, scope: Scope) -> Address | None:
+    """None if this build has no such place."""
+    if labelled := re.fullmatch(_BY_LABEL, anchor):
+        if labelled[1] not in scope.symbols:
+            return None
+        place = scope.locate(labelled[1]).plus(int(labelled[2] or 0))
+    else:
+        numbered = re.fullmatch(_BY_ADDRESS, anchor)
+        assert numbered, anchor
+        place = Address(*(int(number, 16) for number in numbered.groups() if number))
+    is_in_rom = place.offset is None or (scope.rom and place.offset < len(scope.rom.prg))
+    return with_offset(place, scope.rom) if is_in_rom and 0 <= place.cpu <= 0xFFFF else None
+
+
+def by_label(place: Address, scope: Scope, reaches: Iterable[tuple[str, int]]) -> str:
+    """From the nearest of the labels that reach so far, or "". A global one comes first."""
+    byte, found = byte_id(with_offset(place, scope.rom), scope.rom), []
+    for name, reach in reaches:
+        start = with_offset(scope.locate(name), scope.rom)
+        distance = byte - byte_id(start, scope.rom)
+        # The bank before this one in the ROM need not run next to it.
+        runs_into_it = distance <= place.cpu % SLOT_SIZE or start.cpu + distance == place.cpu
+        if 0 <= distance < reach and runs_into_it and re.fullmatch(_BY_LABEL, name):
+            found.append((distance, not name.isidentifier(), name))
+    distance, _, name = min(found, default=(0, False, ""))
+    return f"{name}+{distance}" if distance else name
+
+
+def by_address(place: Address) -> str:
+    return f"0x{place.cpu:04X}" + ("" if place.offset is None else f" at 0x{place.offset:05X}")

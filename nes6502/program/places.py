@@ -1,0 +1,28 @@
+"""One number for each byte, at however many addresses the CPU finds it."""
+
+from nes6502.console.addresses import Address
+from romkit.ines import Rom
+from romkit.symbol_files.banks import fixed_from, offset_of
+
+_FIRST_IN_ROM = 0x20000  # so far above the addresses that no range reaches it
+
+
+def with_offset(address: Address, rom: Rom | None) -> Address:
+    """With its place in the ROM, if no other bank can be there."""
+    if rom and address.offset is None and address.cpu >= fixed_from(rom):
+        return Address(address.cpu, offset_of(address.cpu, rom))
+    return address
+
+
+def byte_id(address: Address, rom: Rom | None) -> int:
+    cpu, offset = address
+    if offset is not None:
+        return _FIRST_IN_ROM + offset
+    if not rom or cpu >= 0x4000:
+        return cpu
+    return cpu & (0x07FF if cpu < 0x2000 else 0x2007)
+
+
+def byte_ids(address: Address, rom: Rom | None) -> tuple[int, int]:
+    """Its own, then that of whatever is at its address in any bank."""
+    return byte_id(with_offset(address, rom), rom), address.cpu
