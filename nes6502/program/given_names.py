@@ -140,7 +140,7 @@ def _write(path: Path, before: Notes, after: Notes) -> None:
 def _edited(text: str, before: Notes, after: Notes) -> str:
     from nes6502.program.toml_edits import edited, quoted, with_format
 
-    if (after.sizes or after.comments) and not (before.sizes or before.comments):
+    if after.sizes.items() - before.sizes.items() or after.comments.keys() - before.comments.keys():
         text = with_format(text, FORMAT)
     old, new = ({name: _as_toml(name, each) for name in each.names} for each in (before, after))
     if new != old:

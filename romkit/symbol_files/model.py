@@ -114,6 +114,8 @@ def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
 
 def spelled(name: str) -> str:
     """A name as expressions can spell it; empty if it has no letter or digit, as `+` has not."""
+    if name.isascii() and name.isidentifier():  # as most are
+        return name[:MAX_NAME]
     name = "_".join(re.findall(r"[\w.@]+", name[:MAX_NAME].replace("::", ".")))
     if not re.search(r"\w", name):
         return ""
