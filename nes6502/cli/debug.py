@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     "--cycle", type=count, metavar="N", help="Stand before the instruction of this cycle."
 )
 def debug(start: "Start", cycle: int | None) -> None:
-    """Open the debugger, paused. It steps forwards and backwards."""
+    """Open the debugger, paused where you left off. It steps forwards and backwards."""
     playback = open_for_command(replace(start, may_jam=True)).playback
     load_core(picture=True, sound=True)
     from nes6502.debug import Debugger
@@ -30,4 +30,4 @@ def debug(start: "Start", cycle: int | None) -> None:
     if cycle is not None:
         debugger.seek(cycle=cycle + 1)
         debugger.step_back()
-    debug_in_window(debugger, on_its_code=cycle is None)
+    debug_in_window(debugger, cycle is not None or not start.is_plain, on_its_code=cycle is None)

@@ -159,9 +159,15 @@ class AddressSpace:
             return self._prg, offset, self._original_prg[offset]
         return self._chr, offset - self.prg_size, self._original_chr[offset - self.prg_size]
 
+    def unpatched(self, offset: int) -> int:
+        return self._in_rom(offset)[2]
+
+    def rom_byte(self, offset: int) -> int:
+        return self.patches.get(offset, self.unpatched(offset))
+
     def poke_rom(self, values: Mapping[int, int]) -> None:
         patches = {**self.patches, **values}
-        self.patch({at: value for at, value in patches.items() if value != self._in_rom(at)[2]})
+        self.patch({at: value for at, value in patches.items() if value != self.unpatched(at)})
 
     def patch(self, patches: Mapping[int, int]) -> None:
         """Makes the ROM the cartridge's own, but for these bytes, and maps its banks afresh."""

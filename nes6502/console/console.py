@@ -184,6 +184,12 @@ class Console:
         return self._regs.cycles - self._ppu.frame_ended_at
 
     @property
+    def pad_read_at(self) -> int:
+        """The cycle on which the program last read either."""
+        cycle: int = max(pad.last_read_at for pad in self._pads)
+        return cycle
+
+    @property
     def beam(self) -> tuple[int, int]:
         """Its scanline and its dot."""
         return divmod(video.place_of_beam(self._nes) % DOTS_PER_FRAME, DOTS_PER_LINE)

@@ -1,7 +1,7 @@
 """What `Machine.save` returns."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Container, Mapping
+from dataclasses import dataclass, field, replace
 
 from nes6502.console.pad import PadChange
 
@@ -17,3 +17,7 @@ class State:
     _patches: Mapping[int, int] = field(hash=False)
     _changes: bytes
     _latched: tuple[PadChange, ...] = field(compare=False)  # input, which has yet to change it
+
+    def without_patches(self, offsets: Container[int]) -> "State":
+        kept = {offset: value for offset, value in self._patches.items() if offset not in offsets}
+        return replace(self, _patches=kept)

@@ -45,16 +45,24 @@ class Stores:
         colours = bytes(seen.palette[plain(palette_index)(at)] for at in range(0x20)) * 8
         return (seen.patterns.tobytes() + tables + colours)[span.start : span.stop]
 
+    def rom_offset(self, store: str, address: int) -> int | None:
+        """Into PRG ROM and on into CHR ROM, if that is where the byte is."""
+        field, place = self._home(store, address)
+        if field == "chr" and not self._nes.board.chr_is_ram:
+            return self._space.prg_size + place
+        return address if field == "memory" else None
+
     def write(self, store: str, start: int, values: bytes) -> None:
+        if store == "prg":  # which is nothing to the video chip
+            self._space.poke_rom(dict(enumerate(values, start)))
+            return
         patches = {}
         with video.AsInVerticalBlank(self._link):
             for address, value in enumerate(values, start):
-                field, place = self._home(store, address)
-                if field == "memory":
-                    patches[address] = value
-                elif field == "chr" and not self._nes.board.chr_is_ram:
-                    patches[self._space.prg_size + place] = value
+                if (offset := self.rom_offset(store, address)) is not None:
+                    patches[offset] = value
                 else:
+                    field, place = self._home(store, address)
                     value &= _COLOUR_BITS if field == "palette" else 0xFF
                     bytes_of(getattr(self._nes, field))[place] = value
             self._space.poke_rom(patches)

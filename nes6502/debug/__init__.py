@@ -9,10 +9,12 @@ from nes6502.debug.profile import Profile, Routine
 from nes6502.debug.questions import BusCycle, Write
 from nes6502.debug.ram_search import RamSearch
 from nes6502.debug.rebuilding import CodeMovedError
+from nes6502.debug.timelines import Branch
 from nes6502.debug.uses import Use
 from nes6502.program.source_map import SourcePlace
 
 __all__ = [
+    "Branch",
     "Breakpoint",
     "BusCycle",
     "Call",

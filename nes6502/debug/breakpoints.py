@@ -1,7 +1,7 @@
 """Breakpoints, and what they become when the program changes."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 
@@ -9,6 +9,7 @@ from nes6502.console.addresses import Address, spread
 from nes6502.console.conditions import compile_condition
 from nes6502.console.console import Hit
 from nes6502.core import kinds
+from nes6502.debug.typed_addresses import respelled, spelling
 from nes6502.machine import Machine
 from nes6502.machine.memory import Key, addresses_between, locate
 from nes6502.probes.watching import Trap, Watch
@@ -48,9 +49,11 @@ class Breakpoint:
     _keys: tuple[Key, ...] = field(default=(), repr=False)
     _start: Address | None = field(default=None, repr=False)  # its first address, with any bank
     _traps: list[Trap] = field(default_factory=list, repr=False)
+    _is_lost: bool = field(default=False, repr=False)  # it is off only until its place is back
+    _spelling: str = field(default="", repr=False)  # of its keys
 
     def __str__(self) -> str:
-        where = str(self.place) if self.place else " to ".join(map(_key_text, self._keys))
+        where = str(self.place) if self.place else self._spelling
         return " ".join(filter(None, (self.kind, where, self.condition and f"if {self.condition}")))
 
 
@@ -121,6 +124,8 @@ class Breakpoints:
     def bind(self, breakpoint: Breakpoint, condition: str) -> None:
         """Works out a breakpoint's addresses and compiles its condition."""
         machine, kind, condition = self._machine, _KINDS[breakpoint.kind], condition.strip()
+        spelt = (spelling(key, machine.game.rom) for key in breakpoint._keys)
+        breakpoint._spelling = " to ".join(spelt)
         if condition and kind is None:
             raise Error("a jam ends every run, so its breakpoint takes no condition")
         words = compile_condition(condition, machine.scope, in_watch=True) if condition else None
@@ -200,17 +205,30 @@ class Breakpoints:
             if place := breakpoint.place:
                 line = _follow(place.line, before.text(place.path), source.text(place.path))
                 breakpoint.place = place._replace(line=line)
-            try:
-                self.bind(breakpoint, breakpoint.condition)
-            except Error:
-                breakpoint.enabled, breakpoint._traps = False, []
+            self._bind_again(breakpoint)
 
+    def put_back(self, breakpoint: Breakpoint) -> None:
+        """One that was made on what may have been another build."""
+        if breakpoint.kind in _KINDS and len(self.all) < MAX_BREAKPOINTS:
+            self._bind_again(breakpoint)
+            self.all.append(breakpoint)
 
-def _key_text(key: Key) -> str:
-    if isinstance(key, str):
-        return key
-    cpu, offset = key if isinstance(key, Address) else (key, None)
-    return f"${cpu:04X}" + ("" if offset is None else f" (ROM ${offset:05X})")
+    def _bind_again(self, breakpoint: Breakpoint) -> None:
+        is_wanted = breakpoint.enabled or breakpoint._is_lost
+        try:
+            self.bind(breakpoint, breakpoint.condition)
+            breakpoint.enabled, breakpoint._is_lost = is_wanted, False
+        except Error as error:
+            breakpoint.enabled, breakpoint._is_lost, breakpoint._traps = False, is_wanted, []
+            breakpoint.caution = f"It has lost its place: {error}"
+
+    def respell(self, changes: Mapping[str, str]) -> None:
+        """For a name that has been changed. It takes effect with the next `move_to`."""
+        for each in self.all:
+            each._keys = tuple(
+                respelled(k, changes) if isinstance(k, str) else k for k in each._keys
+            )
+            each.condition = respelled(each.condition, changes)
 
 
 def _follow(line: int, before: list[str], after: list[str]) -> int:

@@ -10,12 +10,13 @@ from typing import Any, SupportsIndex, TypeVar, Unpack, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from nes6502.console.addresses import slot_of
+from nes6502.console.addresses import Address, slot_of
 from nes6502.console.conditions import compile_expression
 from nes6502.console.pad import Buttons, button_mask
 from nes6502.console.processor import REGISTER_NAMES
 from nes6502.core.timing import NEVER
 from nes6502.debug import questions
+from nes6502.debug.bank_homes import home_of
 from nes6502.debug.breakpoints import Breakpoint, Breakpoints
 from nes6502.debug.c_steps import CSteps
 from nes6502.debug.call_stack import Call, call_stack
@@ -23,27 +24,31 @@ from nes6502.debug.file_watcher import FileWatcher
 from nes6502.debug.frame_events import FrameEvent, events_of_frame
 from nes6502.debug.history import History
 from nes6502.debug.motion import AT_THE_START, DONE, Motion, Stop
-from nes6502.debug.naming import NamesInUse, renamed
+from nes6502.debug.naming import NamesInUse, commented, renamed
+from nes6502.debug.past import Past
 from nes6502.debug.profile import Profile, profile_frame, profile_run
 from nes6502.debug.pytest_file import PytestFile, usual_watches
-from nes6502.debug.questions import BusCycle, PastValues, Write
+from nes6502.debug.questions import BusCycle, Write
 from nes6502.debug.ram_search import RamSearch
-from nes6502.debug.rebuilding import IfMoved, start_after_rebuild
+from nes6502.debug.rebuilding import IfMoved
+from nes6502.debug.rom_edits import astray_note, pokes_and_edits
+from nes6502.debug.timelines import Branch
+from nes6502.debug.typed_addresses import renamings
 from nes6502.debug.uses import Use, uses_of
+from nes6502.debug.work import Work
 from nes6502.machine import Machine
-from nes6502.machine.loading import open_start
+from nes6502.machine.loading import get_ready, open_start
 from nes6502.machine.memory import Key, as_bytes, checked, locate
 from nes6502.machine.playback import Playback
-from nes6502.machine.pokes import poke_at
-from nes6502.machine.stores import Store
 from nes6502.program.edits import Patch
 from nes6502.program.game import open_file, with_codes
 from nes6502.program.names import Names
+from nes6502.program.presses import LAST_FRAME
 from nes6502.program.source_map import SourceMap, SourcePlace
-from nes6502.replay.recording import Action, Freeze, Poke, Recording, Reset, SetRegister, StorePoke
+from nes6502.replay.recording import Freeze, Poke, Reset, SetRegister
 from nes6502.storage.recordings import write_recording
-from nes6502.storage.rom_pokes import write_patch
-from nes6502.storage.start import Start, StartOptions
+from nes6502.storage.rom_pokes import file_offset, write_patch
+from nes6502.storage.start import Start, StartOptions, is_movie
 from nes6502.storage.stored import open_stored
 from nes6502.storage.upgrades import RECORDING, STATE, Format
 from romkit.errors import Error
@@ -65,8 +70,8 @@ class Debugger:
         patches: Iterable[Patch] = (),
         **options: Unpack[StartOptions],
     ) -> None:
-        self.revision = 0
         self._answers: dict[str, Any] = {}
+        self._answered_at = -1
         self._on_frames: Callable[[int], None] = lambda _: None
         if isinstance(source, Machine | Playback):
             if patches or options:
@@ -81,8 +86,9 @@ class Debugger:
             history = History.like(open_start(start, after_replay=True).playback)
             self._given_codes, end = start.edits.codes, history.recording.last_frame
         self._read_source(history.machine)
-        self._breakpoints = Breakpoints(history.machine, self.source)
-        self._adopt(history)
+        self.traps = Breakpoints(history.machine, self.source)
+        self.work = Work(history, self._follow_the_machine)
+        self._follow_the_machine()
         if end is not None and end > self.frame:
             self.seek(frame=end)
 
@@ -91,41 +97,38 @@ class Debugger:
         self.source = SourceMap(machine.game, machine.console)
         for path in self.source.all_files:
             self.source.text(path)
-        self._files = FileWatcher(machine.game.files)
+        self._files, self._source_of = FileWatcher(machine.game.files), machine.game
 
-    def _adopt(self, history: History) -> None:
-        self._history, machine = history, history.machine
+    def _follow_the_machine(self) -> None:
+        history, machine = self._history, self._history.machine
         history.on_frames = lambda frames: self._on_frames(frames)
+        game, before = machine.game, self._source_of
+        if game.assembly is not before.assembly or game.image is not before.image:
+            self._read_source(machine)
         self.source = self.source.for_console(machine.console)
-        self._breakpoints.move_to(machine, self.source)
-        self._names = NamesInUse(machine.game, self.source)
-        self._motion = Motion(self._history, self._breakpoints)
-        self._c_steps = CSteps(self._history, self._motion, self.source)
-        self._past_values = PastValues(self._history)
-        self._settle()
+        self.traps.move_to(machine, self.source)
+        self._names = NamesInUse(game, self.source)
+        self._motion = Motion(history, self.traps)
+        self._c_steps = CSteps(history, self._motion, self.source)
+        self._past = Past(history)
 
-    def _settle(self) -> None:
-        self._history.hand_over(self._history.next_whole_frame)
-        self._known = self.machine.save(), self.frozen
-        self._answers.clear()
-        self.revision += 1
-
-    def _notice_outside_changes(self) -> None:
-        if (self.machine.save(), self.frozen) != self._known:
-            self._adopt(History(self.machine, Recording.starting_from(self.machine.console)))
+    @property
+    def _history(self) -> History:
+        return self.work.history
 
     @contextmanager
-    def _changing(self) -> Iterator[None]:
-        self._notice_outside_changes()
-        try:
+    def _moving(self) -> Iterator[None]:
+        """From where it stands."""
+        self.work.look()
+        with self.work.moving():
             yield
-        finally:
-            self._settle()
 
     def _ask(self, question: Callable[[History], Answer]) -> Answer:
-        self._notice_outside_changes()
+        history = self.work.look()
+        if self._answered_at != self.revision:
+            self._answers, self._answered_at = {}, self.revision
         if question.__name__ not in self._answers:
-            self._answers[question.__name__] = question(self._history)
+            self._answers[question.__name__] = question(history)
         answer: Answer = self._answers[question.__name__]
         return answer
 
@@ -134,11 +137,16 @@ class Debugger:
     @property
     def machine(self) -> Machine:
         """For looking. Changing it directly starts a new history from there."""
+        self.work.arrive()
         return self._history.machine
 
     @property
+    def revision(self) -> int:
+        return self.work.revision
+
+    @property
     def frame(self) -> int:
-        return self.machine.frame
+        return self._history.present.frame
 
     @property
     def cycles(self) -> int:
@@ -154,7 +162,7 @@ class Debugger:
 
     @property
     def mid_frame(self) -> bool:
-        return self._history.offset > 0
+        return self._history.present.offset > 0
 
     @property
     def in_past(self) -> bool:
@@ -163,7 +171,7 @@ class Debugger:
     @property
     def interrupt_due(self) -> str | None:
         """Which interrupt the next step enters instead of running the code at PC, if any."""
-        return self._history.console.cpu.interrupt_due
+        return self.machine.console.cpu.interrupt_due
 
     # Moving.
 
@@ -173,34 +181,35 @@ class Debugger:
         Without buttons it follows the recorded input. With them, they are down for the whole
         frames of the run, and that starts a new future unless it is what was recorded.
         """
-        with self._changing():
-            history, end = self._history, self.frame + checked(n, "the number of frames", NEVER)
-            if n and not (hold is None and hold2 is None):
-                first = history.next_whole_frame
-                self._hold(first, max(end - first, 1), hold, hold2)
+        present = self.work.look().present
+        end = present.frame + checked(n, "the number of frames", NEVER)
+        if n and not (hold is None and hold2 is None):
+            frames = max(end - present.next_whole_frame, 1)
+            self.work.set_latch(frames, (button_mask(hold), button_mask(hold2)))
+        with self.work.moving():
             return self._motion.run(frame=end) or DONE
 
     def step(self, in_c: bool = False) -> Stop:
         """One instruction or interrupt entry. With `in_c`, this and the next go by lines of C."""
-        with self._changing():
+        with self._moving():
             return self._c_steps.step(enters_calls=True) if in_c else self._motion.step()
 
     def step_over(self, in_c: bool = False) -> Stop:
         """The instruction at PC, with whatever it calls and any interrupt that comes first."""
-        with self._changing():
+        with self._moving():
             return self._c_steps.step(enters_calls=False) if in_c else self._motion.step_over()
 
     def step_out(self, in_c: bool = False) -> Stop:
         """Runs until the current routine or handler has handed control on."""
-        with self._changing():
+        with self._moving():
             return (self._c_steps if in_c else self._motion).step_out()
 
     def run_to(self, where: Key | SourcePlace) -> Stop:
-        with self._changing():
-            return self._motion.run_to(self._breakpoints.make("execute", where, None, ""))
+        with self._moving():
+            return self._motion.run_to(self.traps.make("execute", where, None, ""))
 
     def step_back(self, in_c: bool = False) -> Stop:
-        with self._changing():
+        with self._moving():
             if in_c:
                 return self._c_steps.step_back()
             return DONE if self._history.step_back() else AT_THE_START
@@ -208,11 +217,11 @@ class Debugger:
     def frame_back(self, n: int = 1) -> Stop:
         """Goes to the nth frame end before now."""
         n = checked(n, "the number of frames")
-        return self.seek(frame=self._history.next_whole_frame - n) if n else DONE
+        return self.seek(frame=self._history.present.next_whole_frame - n) if n else DONE
 
     def run_back(self) -> Stop:
         """Goes to the last moment before now on which a breakpoint would have stopped a run."""
-        with self._changing():
+        with self._moving():
             return self._motion.run_back()
 
     def seek(self, *, frame: int | None = None, cycle: int | None = None) -> Stop:
@@ -221,7 +230,7 @@ class Debugger:
             raise Error("seek takes either a frame or a cycle")
         frame = NEVER if frame is None else checked(frame, "frame", NEVER, -NEVER)
         cycle = NEVER if cycle is None else checked(cycle, "cycle", NEVER, -NEVER)
-        with self._changing():
+        with self.work.moving():
             history = self._history
             history.seek(cycle, frame)
             early = frame < history.first_frame or cycle < history.first_cycle
@@ -229,76 +238,136 @@ class Debugger:
 
     # Changing things.
 
-    def _hold(self, frame: int, frames: int, first: Buttons, second: Buttons) -> None:
-        buttons, recording = (button_mask(first), button_mask(second)), self._history.recording
-        if recording.held(frame) != buttons or recording.next_change(frame) < frame + frames:
-            self._history.hold(frame, frames, buttons)
-            self._past_values.forget(self.frame + 1)
-
-    def _act(self, *actions: Action) -> None:
-        with self._changing():
-            for action in actions:
-                self._history.act(action)
-            self._past_values.forget(self._history.next_whole_frame)
-
     def press(self, buttons: Buttons, buttons2: Buttons = "") -> None:
-        """Latches buttons: they are down for exactly the next whole frame."""
-        with self._changing():
-            self._hold(self._history.next_whole_frame, 1, buttons, buttons2)
+        """Latches buttons for exactly the next whole frame. Nothing changes until that runs."""
+        self.work.set_latch(1, (button_mask(buttons), button_mask(buttons2)))
 
     @property
     def latched(self) -> tuple[int, int]:
         """The two pads' masks for the next whole frame."""
-        return self._history.recording.held(self._history.next_whole_frame)
+        latch, frame = self.work.latch, self._history.present.next_whole_frame
+        return latch.buttons if latch else self.input(frame)
 
     def poke(
         self, key: Key, values: SupportsIndex | Iterable[SupportsIndex], memory: str = "mem"
     ) -> None:
-        """`memory` is one of a machine's: "mem" or, by number, "prg", "chr", "vram" or "oam"."""
-        data = as_bytes(values)
-        if memory == "mem":
-            self._act(poke_at(self.machine, key, data))
-        else:
-            span = Store(self._history.console, memory).span(checked(key, "an address"), len(data))
-            self._act(StorePoke(memory, span.start, data))
+        """`memory` is one of a machine's: "mem" or, by number, "prg", "chr", "vram" or "oam".
+
+        Bytes of ROM become edits, which are no part of the history.
+        """
+        self.work.act("the poke", *pokes_and_edits(self.machine, key, as_bytes(values), memory))
 
     def set_register(self, name: str, value: int) -> None:
         if (name := name.lower()) not in REGISTER_NAMES:
             raise Error(f"there is no register {name!r}; they are {', '.join(REGISTER_NAMES)}")
         highest = 0xFFFF if name == "pc" else 0xFF
-        self._act(SetRegister(name, checked(value, f"register {name.upper()}", highest)))
+        value = checked(value, f"register {name.upper()}", highest)
+        self.work.act(f"the change to {name.upper()}", [SetRegister(name, value)])
 
     def freeze(self, key: Key, value: int | None = None) -> None:
         """Makes a byte of RAM ignore the program's writes, first poking `value` if given."""
         address = self.machine.mem.ram_address(key)
         pokes = [] if value is None else [Poke(address, as_bytes([value]))]
-        self._act(*pokes, Freeze(address, True))
+        self.work.act("the freeze", [*pokes, Freeze(address, True)])
 
     def unfreeze(self, key: Key) -> None:
-        self._act(Freeze(self.machine.mem.address(key), False))
+        self.work.act("the thaw", [Freeze(self.machine.mem.address(key), False)])
 
     @property
     def frozen(self) -> frozenset[int]:
-        return self._history.console.memory.frozen
+        return self.machine.console.memory.frozen
 
     def reset(self) -> None:
-        self._act(Reset())
+        self.work.act("the reset", [Reset()])
 
     def marks(self) -> list[tuple[int, str]]:
         """The frames on which a button went down ("press") or something was changed ("poke")."""
         return self._ask(questions.marks)
 
-    def give_name(self, key: Key, name: str) -> None:
-        """Names a byte or a routine from now on, and in later runs. "" takes its name away."""
-        self._notice_outside_changes()
-        game = renamed(self.machine, locate(self.machine.mem, key), name)
-        self._adopt(History.like(self._history, game))
+    def undo(self) -> str:
+        """Takes back the last change to the history or the ROM, and names it, or gives ""."""
+        return self.work.undo()
+
+    def redo(self) -> str:
+        return self.work.redo()
+
+    @property
+    def branches(self) -> list[Branch]:
+        """The other ways that the run has gone, the oldest first."""
+        present = self.work.look().timeline()
+        return [Branch.beside(present, each) for each in self.work.archive.branches]
+
+    def go_to_branch(self, branch: Branch) -> None:
+        """Stands where that was left. The present history becomes a branch in its turn."""
+        self.work.switch_to(branch.timeline)
+        self.work.arrive()
+
+    # Editing the input.
+
+    def input(self, frame: int) -> tuple[int, int]:
+        """The two pads' masks after so many frames."""
+        return self._history.recording.held(frame)
+
+    def set_input(self, frame: int, buttons: Buttons, buttons2: Buttons = "") -> None:
+        """Sets the buttons that are held after `frame` frames, for one. All other input stays."""
+        masks = button_mask(buttons), button_mask(buttons2)
+        frame = checked(frame, "frame", LAST_FRAME, self.first_frame)
+        self.work.splice_input("the change of input", frame, 1, 1, masks)
+
+    def insert_frames(self, frame: int, count: int = 1) -> None:
+        """With no buttons. The later input and pokes come so much later."""
+        frame = checked(frame, "frame", self.last_frame, self.first_frame)
+        if count := checked(count, "count", LAST_FRAME):
+            self.work.splice_input("inserting frames", frame, 0, count)
+
+    def delete_frames(self, frame: int, count: int = 1) -> None:
+        frame = checked(frame, "frame", self.last_frame, self.first_frame)
+        if count := checked(count, "count", self.last_frame - frame):
+            self.work.splice_input("deleting frames", frame, count, 0)
+
+    def lag_frames(self, first: int, end: int) -> list[int]:
+        """Those from `first` up to `end` whose input is lost, since the game reads no pad."""
+        self.work.look()
+        first, end = checked(first, "first"), checked(end, "end")
+        return self._past.lag_frames(range(max(first, self.first_frame), min(end, self.last_frame)))
+
+    # Edits to ROM, names and comments.
+
+    @property
+    def edits(self) -> dict[int, int]:
+        """The bytes of ROM that have been changed, by their offset in the file."""
+        rom, memory = self.machine.game.rom, self.machine.console.memory
+        patches = sorted(memory.patches.items())
+        return {file_offset(at, rom, memory): value for at, value in patches if rom}
+
+    def revert(self, offset: int | Iterable[int]) -> None:
+        """Gives bytes of `edits` their old values back."""
+        offsets = set(offset) if isinstance(offset, Iterable) else {offset}
+        for unknown in offsets - self.edits.keys():
+            raise Error(f"offset ${checked(unknown, 'an offset'):X} of the file has no edit")
+        rom, memory = self.machine.game.rom, self.machine.console.memory
+        chosen = (at for at in memory.patches if rom and file_offset(at, rom, memory) in offsets)
+        self.work.act("", [], {at: memory.unpatched(at) for at in chosen})
+
+    def give_name(self, key: Key, name: str, size: int | None = None) -> None:
+        """Names a routine or so many bytes, in later runs too. "" takes its name away."""
+        history, machine = self.work.look(), self.machine
+        game = renamed(machine, locate(machine.mem, key), name, size)
+        self.traps.respell(renamings(machine.game, game))
+        self.work.move_into(History.like(history, game))
+
+    def comment(self, key: Key, text: str) -> None:
+        """Keeps a comment on a byte or an instruction, for later runs too. "" takes it away."""
+        history, machine = self.work.look(), self.machine
+        self.work.move_into(
+            History.like(history, commented(machine, locate(machine.mem, key), text))
+        )
 
     # Breakpoints.
 
     @property
     def breakpoints(self) -> tuple[Breakpoint, ...]:
-        return tuple(self._breakpoints.all)
+        return tuple(self.traps.all)
 
     def add_breakpoint(
         self,
@@ -309,19 +378,19 @@ class Debugger:
     ) -> Breakpoint:
         """On "execute", "read" or "write" of `where` to `last`, or on "nmi", "irq", "jam" or
         "unwritten" (a read of RAM never written)."""
-        breakpoint = self._breakpoints.make(kind, where, last, condition)
-        self._breakpoints.add(breakpoint)
+        breakpoint = self.traps.make(kind, where, last, condition)
+        self.traps.add(breakpoint)
         return breakpoint
 
     def remove_breakpoint(self, breakpoint: Breakpoint) -> None:
-        self._breakpoints.all = [each for each in self.breakpoints if each is not breakpoint]
+        self.traps.all = [each for each in self.breakpoints if each is not breakpoint]
 
     def toggle_breakpoint(self, where: Key | SourcePlace) -> Breakpoint | None:
         """Removes the execute breakpoints on a line or address, or adds one and returns it."""
-        return self._breakpoints.toggle(where)
+        return self.traps.toggle(where)
 
     def set_condition(self, breakpoint: Breakpoint, condition: str) -> None:
-        self._breakpoints.set_condition(breakpoint, condition)
+        self.traps.set_condition(breakpoint, condition)
 
     # Asking.
 
@@ -334,22 +403,15 @@ class Debugger:
 
     def last_write(self, key: Key) -> Write | None:
         """Who wrote this byte? None if nothing has since the history began."""
-        self._notice_outside_changes()
-        return questions.last_write(self._history, self._names, locate(self.machine.mem, key))
+        return questions.last_write(self.work.look(), self._names, locate(self.machine.mem, key))
 
     def uses(self, key: Key) -> list[Use]:
         """The instructions that read or write this byte, anywhere in the history."""
-        self._notice_outside_changes()
-        return uses_of(self._history, self._names, locate(self.machine.mem, key))
+        return uses_of(self.work.look(), self._names, locate(self.machine.mem, key))
 
     def search_ram(self, words: bool = False) -> RamSearch:
         """A new search of all RAM, for bytes or for little-endian words."""
-
-        def history() -> History:
-            self._notice_outside_changes()
-            return self._history
-
-        return RamSearch(history, bool(words))
+        return RamSearch(self.work.look, bool(words))
 
     def find_text(self, text: str) -> list[SourcePlace]:
         """The lines of source that hold it, in any letter case."""
@@ -360,7 +422,7 @@ class Debugger:
         """The number of the PRG bank that is switched in at each address where one starts."""
         if not (rom := self.machine.game.rom):
             return {}
-        size, slots = bank_size(rom), self._history.console.memory.banks
+        size, slots = bank_size(rom), self.machine.console.memory.banks
         return {at: slots[slot_of(at)] // size for at in range(0x8000, 0x10000, size)}
 
     def call_stack(self) -> list[Call]:
@@ -372,13 +434,16 @@ class Debugger:
 
     def profile(self) -> Profile:
         """Where the cycles went in the frame so far, or in the one that has just ended."""
-        if profile_frame.__name__ not in self._answers:
-            self._names.learn_from_profile(self._ask(profile_frame).ran)
-        return self._ask(profile_frame)
+        return self._ask(self._profile_frame)
+
+    def _profile_frame(self, history: History) -> Profile:
+        profile = profile_frame(history)
+        self._names.learn_from_profile(profile.ran)
+        return profile
 
     def profile_run(self, first: int | None = None, last: int | None = None) -> Profile:
         """The same, summed over the frames between these two ends, by default the history's."""
-        self._notice_outside_changes()
+        self.work.look()
         first = checked(
             self.first_frame if first is None else first, "first", self.last_frame, self.first_frame
         )
@@ -391,8 +456,8 @@ class Debugger:
 
     def samples(self, expressions: Sequence[str], frames: int = 120) -> list[list[int]]:
         """Each expression's value at the last frame ends, oldest first."""
-        self._notice_outside_changes()
-        return self._past_values.samples(expressions, checked(frames, "frames"))
+        self.work.look()
+        return self._past.samples(expressions, checked(frames, "frames"))
 
     def disassemble(
         self, address: Key, before: int = 8, after: int = 24
@@ -416,26 +481,34 @@ class Debugger:
         power-on, or keeps the state all the same, or is refused with `CodeMovedError`.
         On an error the old program stays.
         """
-        old, frame, recording = self.machine.game, self.frame, self._history.recording.copy()
+        history = self.work.look()
+        old, frame, made = (
+            history.machine.game,
+            self.frame,
+            history.recording.events[: history.applied],
+        )
         if not old.path:
             raise Error("this machine has no file to load again")
         if if_moved not in get_args(IfMoved):
             raise Error(f"if_moved is 'restart', 'keep' or 'refuse', not {if_moved!r}")
-        new, message = open_file(old.path, old.name, old.edits), ""
-        new = replace(new, inputs={**old.inputs, **new.inputs})
-        if recording.start:
-            recording.start, message = start_after_rebuild(recording.start, old, new, if_moved)
-        machine, made = self.machine.at_power_on(new), recording.events[: self._history.applied]
-        self._read_source(machine)
-        self._adopt(History(machine, recording))
+        new = open_file(old.path, old.name, old.edits)
+        message = self.work.rebuild(replace(new, inputs={**old.inputs, **new.inputs}), if_moved)
         stop = self.seek(frame=frame)
         if made and made[-1].frame == frame and made[-1].offset:  # a poke stays in view
             stop = self.seek(cycle=self._history.console.frame_ended_at + made[-1].offset)
+        message = ". ".join(filter(None, (message, astray_note(self.work.edits))))
         return Stop("done", message) if message and stop is DONE else stop
+
+    def start_over(self) -> None:
+        """Starts a new history at power-on, and stands where the game is ready."""
+        game = replace(with_codes(self.machine.game, self._given_codes), battery_ram=b"")
+        recording = get_ready(self.machine.at_power_on(game), may_jam=True).recording
+        self.work.start_anew("starting over", History(self.machine.at_power_on(game), recording))
+        self.seek(frame=self.last_frame)
 
     def save_state(self, path: str | PathLike[str]) -> None:
         """Writes the machine, with its frozen bytes and the buttons that are down or latched."""
-        self._notice_outside_changes()
+        self.work.look()
         self.machine.save_state(path)
 
     def load_state(self, path: str | PathLike[str], any_rom: bool = False) -> None:
@@ -443,19 +516,21 @@ class Debugger:
         self._load(path, STATE, any_rom)
 
     def save_patch(self, path: str | PathLike[str]) -> None:
-        """Writes the ROM's pokes so far, and any patches that were loaded, as IPS or BPS."""
-        write_patch(Path(path), self.machine.game, self._history.console.memory)
+        """Writes the edits, and any patches that were loaded, as IPS or BPS."""
+        write_patch(Path(path), self.machine.game, self.machine.console.memory)
 
     def save_test(self, path: str | PathLike[str], watches: Sequence[str] | None = None) -> None:
         """Writes a pytest file that plays the history up to now, and asserts these expressions."""
-        self._notice_outside_changes()
+        self.work.look()
         watches = usual_watches(self.machine) if watches is None else watches
         PytestFile(Path(path), self._history, self.names, watches).write()
 
     def save_recording(self, path: str | PathLike[str]) -> None:
-        """Writes the whole history, its future included."""
-        self._notice_outside_changes()
-        write_recording(Path(path), self.machine.game, self._history.whole())
+        """Writes the whole history, its future included. As `.fm2`, it is an FCEUX movie."""
+        recording = self.work.look().whole()
+        if is_movie(path) and not self.edits:  # those that were reverted are no obstacle
+            recording.events = recording.acts
+        write_recording(Path(path), self.machine.game, recording)
 
     def load_recording(self, path: str | PathLike[str], any_rom: bool = False) -> None:
         """Makes a recording or an FCEUX movie the history, and stands at its start."""
@@ -466,10 +541,8 @@ class Debugger:
         before = with_codes(self.machine.game, self._given_codes)
         game, recording, _ = open_stored(path, before, format, any_rom=any_rom)
         game = replace(game, inputs={**before.inputs, **game.inputs})
-        machine = self.machine.at_power_on(game)
-        if game.assembly is not before.assembly:
-            self._read_source(machine)
-        self._adopt(History(machine, recording))
+        history = History(self.machine.at_power_on(game), recording)
+        self.work.start_anew(f"loading {Path(path).name}", history)
 
     # For a window.
 
@@ -480,6 +553,10 @@ class Debugger:
 
     def prefer_name(self, name: str) -> None:
         self._names.prefer(name)
+
+    def home_of(self, offset: int) -> tuple[Address, bool]:
+        """Where the CPU finds a byte of PRG ROM, and whether that is only a guess."""
+        return home_of(self.work.look(), offset)
 
     def picture_of_events(self) -> NDArray[np.uint8]:
         return self._ask(events_of_frame).picture

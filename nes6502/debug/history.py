@@ -5,42 +5,24 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
 from nes6502.console.logs import STEP, Log
 from nes6502.core import reasons
 from nes6502.core.timing import NEVER
+from nes6502.debug.timelines import BEFORE_ALL, Checkpoint, Moment, Timeline
 from nes6502.machine import Machine
 from nes6502.machine.playback import Playback
-from nes6502.machine.snapshot import Snapshot
 from nes6502.probes.watching import Watch
 from nes6502.program.game import Game
 from nes6502.program.powering import track_unwritten
-from nes6502.replay.recording import Action, Recording
+from nes6502.replay.recording import Action, Event, Recording
 
 _FIRST_SPACING = 120  # frames between checkpoints
-_BUDGET = 128 << 20  # bytes of checkpoints, past which every other one goes
+BUDGET = 128 << 20  # bytes, with its branches; past this, every other checkpoint goes
 # Longer than any instruction, one that starts OAM DMA included.
 _LONGEST_STEP = 600
-
-
-class Checkpoint(NamedTuple):
-    cycles: int
-    frame: int
-    snapshot: Snapshot
-    applied: int
-
-
-class Bookmark(NamedTuple):
-    """A moment with all its history, which later changes leave alone."""
-
-    recording: Recording
-    checkpoints: tuple[Checkpoint, ...]
-    spacing: int
-    last_cycle: int
-    present: Checkpoint
 
 
 class History(Playback):
@@ -48,6 +30,7 @@ class History(Playback):
 
     A moment is an instruction boundary, named by its cycle. It includes the events made on it.
     `on_frames` hears of each stretch of frames that is run, and can end the work by raising.
+    `make_room` is for whoever shares the memory; see `Archive.make_room`.
     """
 
     def __init__(
@@ -60,7 +43,11 @@ class History(Playback):
         if not recording.start:
             track_unwritten(self.console, machine.game)
         self.on_frames: Callable[[int], None] = lambda _: None
+        self.make_room: Callable[[int, int], int] = lambda _taken, _state_size: 0
+        self.on_rewrite: Callable[[int], None] = lambda _: None  # from that frame's end on
+        self.rewrites = 0
         self._spacing = spacing
+        self._bound_for: Moment | None = None
         self._checkpoints = [self._checkpoint()]
         # The last few frame ends, since most questions are about the frame just gone.
         self._recent: deque[Checkpoint] = deque(maxlen=4)
@@ -76,22 +63,53 @@ class History(Playback):
         """One on a machine of its own, which stands where the playback does."""
         history = History(playback.machine.at_power_on(game), playback.recording.copy(), spacing)
         if isinstance(playback, History):  # its checkpoints save playing it all again
-            history.go_to(playback.bookmark())
+            history.go_to(replace(playback.timeline(), game=history.machine.game))
+            history.arrive()
         else:
             history.seek(playback.machine.cycles)
         return history
 
-    def bookmark(self) -> Bookmark:
-        checkpoints, recording = tuple(self._checkpoints), self.recording.copy()
-        return Bookmark(recording, checkpoints, self._spacing, self.last_cycle, self._checkpoint())
+    @property
+    def present(self) -> Moment:
+        """Where the machine stands, or will once it has arrived."""
+        return self._bound_for or Moment(self.machine.frame, self.offset)
 
-    def go_to(self, bookmark: Bookmark) -> None:
-        """Drops this history for the bookmark's."""
-        self.recording, self._checkpoints = bookmark.recording.copy(), list(bookmark.checkpoints)
-        self._spacing, self.last_cycle = bookmark.spacing, bookmark.last_cycle
-        self.first_cycle, self.first_frame = self._checkpoints[0][:2]
-        self._recent.clear()
-        self._restore(bookmark.present)
+    @property
+    def is_on_its_way(self) -> bool:
+        return self._bound_for is not None
+
+    def timeline(self) -> Timeline:
+        """The history as it is, which later changes leave alone."""
+        recording, checkpoints = self.recording.copy(), tuple(self._checkpoints)
+        return Timeline(self.machine.game, recording, self.present, self.last_cycle, checkpoints)
+
+    def go_to(self, timeline: Timeline) -> None:
+        """Drops this history for another of the same build. `arrive` goes on to its present."""
+        machine, recording = self.machine, timeline.recording.copy()
+        parting = timeline.parts_from(Timeline(machine.game, self.recording, self.present))
+        is_on_course = Moment(machine.frame, self.offset) < parting
+        if parting == BEFORE_ALL:
+            game = replace(machine.game, battery_ram=recording.battery_ram)
+            self._checkpoints = History(machine.at_power_on(game), recording.copy())._checkpoints
+        self._forget(lambda checkpoint: checkpoint.frame >= parting.frame, parting.frame)
+        known = self._checkpoints[-1].cycles
+        self._checkpoints += (each for each in timeline.checkpoints if each.cycles > known)
+        self.recording, self._bound_for = recording, timeline.present
+        self.first_cycle, self.first_frame = self._checkpoints[0].cycles, self._checkpoints[0].frame
+        if not is_on_course or Moment(machine.frame, self.offset) > timeline.present:
+            self._restore(self._last_checkpoint(NEVER, timeline.present.frame))
+        self.last_cycle = max(timeline.last_cycle, machine.cycles)
+
+    def arrive(self) -> None:
+        if self._bound_for:
+            self.seek_moment(self._bound_for)
+
+    def _forget(self, is_stale: Callable[[Checkpoint], bool], frame: int) -> None:
+        """The first checkpoint comes before any input or event, so it always holds."""
+        del self._checkpoints[max(bisect_right(self._checkpoints, False, key=is_stale), 1) :]
+        self._recent = deque((each for each in self._recent if not is_stale(each)), maxlen=4)
+        self.rewrites += 1
+        self.on_rewrite(frame)
 
     def _checkpoint(self) -> Checkpoint:
         machine = self.machine
@@ -115,54 +133,71 @@ class History(Playback):
                 self.last_cycle = max(self.last_cycle, machine.cycles)
                 self.recording.last_frame = max(self.recording.last_frame, machine.frame)
             if machine.frame >= due:
-                self._keep_checkpoint()
+                self._checkpoints.append(self._checkpoint())
+                self.keep_to_budget()
             if reason == reasons.DONE or machine.frame > first:
                 self.on_frames(machine.frame - first)
         return reason
 
-    def _keep_checkpoint(self) -> None:
-        self._checkpoints.append(self._checkpoint())
-        if len(self._checkpoints) * self.console.state_size > _BUDGET:
+    def keep_to_budget(self) -> None:
+        size = len(self._checkpoints) * (state_size := self.console.state_size)
+        if size + self.make_room(size, state_size) > BUDGET and len(self._checkpoints) > 1:
             self._checkpoints, self._spacing = self._checkpoints[::2], self._spacing * 2
 
     def act(self, action: Action) -> None:
         """Changes the machine, which starts a new future. Buttons already latched stay so."""
         frame = self.next_whole_frame
         self.hold(frame, 1, self.recording.held(frame))
-        super().act(action)
-        self.last_cycle = self.machine.cycles
+        self.replace_events_to_come([Event(self.machine.frame, self.offset, action)])
 
     def hold(self, frame: int, frames: int, buttons: tuple[int, int]) -> None:
         """Starts a new future in which these buttons are down for `frames` from `frame`."""
-        now = self.machine.cycles
         self.recording.hold(frame, frames, buttons)
-        del self.recording.events[self.applied :], self.recording.typed_pokes[:]
-        del self._checkpoints[bisect_right(self._checkpoints, now, key=_cycles) :]
-        self._recent = deque((each for each in self._recent if each.cycles <= now), maxlen=4)
-        self.last_cycle, self.recording.last_frame = now, self.machine.frame
+        self.recording.last_frame, self.recording.typed_pokes = self.machine.frame, []
+        to_come = self.recording.events[self.applied :]
+        self.replace_events_to_come([each for each in to_come if each[:2] <= (frame, 0)])
+
+    def replace_events_to_come(self, events: list[Event]) -> None:
+        now = self.machine.cycles
+        self.recording.events[self.applied :] = events
+        self._forget(lambda checkpoint: checkpoint.cycles > now, self.next_whole_frame)
+        self.apply_due_events()
+        self.last_cycle = self.machine.cycles
 
     def whole(self) -> Recording:
         """The recording, run on to the end of any frame that the history stops in."""
         with self.excursion():
             self.seek(self.last_cycle)
-            end = max(self.next_whole_frame, self.recording.last_frame)
+            last_event = (frame + bool(offset) for frame, offset, _ in self.recording.events[-1:])
+            end = max(self.next_whole_frame, self.recording.last_frame, *last_event)
             if typed := self.recording.typed_pokes:
                 self.seek(frame=typed[-1].frame)
         return replace(self.recording, last_frame=end)
 
     def seek(self, cycle: int = NEVER, frame: int = NEVER) -> None:
         """Goes to the first moment at or after `cycle`, or to the end of `frame`."""
-        machine = self.machine
-
-        def too_late(moment: Checkpoint | Machine) -> bool:
-            return moment.cycles > cycle or moment.frame > frame
-
-        latest = self._checkpoints[max(bisect_right(self._checkpoints, False, key=too_late) - 1, 0)]
-        start = max([latest, *(each for each in self._recent if not too_late(each))], key=_cycles)
-        passed = too_late(machine) or (machine.frame == frame and self.offset > 0)
+        machine, start = self.machine, self._last_checkpoint(cycle, frame)
+        self._bound_for = None
+        passed = machine.cycles > cycle or Moment(machine.frame, self.offset) > Moment(frame)
         if passed or machine.cycles < start.cycles:
             self._restore(start)
         self.run(cycle, frame)
+
+    def seek_moment(self, moment: Moment) -> None:
+        self.seek(frame=moment.frame)
+        if moment.offset:
+            self.seek(self.console.frame_ended_at + moment.offset)
+
+    def _last_checkpoint(self, cycle: int, frame: int) -> Checkpoint:
+        def too_late(checkpoint: Checkpoint) -> bool:
+            return checkpoint.cycles > cycle or checkpoint.frame > frame
+
+        latest = self._checkpoints[max(bisect_right(self._checkpoints, False, key=too_late) - 1, 0)]
+        return max([latest, *(each for each in self._recent if not too_late(each))], key=_cycles)
+
+    def frames_to_replay(self, frame: int) -> int:
+        """To get there from the last checkpoint before it."""
+        return frame - self._last_checkpoint(NEVER, frame).frame
 
     @contextmanager
     def excursion(self) -> Iterator[None]:

@@ -7,9 +7,11 @@ from contextlib import suppress
 from itertools import groupby
 from pathlib import Path
 
-from nes6502.console.addresses import Address
+from nes6502.console.addresses import Address, spread
 from nes6502.console.pad import button_names
 from nes6502.debug.history import History
+from nes6502.debug.rom_edits import Landmarks
+from nes6502.debug.timelines import Moment
 from nes6502.lab.odds import exact_odds, has_quick_odds
 from nes6502.machine import Machine
 from nes6502.machine.loading import get_ready
@@ -48,6 +50,7 @@ class PytestFile:
         self._history, self._names, self._path = history, names, path
         self._machine, self._game = history.machine, history.machine.game
         self._state_path, self._state = path.with_suffix(".state"), ""
+        self._landmarks = Landmarks(self._game)
         self._options: dict[str, str] = {}
         if path.suffix != ".py":
             raise Error(f"a test is Python, so {path} should end in .py")
@@ -125,10 +128,10 @@ class PytestFile:
                 yield f"nes.run({cycles}{_holds(history.recording.held(to_frame))})"
             yield from map(self._statement, _joined([event.action for event in group]))
             frame, offset = to_frame, to_offset
-            if any(isinstance(event.action, Reset) for event in group):  # which takes time
+            # A reset takes time, and after an edit the moment may fall within an instruction.
+            if group and (offset or any(isinstance(event.action, Reset) for event in group)):
                 with history.excursion():
-                    history.seek(frame=to_frame)
-                    history.seek(history.console.frame_ended_at + to_offset)
+                    history.seek_moment(Moment(to_frame, to_offset))
                     frame, offset = self._machine.frame, history.offset
 
     def _frames(self, frame: int, end: int) -> Iterator[str]:
@@ -150,6 +153,8 @@ class PytestFile:
                 target = f"mem[{key}]" if key else f"prg[0x{offset:05X}]"
                 return f"nes.{target} = {_listed(values)}"
             case StorePoke(store, address, values):
+                if store == "prg" and (key := self._key_in_rom(address, len(values))):
+                    return f"nes.mem[{key}] = {_listed(values)}"
                 return f"nes.{store}[0x{address:04X}] = {_listed(values)}"
             case SetRegister(name, value):
                 return f"nes.regs.{name} = 0x{value:02X}"
@@ -167,6 +172,17 @@ class PytestFile:
             if name and locate(self._machine.mem, name) == address:
                 return _quoted(name)
         return f"0x{address.cpu:04X}" if address.offset is None else ""
+
+    def _key_in_rom(self, offset: int, count: int) -> str:
+        """Its name, which outlasts a rebuild as an offset does not."""
+        label, distance = self._landmarks.before(offset)
+        key = f"{label}+{distance}" if distance else label
+        with suppress(Error):
+            places = spread(locate(self._machine.mem, key, count), count, self._game.rom)
+            offsets = [self._machine.mem.place(each).offset for each in places]
+            if label and offsets == [*range(offset, offset + count)]:
+                return _quoted(key)
+        return ""
 
     def _assertions(self, watches: Sequence[str]) -> Iterator[str]:
         """Bytes in a row, such as `[Reel]` and `[Reel+1]`, share one."""

@@ -1,12 +1,9 @@
 """Questions about the past, answered by replaying it."""
 
-from collections.abc import Sequence
-from contextlib import nullcontext
 from itertools import pairwise
 from typing import NamedTuple
 
 from nes6502.console.addresses import Address, spread
-from nes6502.console.conditions import compile_expression
 from nes6502.console.logs import Log
 from nes6502.core import kinds
 from nes6502.debug.history import History
@@ -14,7 +11,7 @@ from nes6502.debug.naming import NamesInUse
 from nes6502.machine import Machine
 from nes6502.probes.tracing import INTERRUPT_NAMES
 from nes6502.probes.watching import Trap, Watch
-from nes6502.replay.recording import PadChange, Poke
+from nes6502.replay.recording import PadChange, Poke, StorePoke
 from romkit.opcodes import OPCODES
 
 _BYTES_TO_FALL_IN_STEP = 24  # a decoding that starts inside an instruction soon finds its feet
@@ -63,6 +60,10 @@ def last_write(history: History, names: NamesInUse, place: Address) -> Write | N
 def _last_poke(history: History, place: Address) -> Write | None:
     console = history.console
     for frame, offset, action in reversed(history.recording.events[: history.applied]):
+        if isinstance(action, StorePoke) and action.store == "prg" and place.offset is not None:
+            if not 0 <= (index := place.offset - action.address) < len(action.values):
+                continue
+            action = Poke(place.cpu, action.values[index : index + 1], place.offset)
         if not isinstance(action, Poke):
             continue
         targets = spread(Address(action.address, action.offset), len(action.values), console.rom)
@@ -100,39 +101,10 @@ def marks(history: History) -> list[tuple[int, str]]:
         for before, now in pairwise([PadChange(0, 0, 0), *recording.pads])
         if now.first & ~before.first or now.second & ~before.second
     ]
-    frames = [each.frame for each in recording.events] + [
+    frames = [each.frame for each in recording.acts] + [
         each.frame for each in recording.typed_pokes
     ]
     return sorted({*presses, *((frame, "poke") for frame in frames)})
-
-
-class PastValues:
-    """Expressions' values at the ends of the last frames, replaying only those it has not seen."""
-
-    def __init__(self, history: History) -> None:
-        self._history = history
-        self._expressions: list[str] = []
-        self._compiled: list[list[int]] = []
-        self._rows: dict[int, list[int]] = {}
-
-    def forget(self, first_frame: int) -> None:
-        self._rows = {frame: row for frame, row in self._rows.items() if frame < first_frame}
-
-    def samples(self, expressions: Sequence[str], frames: int) -> list[list[int]]:
-        history, machine = self._history, self._history.machine
-        if list(expressions) != self._expressions:
-            self._compiled = [compile_expression(text, machine.scope) for text in expressions]
-            self._expressions, self._rows = list(expressions), {}
-        wanted = range(max(machine.frame - frames + 1, history.first_frame), machine.frame + 1)
-        missing = [frame for frame in wanted if frame not in self._rows]
-        if missing and expressions:
-            just_now = missing == [machine.frame] and not history.offset
-            with nullcontext() if just_now else history.excursion():
-                for frame in missing:
-                    history.seek(frame=frame)
-                    self._rows[frame] = list(map(history.console.evaluate, self._compiled))
-            self._rows = {frame: self._rows[frame] for frame in wanted}
-        return [[self._rows[frame][at] for frame in wanted] for at in range(len(expressions))]
 
 
 def disassemble(

@@ -117,11 +117,6 @@ class Playback:
             self._apply(poke)
         return has_jumped
 
-    def act(self, action: Action) -> None:
-        """Does something now and records it, in place of all events that were still to come."""
-        self.recording.events[self.applied :] = [Event(self.machine.frame, self.offset, action)]
-        self.apply_due_events()
-
     def hand_over(self, last_frame: int = NEVER) -> None:
         """Latches in the machine the input up to the release of what is held on `last_frame`."""
         to_come = self.recording.held_until_released(self.machine.frame, last_frame)

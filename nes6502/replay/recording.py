@@ -26,6 +26,12 @@ class StorePoke(NamedTuple):
     values: bytes
 
 
+class Edit(StorePoke):
+    """One that the debugger puts in, and moves, to keep an edit to ROM in force."""
+
+    __slots__ = ()
+
+
 class SetRegister(NamedTuple):
     name: str
     value: int
@@ -76,6 +82,16 @@ class Recording:
         pads, events, typed_pokes = self.pads.copy(), self.events.copy(), self.typed_pokes.copy()
         return replace(self, pads=pads, events=events, typed_pokes=typed_pokes)
 
+    @property
+    def origin(self) -> object:
+        """Equal for recordings that begin on the same machine."""
+        return self.start, self.power_on_ram, self.battery_ram, self.movie_frames
+
+    @property
+    def acts(self) -> list[Event]:
+        """The events that are not edits."""
+        return [event for event in self.events if not isinstance(event.action, Edit)]
+
     def _changes_by(self, frame: int) -> int:
         return bisect_right(self.pads, (frame, NEVER))
 
@@ -120,8 +136,36 @@ class Recording:
             if held != self.held(at):
                 self.pads.append(PadChange(at, *held))
 
+    def splice(self, frame: int, removed: int, inserted: int, buttons: tuple[int, int]) -> None:
+        """Puts frames with these buttons in place of those from `frame`, and moves what follows.
+
+        The events of frames that go are not lost: they come at once.
+        """
+        end, shift = frame + removed, inserted - removed
+        later = [PadChange(end, *self.held(end)), *self.pads[self._changes_by(end) :]]
+        if shift:
+            later = [PadChange(at + shift, first, second) for at, first, second in later]
+            self.events = [_shifted(event, frame, end, shift) for event in self.events]
+            self.typed_pokes = [
+                poke._replace(frame=max(poke.frame + shift, frame)) if poke.frame > frame else poke
+                for poke in self.typed_pokes
+            ]
+        del self.pads[self._changes_by(frame - 1) :]
+        if inserted and buttons != self.held(frame):
+            self.pads.append(PadChange(frame, *buttons))
+        self.pads += later[later[0][1:] == self.held(NEVER) :]
+        self.last_frame = max(self.last_frame, end) + shift
+
     def end_at(self, frame: int, events: int) -> None:
         """Drops all input from `frame` on, and all but so many events."""
         self.hold(frame, 0, (0, 0))
         del self.events[events:], self.typed_pokes[:]
         self.last_frame = frame
+
+
+def _shifted(event: Event, first: int, end: int, shift: int) -> Event:
+    if event[:2] <= (first, 0):
+        return event
+    if event.frame < end:
+        return Event(first, 0, event.action)
+    return event._replace(frame=event.frame + shift)

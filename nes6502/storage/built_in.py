@@ -88,6 +88,7 @@ def carried_game(name: str, rows: list[str], file: str, edits: Edits) -> Game:
         unpatched=today.unpatched,
         patched=image,
         names_file=today.names_file,
+        notes=today.notes,
     )
     program.description.pop("format", None)
     description = validate(Description, program.description, file, f"{_WHERE}.description")

@@ -83,6 +83,10 @@ _EventFields = (
 )
 
 
+class _Events(Struct):
+    events: list[_EventFields]
+
+
 class _RecordingFields(Struct):
     last_frame: Count
     pads: list[PadFields]
@@ -142,10 +146,7 @@ def recording_text(path: FilePath, game: Game, recording: Recording) -> str:
     body = {
         "last_frame": recording.last_frame,
         "pads": describe_pads(recording.pads),
-        "events": [
-            {"frame": frame, "cycle_in_frame": offset, **_describe(action)}
-            for frame, offset, action in recording.events
-        ],
+        "events": list(map(describe_event, recording.events)),
         "power_on_ram": hex_rows(recording.power_on_ram),
         "battery_ram": hex_rows(recording.battery_ram),
         "movie_frames": recording.movie_frames,
@@ -172,6 +173,16 @@ def recording_in(document: Fields, game: Game, any_rom: bool = False) -> Recordi
     if complaint and not any_rom:
         warnings.warn(f"{complaint}; it may play differently", OtherRomWarning, stacklevel=2)
     return recording
+
+
+def describe_event(event: Event) -> dict[str, Any]:
+    return {"frame": event.frame, "cycle_in_frame": event.offset, **_describe(event.action)}
+
+
+def read_events(fields: Fields) -> list[Event]:
+    listed = fields.read(_Events).events
+    with fields.blamed():
+        return _events(listed)
 
 
 def _describe(action: Action) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from nes6502.program.data_folder import data_folder
 from nes6502.program.game import Game
 from nes6502.storage import battery
 from nes6502.storage.backups import PLAYS, QUICK_LOADS, copy_aside
+from nes6502.storage.locks import try_lock
 from romkit.errors import Error
 from romkit.files import FileKind, explained
 from romkit.outputs import write_whole
@@ -129,18 +130,9 @@ def _latest(path: Path) -> Path | None:
 
 def _take(own: Path) -> tuple[Path, filelock.BaseFileLock]:
     """That file or, if another window has it, one that has never been used."""
-    for path in itertools.chain([own], _unused_names(own)):
-        lock = filelock.FileLock(
-            _refuge(path).with_suffix(".lock"), blocking=False, thread_local=False
-        )
-        try:
-            lock.acquire()
-        except filelock.Timeout:
-            continue
-        except (OSError, NotImplementedError):
-            pass  # with no lock, each window still copies the other's save aside
-        break
-    return path, lock
+    paths = itertools.chain([own], _unused_names(own))
+    locks = ((path, try_lock(_refuge(path).with_suffix(".lock"))) for path in paths)
+    return next((path, lock) for path, lock in locks if lock)
 
 
 def _unused_names(own: Path) -> Iterator[Path]:

@@ -94,6 +94,11 @@ class Start:
         in_place = _file(self.game, "game") if is_stored(self.game) else None
         return [file for file in (in_place, self.state, self.replay) if file]
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether it names only a game."""
+        return self == Start(self.game) and not self.stored
+
     def conflict(self) -> str | None:
         """Why its options do not go together."""
         if len(self.stored) > 1:

@@ -37,7 +37,9 @@ class Desktop:
         number = server.stdout.readline().decode().strip()
         assert number, "Xvfb did not start"
         self.display = f":{number}"
-        self.environment = {**os.environ, "DISPLAY": self.display}
+        data = self._cleanup.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
+        # The debugger keeps its work there, and would find the user's own.
+        self.environment = {**os.environ, "DISPLAY": self.display, "XDG_DATA_HOME": data}
         return self
 
     def __exit__(self, *_):

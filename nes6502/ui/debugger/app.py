@@ -28,15 +28,19 @@ def open_view(
             yield window, view
 
 
-def usual_layout() -> Path:
+def _usual_layout() -> Path:
     return platformdirs.user_config_path("nes6502", appauthor=False) / "debugger.ini"
 
 
-def debug(debugger: Debugger, on_its_code: bool = True) -> None:
-    """Shows a debugger, paused, and returns when the window is closed."""
-    with open_view(debugger, usual_layout()) as (window, view):
-        if on_its_code:
-            view.dock.source.open_on_the_game_s_code()
+def debug(debugger: Debugger, is_visit: bool, on_its_code: bool = True, way_back: str = "") -> None:
+    """Shows a debugger, paused, and returns when the window is closed, as `way_back` also does.
+
+    Unless it is a visit to some particular moment, it goes on from where it was left.
+    """
+    with open_view(debugger, _usual_layout()) as (window, view):
+        if way_back:
+            view.offer_way_back(way_back)
+        view.keep_work(is_visit, on_its_code)
         run(window, view.tick)
 
 

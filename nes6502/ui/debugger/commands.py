@@ -1,11 +1,13 @@
 """What can be asked for. One table feeds the keys, the toolbar and the menu."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from imgui_bundle import icons_fontawesome_6 as icons
 
 from nes6502.debug.motion import PATIENCE
+from nes6502.ui.debugger.going import toggle_breakpoint
 from nes6502.ui.debugger.session import Session
 from nes6502.ui.debugger.transport import Transport
 
@@ -18,6 +20,7 @@ class Command(NamedTuple):
     caption: str = ""  # On its button.
     meaning: str = ""
     repeats: bool = False
+    yields_to_text: bool = False  # While a field is being typed in, its keys are the field's.
 
 
 def moves(session: Session, transport: Transport) -> list[list[Command]]:
@@ -47,7 +50,7 @@ def moves(session: Session, transport: Transport) -> list[list[Command]]:
     def by_line_in_c(step: Callable[[bool], object]) -> Callable[[], object]:
         return lambda: step(session.is_in_c)
 
-    toggle = at_cursor(debugger.toggle_breakpoint)
+    toggle = at_cursor(partial(toggle_breakpoint, debugger))
     return [
         [
             Command(
@@ -63,7 +66,7 @@ def moves(session: Session, transport: Transport) -> list[list[Command]]:
             ),
             Command(
                 "Frame back", "Shift+F8", paused(debugger.frame_back),
-                icons.ICON_FA_BACKWARD_STEP, "", "Undo a frame. Hold it to rewind.", True,
+                icons.ICON_FA_BACKWARD_STEP, "", "Go back a frame. Hold it to rewind.", True,
             ),
             Command(
                 "Frame forward", "F8", paused(transport.step_frame), icons.ICON_FA_FORWARD_STEP,
@@ -73,7 +76,7 @@ def moves(session: Session, transport: Transport) -> list[list[Command]]:
         [
             Command(
                 "Step back", "Shift+F10", paused(by_line_in_c(debugger.step_back)),
-                icons.ICON_FA_ARROW_ROTATE_LEFT, "Back", "Undo an instruction or a line.", True,
+                icons.ICON_FA_ARROW_ROTATE_LEFT, "Back", "Go back an instruction or a line.", True,
             ),
             Command(
                 "Step into", "F11", slow("Stepping", by_line_in_c(debugger.step)),
@@ -100,3 +103,22 @@ def moves(session: Session, transport: Transport) -> list[list[Command]]:
             ),
         ],
     ]  # fmt: skip
+
+
+def changes(session: Session) -> list[Command]:
+    debugger = session.debugger
+
+    def cross(step: Callable[[], str], did: str, nothing: str) -> Callable[[], None]:
+        def perform() -> None:
+            name = step()
+            debugger.work.arrive()
+            session.say(f"{did} {name}." if name else nothing)
+
+        return lambda: session.begin("Replaying", debugger.last_frame, perform)
+
+    undo = cross(debugger.undo, "Undid", "There is nothing to undo.")
+    redo = cross(debugger.redo, "Redid", "There is nothing to redo.")
+    return [
+        Command("Undo", "Ctrl+Z", undo, repeats=True, yields_to_text=True),
+        Command("Redo", "Ctrl+Y", redo, repeats=True, yields_to_text=True),
+    ]

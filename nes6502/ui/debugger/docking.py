@@ -9,8 +9,10 @@ from nes6502.ui.debugger.guard import Guard
 from nes6502.ui.debugger.layout_file import StoredLayout, read_layout, write_layout
 from nes6502.ui.debugger.panels.breakpoints import BreakpointsPanel
 from nes6502.ui.debugger.panels.bus import BusPanel
+from nes6502.ui.debugger.panels.edits import EditsPanel
 from nes6502.ui.debugger.panels.events import EventsPanel
 from nes6502.ui.debugger.panels.find import FindPanel
+from nes6502.ui.debugger.panels.input import InputPanel
 from nes6502.ui.debugger.panels.memory import MemoryPanel
 from nes6502.ui.debugger.panels.profile import ProfilePanel
 from nes6502.ui.debugger.panels.reels import ReelsPanel
@@ -41,30 +43,34 @@ class Dock:
     def __init__(self, session: Session, fonts: Fonts, layout: Path | None) -> None:
         self._session, self._fonts, self._layout = session, fonts, layout
         self.screen, self.source = ScreenPanel(session), SourcePanel(session)
-        self._memory, self.find = MemoryPanel(session), FindPanel(session)
-        reels_and_search: tuple[Panel, ...] = ReelsPanel(session), SearchPanel(session)
-        has_reels = session.debugger.machine.game.description.reels
+        self.memory, self.find = MemoryPanel(session), FindPanel(session)
         # A group is the tabs of one place in the first layout, the front one first.
         self._groups: dict[str, tuple[Panel, ...]] = {
             "top left": (self.screen,),
-            "bottom left": reels_and_search if has_reels else reels_and_search[::-1],
+            "bottom left": (ReelsPanel(session), SearchPanel(session)),
             "centre": (
                 self.source,
+                InputPanel(session),
                 VideoPanel(session),
                 SpritesPanel(session),
                 EventsPanel(session),
             ),
-            "bottom": (self._memory, self.find),
+            "bottom": (self.memory, self.find, EditsPanel(session)),
             "top right": (RegistersPanel(session),),
             "right": (BreakpointsPanel(session), BusPanel(session)),
             "bottom right": (WatchesPanel(session), ProfilePanel(session)),
         }
-        self.panels = [panel for group in self._groups.values() for panel in group]
-        self._guards = {panel.title: Guard(panel.draw) for panel in self.panels}
+        self._every_panel = [panel for group in self._groups.values() for panel in group]
+        self.panels = self._that_suit_the_game()
+        self._guards = {panel.title: Guard(panel.draw) for panel in self._every_panel}
         self._closed: set[str] = set()
         self._to_raise: list[str] = []
         self._must_arrange = False
         self._recall()
+
+    def _that_suit_the_game(self) -> list[Panel]:
+        has_reels = self._session.debugger.machine.game.description.reels
+        return [each for each in self._every_panel if has_reels or each.title != ReelsPanel.title]
 
     @property
     def is_raising_tabs(self) -> bool:
@@ -88,6 +94,8 @@ class Dock:
         self._must_arrange = True
 
     def draw(self) -> None:
+        if not self._session.tasks:
+            self.panels = self._that_suit_the_game()
         # A tab comes to the front by taking the focus, which one window can do in a frame.
         raised = self._to_raise.pop(0) if self._to_raise else None
         if self._must_arrange or imgui.internal.dock_builder_get_node(_DOCK_SPACE) is None:
@@ -113,8 +121,8 @@ class Dock:
         for asked in (self.source, self.find):
             if asked.is_wanted and asked.title not in seen:
                 self.show(asked.title)
-        if self._session.memory_request is not None and self._memory.title not in seen:
-            self.show(self._memory.title)
+        if self._session.memory_request is not None and self.memory.title not in seen:
+            self.show(self.memory.title)
         if imgui.get_io().want_save_ini_settings:
             self.remember()
 
@@ -144,14 +152,14 @@ class Dock:
             ("top right", "centre", imgui.Dir.right, 0.295),
             ("bottom left", "top left", imgui.Dir.down, 0.47),
             ("bottom", "centre", imgui.Dir.down, 0.33),
-            ("bottom right", "top right", imgui.Dir.down, 0.38),
-            ("right", "top right", imgui.Dir.down, 0.56),
+            ("bottom right", "top right", imgui.Dir.down, 0.34),
+            ("right", "top right", imgui.Dir.down, 0.39),
         ):
             split = builder.dock_builder_split_node(nodes[old], side, share)
             nodes[new], nodes[old] = split.id_at_dir, split.id_at_opposite_dir
         for place, group in self._groups.items():
             for panel in group:
                 builder.dock_builder_dock_window(panel.title, nodes[place])
-            if len(group) > 1:
-                self.show(group[0].title)
+            if len(tabs := [panel for panel in group if panel in self.panels]) > 1:
+                self.show(tabs[0].title)
         builder.dock_builder_finish(_DOCK_SPACE)

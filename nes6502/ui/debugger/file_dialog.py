@@ -7,6 +7,7 @@ from typing import NamedTuple
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
+from nes6502.debug import Debugger
 from nes6502.ui.debugger import widgets
 from nes6502.ui.debugger.session import Session
 from romkit.errors import Error
@@ -19,6 +20,14 @@ class Request(NamedTuple):
     suffixes: tuple[str, ...]
     action: Callable[[Path], object]
     prefix: str = ""  # of the name that is offered
+
+
+def saving_a_patch(debugger: Debugger) -> Request:
+    return Request("Save", "patch", (".bps", ".ips"), debugger.save_patch)
+
+
+def exporting_a_movie(debugger: Debugger) -> Request:
+    return Request("Save", "FCEUX movie", (".fm2",), debugger.save_recording)
 
 
 class FileDialog:
@@ -39,6 +48,9 @@ class FileDialog:
         self._enter(self._folder, request)
 
     def draw(self) -> None:
+        if asked := self._session.file_request:
+            self._session.file_request = None
+            self.ask(asked)
         if (request := self._request) is None:
             return
         title, scale = f"{request.verb} {request.noun}###file", self._session.scale

@@ -14,6 +14,7 @@ from nes6502.ui.devices import SHORTCUT_MODIFIERS, Keyboard
 from nes6502.ui.keys import PAD_KEYS
 
 _REPEAT_DELAY, _REPEAT_INTERVAL = 0.4, 0.05  # Seconds
+_OTHER_CHORDS = {"Ctrl+Shift+Z": "Ctrl+Y"}
 
 
 class DebuggerKeyboard(Keyboard):
@@ -50,7 +51,9 @@ class DebuggerKeyboard(Keyboard):
                 self._waiting, self._held = [], None
             if chord == "ESCAPE":
                 return
-        if command := self._commands.get(chord):
+        if command := self._commands.get(_OTHER_CHORDS.get(chord, chord)):
+            if command.yields_to_text and imgui.get_io().want_text_input:
+                return
             self._waiting.append(command)
             self._held = (symbol, command) if command.repeats else None
         elif imgui.get_io().want_capture_keyboard or imgui.get_io().want_text_input:

@@ -1,12 +1,16 @@
 """Lines of source or disassembly, coloured and with their cycles, made as they come into view."""
 
 import re
+from collections.abc import Container, Iterable
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeAlias
+
+from imgui_bundle import imgui
 
 from nes6502.console.addresses import Address
 from nes6502.debug import Debugger
-from nes6502.program.source_map import SourcePlace
+from nes6502.debug.typed_addresses import InFile, offset_in_file
+from nes6502.program.source_map import Instruction, SourcePlace
 from nes6502.ui.debugger import widgets
 from romkit.files import legible
 from romkit.instructions import cycle_range
@@ -46,9 +50,12 @@ _LONGEST_LINE = 400  # Characters shown.
 _BEFORE, _AFTER = 64, 256  # Instructions disassembled round an address.
 
 
+Spans: TypeAlias = tuple[tuple[int, str, int], ...]  # Each a column, text and a packed colour.
+
+
 class ListingLine(NamedTuple):
     number: str  # Or an address.
-    spans: tuple[tuple[int, str, int], ...]  # A column, text and its packed colour.
+    spans: Spans
     target: SourcePlace | Address | None = None  # What a breakpoint on it is set on.
     codes: tuple[int, ...] = ()  # Its instructions, as the profile knows them.
     addresses: tuple[Address, ...] = ()
@@ -100,9 +107,38 @@ def c_tokens(text: str) -> list[tuple[int, str, str]]:
     ]
 
 
-def _spans(text: str, is_c: bool = False) -> tuple[tuple[int, str, int], ...]:
+def _spans(text: str, is_c: bool = False) -> Spans:
     parts = (c_tokens if is_c else tokens)(text)
     return tuple((at, words, widgets.packed(_COLOURS[kind])) for at, words, kind in parts)
+
+
+def _with_notes(spans: Spans, column: int, notes: list[tuple[str, imgui.ImVec4]]) -> Spans:
+    """The person's own notes come first, since a line's comment may reach out of sight."""
+    if not notes:
+        return spans
+    is_comment = [ink == widgets.packed(_COLOURS["comment"]) for _, _, ink in spans]
+    code, rest = (spans[:-1], spans[-1:]) if is_comment[-1:] == [True] else (spans, ())
+    result = list(code)
+    column = max([column, *(at + len(words) + 1 for at, words, _ in code)])
+    inked = ((f"; {widgets.one_line(words)}", widgets.packed(colour)) for words, colour in notes)
+    for words, ink in (*inked, *(each[1:] for each in rest)):
+        result.append((column, words[:_LONGEST_LINE], ink))
+        column += len(result[-1][1]) + 2
+    return tuple(result)
+
+
+def _comments(debugger: Debugger, places: Iterable[Address]) -> list[str]:
+    return [*dict.fromkeys(filter(None, map(debugger.names.comment_at, places)))]
+
+
+def _bytes_of(address: Address, size: int) -> list[Address]:
+    return [address.plus(at) for at in range(size)]
+
+
+def _any_edited(debugger: Debugger, edits: Container[int], places: Iterable[Address]) -> bool:
+    rom = debugger.machine.game.rom
+    in_rom = (InFile("prg", each.offset) for each in places if each.offset is not None)
+    return rom is not None and any(offset_in_file(each, rom) in edits for each in in_rom)
 
 
 def _narrowed(line: str, tab: int) -> str:
@@ -125,7 +161,8 @@ def _cycles(opcodes: list[int]) -> str:
 class SourceListing:
     def __init__(self, debugger: Debugger, path: Path) -> None:
         self.path: Path | None = path
-        self._path, self._source = path, debugger.source
+        self._path, self._debugger, self._source = path, debugger, debugger.source
+        self._names, self._edits = debugger.names, debugger.edits
         self._text = [
             _narrowed(line, 4 if SourcePlace(path, 0).is_c else 8)
             for line in self._source.text(path)
@@ -144,7 +181,11 @@ class SourceListing:
             is_repeated = bool(codes) and self._source.places[codes[0].id] == place
             self._lines[index] = ListingLine(
                 str(place.line),
-                _spans(self._text[index], place.is_c),
+                _with_notes(
+                    _spans(self._text[index], place.is_c),
+                    _COMMENT_COLUMN,
+                    self._notes(self._text[index], codes),
+                ),
                 place,
                 tuple(code.id for code in codes),
                 tuple(code.place for code in codes),
@@ -153,6 +194,19 @@ class SourceListing:
                 else _cycles([code.opcode for code in (codes[:1] if is_repeated else codes)]),
             )
         return self._lines[index]
+
+    def _notes(self, text: str, codes: list[Instruction]) -> list[tuple[str, imgui.ImVec4]]:
+        debugger, notes = self._debugger, []
+        for code in codes:
+            places = _bytes_of(code.place, OPCODES[code.opcode].size)
+            if _any_edited(debugger, self._edits, places):
+                now = debugger.disassemble(code.place, 0, 1)[0][2]
+                notes.append((f"edited to {now}", widgets.ORANGE))
+            # A symbol file may have its comments from this very source.
+            notes += [
+                (each, widgets.CYAN) for each in _comments(debugger, places) if each not in text
+            ]
+        return notes
 
     def index_of(self, address: Address) -> int | None:
         place = self._source.place(address)
@@ -163,7 +217,8 @@ class SourceListing:
         return next((label[1] for label in labels if label), "")
 
     def refresh(self) -> None:
-        pass
+        if (now := (self._debugger.names, self._debugger.edits)) != (self._names, self._edits):
+            (self._names, self._edits), self._lines = now, {}
 
 
 class Disassembly:
@@ -172,6 +227,7 @@ class Disassembly:
 
     def __init__(self, debugger: Debugger, address: Address) -> None:
         self._debugger, self._address = debugger, address
+        self._edits: Container[int] = ()
         self._revision: int | None = None
         self._rows: list[tuple[Address, bytes, str]] = []  # A label's row has no bytes.
         self._indices: dict[Address, int] = {}
@@ -188,7 +244,7 @@ class Disassembly:
             if code:
                 self._lines[index] = ListingLine(
                     f"{address.cpu:04X}",
-                    _spans(f"        {text:<17} ; {code.hex(' ').upper()}"),
+                    self._instruction(address, code, text),
                     target,
                     (self._debugger.source.code_id(address),),
                     (address,),
@@ -197,6 +253,13 @@ class Disassembly:
             else:
                 self._lines[index] = ListingLine("", _spans(f"{text}:"), target)
         return self._lines[index]
+
+    def _instruction(self, address: Address, code: bytes, text: str) -> Spans:
+        places = _bytes_of(address, len(code))
+        is_edited = _any_edited(self._debugger, self._edits, places)
+        notes = [(f"{code.hex(' ').upper():8}", widgets.ORANGE if is_edited else widgets.FAINT)]
+        notes += [(each, widgets.CYAN) for each in _comments(self._debugger, places)]
+        return _with_notes(_spans(f"        {text}"), _COMMENT_COLUMN, notes)
 
     def index_of(self, address: Address) -> int | None:
         return self._indices.get(self._debugger.machine.mem.place(address))
@@ -212,7 +275,7 @@ class Disassembly:
         if self._revision == self._debugger.revision:
             return
         self._revision = self._debugger.revision
-        names = self._debugger.names
+        names, self._edits = self._debugger.names, self._debugger.edits
         self._rows, self._indices, self._lines = [], {}, {}
         banks = names.banks_showing(self._address, self._debugger.machine.mem.banks)
         for cpu, code, text in self._debugger.disassemble(self._address, _BEFORE, _AFTER):

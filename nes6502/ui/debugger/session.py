@@ -1,5 +1,6 @@
 """What the panels share: the debugger, whether it runs, the status line and textures."""
 
+import time
 from collections import deque
 from collections.abc import Callable
 from typing import TYPE_CHECKING
@@ -10,12 +11,17 @@ from numpy.typing import NDArray
 
 from nes6502.console.addresses import Address
 from nes6502.debug import Debugger, Stop
+from nes6502.debug.pytest_file import usual_watches
+from nes6502.debug.typed_addresses import InFile
 from nes6502.ui.debugger.guard import explain
 from nes6502.ui.debugger.task import Cancelled, Task
 
 if TYPE_CHECKING:
     from nes6502.program.source_map import SourcePlace
+    from nes6502.ui.debugger.file_dialog import Request
     from nes6502.ui.picture import Picture
+
+_FRAMES_AT_A_GLANCE = 120  # So many are replayed without a pause that anyone would see.
 
 
 class Session:
@@ -31,16 +37,19 @@ class Session:
         )
         # The panel that serves a request clears it.
         self.code_request: SourcePlace | Address | None = None
-        self.memory_request: Address | None = None
+        self.memory_request: Address | InFile | None = None
         self.uses_request: Address | None = None
-        self.naming_request: Address | None = None
+        self.naming_request: tuple[Address, bool] | None = None  # True asks for a comment.
+        self.file_request: Request | None = None
         self.outline: tuple[int, int, int, int] | None = None  # For the screen to draw, once.
         self.is_in_c = False  # The source on show is C, so steps go by its lines.
+        self.watches = usual_watches(debugger.machine)
+        self._heading: tuple[int, int] | None = None  # A frame, and the revision that it holds for.
         self.tasks: deque[Task] = deque()
         self._pictures: dict[str, Picture] = {}
 
     def pause(self) -> None:
-        self.running = False
+        self.running, self._heading = False, None
 
     def say(self, text: str, is_error: bool = False) -> None:
         """Puts text in the status line."""
@@ -84,6 +93,48 @@ class Session:
     def frames_behind(self) -> int:
         return self.debugger.frame - self.debugger.first_frame
 
+    def seek(self, *, frame: int | None = None, cycle: int | None = None) -> Stop:
+        """Only to look, so a button that is latched is let go."""
+        self.debugger.work.unlatch()
+        return self.debugger.seek(frame=frame, cycle=cycle)
+
+    def go_to(self, frame: int) -> None:
+        frames = self.debugger.work.history.frames_to_replay(frame)
+        self.begin("Replaying", frames, lambda: self.seek(frame=frame))
+
+    def add_bookmark(self) -> None:
+        self.debugger.work.add_bookmark("")
+        self.say(
+            f"Bookmarked frame {self.debugger.frame:,}. The list is at the timeline's right end."
+        )
+
+    def change_input(self, frame: int, change: Callable[[], None]) -> None:
+        """Shows the first frame that it changes at once, and then replays the way back to here."""
+        debugger, goal = self.debugger, self.heading_for
+        self.pause()
+        debugger.work.unlatch()
+        self.attempt(change)
+        if debugger.frame > frame + _FRAMES_AT_A_GLANCE:
+            goal = goal or debugger.frame
+            self.attempt(lambda: debugger.seek(frame=frame + 1))
+        self.attempt(debugger.work.arrive)
+        self._heading = (min(goal, debugger.last_frame), debugger.revision) if goal else None
+
+    @property
+    def heading_for(self) -> int | None:
+        """Anything else that is done to the debugger ends the replay."""
+        goal, revision = self._heading or (None, None)
+        return goal if revision == self.debugger.revision and not self.running else None
+
+    def catch_up(self, seconds: float) -> None:
+        debugger, goal, end = self.debugger, self.heading_for, time.perf_counter() + seconds
+        while goal and debugger.frame < goal and time.perf_counter() < end:
+            before = debugger.frame
+            self.attempt(lambda: debugger.seek(frame=min(debugger.frame + 30, goal)))
+            if debugger.frame == before:  # It has jammed.
+                break
+            self._heading = (goal, debugger.revision) if debugger.frame < goal else None
+
     def show_code(self, place: "SourcePlace | Address") -> None:
         self.code_request = place
 
@@ -95,7 +146,15 @@ class Session:
 
     def ask_for_name(self, address: Address) -> None:
         self.pause()
-        self.naming_request = address
+        self.naming_request = address, False
+
+    def ask_for_comment(self, address: Address) -> None:
+        self.pause()
+        self.naming_request = address, True
+
+    def watch(self, expression: str) -> None:
+        if expression not in self.watches:
+            self.watches.append(expression)
 
     def texture(self, name: str, pixels: NDArray[np.uint8] | None = None) -> imgui.ImTextureRef:
         """What `imgui.image` takes. Given a (height, width, 3) array, it uploads that first."""

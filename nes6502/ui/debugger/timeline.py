@@ -1,9 +1,13 @@
-"""The scrubber over the whole run, with a mark for each press and poke."""
+"""The scrubber over the whole run, with its presses, pokes, branches and bookmarks."""
+
+from itertools import pairwise
 
 from imgui_bundle import imgui
 
 from nes6502.core.timing import FRAMES_PER_SECOND
 from nes6502.ui.debugger import widgets
+from nes6502.ui.debugger.branch_list import BranchList, describe
+from nes6502.ui.debugger.panels.looking import Latest
 from nes6502.ui.debugger.session import Session
 from nes6502.ui.debugger.widgets import packed
 
@@ -17,6 +21,8 @@ class Timeline:
         self._marks: dict[tuple[int, str], int] = {}  # A frame for each pixel column and kind.
         self._marks_key: object = None
         self._sought: int | None = None
+        self._list = BranchList(session)
+        self._bookmarks = Latest(self._find_bookmarks)
 
     def draw(self) -> None:
         session, debugger = self._session, self._session.debugger
@@ -28,7 +34,8 @@ class Timeline:
         imgui.same_line(max(150 * scale, imgui.get_item_rect_max().x + 8 * scale))
 
         corner, height = imgui.get_cursor_screen_pos(), imgui.get_frame_height()
-        room = max(imgui.get_content_region_avail().x, 40 * scale)
+        beside = imgui.calc_text_size(self._list.label).x + 20 * scale
+        room = max(imgui.get_content_region_avail().x - beside, 40 * scale)
         imgui.invisible_button("timeline", (room, height))
         left, width = corner.x + 7 * scale, room - 14 * scale
         first, last = debugger.first_frame, debugger.last_frame
@@ -41,9 +48,19 @@ class Timeline:
         else:
             self._sought = None
             if imgui.is_item_hovered():
-                self._describe(pointed, column)
+                self._describe(pointed, column, span / width)
 
         canvas, middle = imgui.get_window_draw_list(), corner.y + height / 2
+        for branch in self._list.branches:
+            if branch.parts_at is not None:
+                x, end = (
+                    left + min((frame - first) / span, 1) * width
+                    for frame in (branch.parts_at, branch.last_frame)
+                )
+                low = middle + 9 * scale
+                points = [(x, middle), (min(x + 6 * scale, end), low), (end, low)]
+                for one, other in pairwise(points):
+                    canvas.add_line(one, other, packed(widgets.BLUE), 1.5 * scale)
         now = left + (debugger.frame - first) / span * width
         for right, colour in (
             (left + width, packed(widgets.RAISED, 0.6)),
@@ -61,8 +78,24 @@ class Timeline:
                 (left + offset + scale, top + 9 * scale),
                 colours[kind],
             )
+        for frame, _ in self._bookmarked():
+            x, top = left + (frame - first) / span * width, middle - 11 * scale
+            flag = (x - 5 * scale, top), (x + 5 * scale, top), (x, top + 8 * scale)
+            canvas.add_triangle_filled(*flag, packed(widgets.CYAN))
         canvas.add_circle_filled((now, middle), 8 * scale, packed(widgets.BACKGROUND))
         canvas.add_circle_filled((now, middle), 6 * scale, packed(widgets.ACCENT))
+        imgui.same_line()
+        self._list.draw()
+
+    def _bookmarked(self) -> list[tuple[int, str]]:
+        work = self._session.debugger.work
+        changes = None if self._session.running else work.history.rewrites
+        return self._bookmarks(key=(tuple(work.archive.bookmarks), work.history, changes))
+
+    def _find_bookmarks(self) -> list[tuple[int, str]]:
+        work = self._session.debugger.work
+        here = filter(work.is_on_this_timeline, work.archive.bookmarks)
+        return [(timeline.present.frame, name) for name, timeline in here]
 
     def _place_marks(self, pixels_a_frame: float) -> None:
         debugger = self._session.debugger
@@ -79,15 +112,20 @@ class Timeline:
     def _seek(self, frame: int) -> None:
         if frame != self._sought:
             self._sought = frame
-            debugger = self._session.debugger
-            distance = abs(frame - debugger.frame)
-            self._session.begin("Replaying", distance, lambda: debugger.seek(frame=frame))
+            self._session.go_to(frame)
 
-    def _describe(self, frame: int, column: float) -> None:
+    def _describe(self, frame: int, column: float, frames_a_pixel: float) -> None:
         if imgui.begin_tooltip():
             minutes, seconds = divmod(frame / FRAMES_PER_SECOND, 60)
             widgets.text(f"frame {frame}  ({minutes:.0f}:{seconds:04.1f})")
             for (offset, kind), marked in self._marks.items():
                 if abs(offset - column) <= 3 * self._session.scale:
                     widgets.text(f"a {kind} at frame {marked}", _MARK_COLOURS[kind])
+            reach = 5 * self._session.scale * frames_a_pixel
+            for marked, name in self._bookmarked():
+                if abs(marked - frame) <= reach:
+                    widgets.text(f"a bookmark at frame {marked}  {name}", widgets.CYAN)
+            for branch in self._list.branches:
+                if branch.parts_at is not None and abs(branch.parts_at - frame) <= reach:
+                    widgets.text(f"a branch: {describe(branch).lower()}", widgets.BLUE)
             imgui.end_tooltip()

@@ -7,6 +7,8 @@ from nes6502.ui.devices import Gamepads
 from nes6502.ui.live_pad import LivePad
 from nes6502.ui.speaker import Speaker
 
+_SECONDS_TO_CATCH_UP = 0.025  # Between draws.
+
 
 class Transport:
     def __init__(self, session: Session) -> None:
@@ -17,6 +19,7 @@ class Transport:
         self._clock = FrameClock()
         self._was_running = False
         self._live = 0
+        self._run = object()  # All that is played from one pause to the next is undone together.
 
     @property
     def buttons(self) -> int:
@@ -24,13 +27,15 @@ class Transport:
         return self._session.debugger.latched[0] | self._live
 
     def toggle_running(self) -> None:
-        self._session.running = not self._session.running
+        self._session.running, self._run = not self._session.running, object()
         self._session.say("")
         self.pad.forget_taps()
 
     def toggle_latch(self, button: str) -> None:
         first, second = self._session.debugger.latched
         self._session.attempt(lambda: self._session.debugger.press(first ^ BUTTONS[button], second))
+        is_latched = self._session.debugger.work.latch and not self._session.running
+        self._session.say("Latched. Nothing changes until the frame runs." if is_latched else "")
 
     def advance(self) -> float:
         """Runs the frames that are due, and returns the seconds until more may be."""
@@ -44,7 +49,8 @@ class Transport:
         if not session.running:
             self._live = self.pad.next_frame()
         self._was_running = session.running
-        return self._clock.wait()
+        session.catch_up(_SECONDS_TO_CATCH_UP)
+        return 0 if session.heading_for else self._clock.wait()
 
     def step_frame(self) -> None:
         """One frame forward. A gamepad's button that is held counts as latched."""
@@ -59,6 +65,7 @@ class Transport:
         self._live = self.pad.next_frame()
         status = session.status, session.status_is_error
         # With no button down, the recorded input plays. So only a press changes the past.
-        self.step_frame()
+        with session.debugger.work.as_part_of(self._run):
+            self.step_frame()
         if session.running:
             session.say(*status)

@@ -6,18 +6,24 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from nes6502.debug import Debugger
+from nes6502.debug import Debugger, SourcePlace
+from nes6502.debug.keeper import Keeper
+from nes6502.debug.kept_breakpoints import file_spelled, spelling
+from nes6502.debug.pytest_file import usual_watches
+from nes6502.debug.work_file import Looks
 from nes6502.ui.debugger import widgets
-from nes6502.ui.debugger.commands import Command, moves
+from nes6502.ui.debugger.commands import Command, changes, moves
 from nes6502.ui.debugger.docking import Dock
 from nes6502.ui.debugger.events import Events
-from nes6502.ui.debugger.file_dialog import FileDialog, Request
+from nes6502.ui.debugger.file_dialog import FileDialog, Request, exporting_a_movie, saving_a_patch
 from nes6502.ui.debugger.guard import Guard, let_imgui_recover
 from nes6502.ui.debugger.keyboard import DebuggerKeyboard
 from nes6502.ui.debugger.name_dialog import NameDialog
-from nes6502.ui.debugger.panels.watches import watched
+from nes6502.ui.debugger.notices import Notices
+from nes6502.ui.debugger.panels.edits import EditsPanel
 from nes6502.ui.debugger.reloading import Reloader
 from nes6502.ui.debugger.renderer import Renderer
 from nes6502.ui.debugger.session import Session
@@ -29,6 +35,7 @@ from nes6502.ui.debugger.transport import Transport
 _SECONDS_AWAKE = 1.0  # After the last event. Then it draws only now and then, to spare the battery.
 _SECONDS_BETWEEN_LOOKS = 0.25  # At the source files, and for an idle window.
 _SECONDS_BEFORE_PROGRESS, _SECONDS_BETWEEN_PROGRESS = 0.2, 0.05
+_SECONDS_BETWEEN_KEEPS = 0.1, 2.0  # While it is paused, and while frames run.
 _DRAWS_A_BUILD = 4  # At full speed only the picture needs every frame. Nobody reads faster.
 _SMALLEST_WINDOW = 420, 300
 _ERROR_BACKGROUND = imgui.ImVec4(0.2, 0.08, 0.1, 1)
@@ -62,12 +69,47 @@ class DebuggerView:
         self._keyboard = DebuggerKeyboard(session, self._transport, commands)
         self._guards: dict[str, Guard] = {}
         self._still: imgui.ImTextureRef | None = None  # Stands in for the panels during a task.
-        self._next_look = 0.0
+        self._notices: Notices | None = None
+        self._branches = set(debugger.work.archive.branches)
+        self._next_look = self._next_keep = 0.0
         self._revision_drawn = self._draws_since_build = -1
         session.say("F5 runs, F8 steps a frame and F11 an instruction. Hover on anything.")
         window.set_minimum_size(*_SMALLEST_WINDOW)
         for handlers in (self.events, self._keyboard, self):
             window.push_handlers(handlers)
+
+    def keep_work(self, is_visit: bool, on_its_code: bool) -> None:
+        """Brings back what was kept, and keeps all that is done from now on. See `Keeper`."""
+        session, debugger, dock = self.session, self._debugger, self.dock
+        self._window.draw(0)  # To stand behind the progress of a replay.
+        if on_its_code:
+            dock.source.open_on_the_game_s_code()
+        keeper = Keeper(debugger, is_visit)
+        self._notices, looks = Notices(session, keeper), keeper.looks
+        self._branches = set(debugger.work.archive.branches)
+        if looks.watches is not None:
+            session.watches[:] = looks.watches
+        if not is_visit and keeper.has_history:
+            path = looks.code and file_spelled(looks.code[0], debugger.source)
+            if (
+                place := SourcePlace(path, looks.code[1])
+                if path and looks.code
+                else looks.disassembly
+            ):
+                session.code_request = None
+                dock.source.come_back_to(place)
+            session.memory_request = looks.memory
+            session.say("This is where you left off. File > Start over begins a new run.")
+            session.begin("Replaying to where you left off", keeper.frames, debugger.work.arrive)
+
+    def _looks(self) -> Looks:
+        watches, place = self.session.watches, self.dock.source.place
+        return Looks(
+            None if watches == usual_watches(self._debugger.machine) else tuple(watches),
+            (spelling(place.path), place.line) if isinstance(place, SourcePlace) else None,
+            None if isinstance(place, SourcePlace) else place,
+            self.dock.memory.place,
+        )
 
     def offer_way_back(self, key: str) -> None:
         """For a debugger that has taken the play window's place."""
@@ -83,7 +125,11 @@ class DebuggerView:
         self._transport.close()
         self.session.close()
         self.events.close()
-        imgui.destroy_context(self._context)
+        try:
+            if self._notices:
+                self._notices.close(self._looks())
+        finally:
+            imgui.destroy_context(self._context)
 
     def tick(self) -> float:
         """Runs what is due, draws, and returns the seconds until the next tick."""
@@ -101,6 +147,11 @@ class DebuggerView:
             self._next_look = now + _SECONDS_BETWEEN_LOOKS
             if self._debugger.source_changed():
                 self.reloader.reload()
+        self._tell_of_branches()
+        if self._notices and now >= self._next_keep and not self.session.tasks:
+            is_busy = self.session.running or self.session.heading_for
+            self._next_keep = now + _SECONDS_BETWEEN_KEEPS[bool(is_busy)]
+            self._notices.keep(self._looks())
         is_awake = now - self.events.latest < _SECONDS_AWAKE or imgui.get_io().want_text_input
         if looks or is_awake or self._debugger.revision != self._revision_drawn:
             self._window.draw(0)
@@ -109,6 +160,13 @@ class DebuggerView:
         if title != self._window.caption:
             self._window.set_caption(title)
         return wait
+
+    def _tell_of_branches(self) -> None:
+        before, self._branches = self._branches, set(self._debugger.work.archive.branches)
+        if self._branches - before and not self.session.status:
+            self.session.say(
+                "The run that you left is kept as a branch, at the timeline's right end."
+            )
 
     def on_draw(self) -> None:
         if self.session.busy_with and not self._still:
@@ -139,6 +197,9 @@ class DebuggerView:
             height = min(line * self.reloader.lines, imgui.get_main_viewport().size.y / 4)
             draw = partial(self.reloader.draw, self._fonts)
             self._bar("error", imgui.Dir.up, height, draw, _ERROR_BACKGROUND)
+        if self._notices and self._notices.shows:
+            height = min(max(self._notices.height, line), imgui.get_main_viewport().size.y / 4)
+            self._bar("notices", imgui.Dir.up, height, self._notices.draw, widgets.RAISED)
         self.dock.draw()
         if task and self._still:
             corners = (0, 0), imgui.get_main_viewport().size, (0, 1), (1, 0)
@@ -159,7 +220,17 @@ class DebuggerView:
             return Command(name, keys, partial(self._dialog.ask, request))
 
         def save_test(path: Path) -> None:
-            debugger.save_test(path, watched(self.session))
+            debugger.save_test(path, self.session.watches)
+
+        def start_over() -> None:
+            self.session.say("")
+            self.session.begin(
+                "Starting", debugger.machine.game.description.ready_frames, debugger.start_over
+            )
+
+        def resume() -> None:
+            if self._notices:
+                self._notices.resume()
 
         load_on_any_rom = partial(debugger.load_state, any_rom=True)
         states, recordings = (".state",), (".recording", ".fm2", ".gz")
@@ -175,22 +246,34 @@ class DebuggerView:
                         "Ctrl+Shift+S",
                         Request("Save", "recording", recordings[:1], debugger.save_recording),
                     ),
+                    ask("", exporting_a_movie(debugger)),
                     ask(
                         "Ctrl+Shift+O",
                         Request("Load", "recording", recordings, debugger.load_recording),
                     ),
                 ],
                 [
-                    ask("Ctrl+P", Request("Save", "patch", (".bps", ".ips"), debugger.save_patch)),
+                    ask("Ctrl+P", saving_a_patch(debugger)),
                     ask("Ctrl+T", Request("Save", "test", (".py",), save_test, "test_")),
                 ],
-                [Command("Reload the program", "Ctrl+R", self.reloader.reload)],
+                [
+                    Command("Reload the program", "Ctrl+R", self.reloader.reload),
+                    Command("Start over", "", start_over),
+                    Command("Go back to where you left off", "", resume),
+                ],
                 [Command("Quit", "Ctrl+Q", partial(self._window.dispatch_event, "on_close"))],
+            ],
+            "Edit": [
+                changes(self.session),
+                [
+                    Command("Comment on the line", "Ctrl+K", source.comment_on_the_line),
+                    Command("Bookmark this moment", "Ctrl+B", self.session.add_bookmark),
+                ],
             ],
             "Debug": [
                 *groups,
                 [
-                    Command("Go to symbol", "Ctrl+G", source.ask_for_symbol),
+                    Command("Go to a name or an address", "Ctrl+G", source.ask_for_symbol),
                     Command("Find in the source", "Ctrl+F", self.dock.find.ask_for_text),
                     Command("Press reset", "", partial(self.session.attempt, debugger.reset)),
                 ],
@@ -243,7 +326,9 @@ class DebuggerView:
 
     def _draw_status(self) -> None:
         session, debugger = self.session, self._debugger
-        if not session.running:
+        if session.heading_for:
+            state, colour = f"Replaying to {session.heading_for}", widgets.BLUE
+        elif not session.running:
             state, colour = "Paused in the past" if debugger.in_past else "Paused", widgets.ACCENT
         elif debugger.in_past:
             state, colour = "Replaying", widgets.BLUE
@@ -251,9 +336,12 @@ class DebuggerView:
             state, colour = "Running", widgets.GREEN
         widgets.text(state, colour)
         imgui.same_line(150 * session.scale)
+        self._draw_edits()
         status = session.status.partition("\n")[0]
         if not status and debugger.in_past:
-            widgets.text("A press or a poke here starts a new future.", widgets.FAINT)
+            widgets.text(
+                "A press or a poke here starts a branch. The old future stays.", widgets.FAINT
+            )
         else:
             widgets.text(status, widgets.RED if session.status_is_error else None)
             if status:
@@ -263,3 +351,13 @@ class DebuggerView:
         left = imgui.get_window_width() - imgui.calc_text_size(clock).x - 12 * session.scale
         imgui.same_line(max(left, imgui.get_item_rect_max().x + 12 * session.scale))
         widgets.text(clock, widgets.FAINT)
+
+    def _draw_edits(self) -> None:
+        """They are always in sight, since they may be from weeks ago."""
+        if count := len(self._debugger.edits):
+            label = f"{icons.ICON_FA_PEN}  {count:,} byte{'s' * (count > 1)} of ROM edited###edited"
+            imgui.push_style_var(imgui.StyleVar_.frame_padding.value, (6 * self.session.scale, 0))
+            if widgets.lit_button(label, widgets.ORANGE):
+                self.dock.show(EditsPanel.title)
+            imgui.pop_style_var()
+            imgui.same_line(0, 12 * self.session.scale)

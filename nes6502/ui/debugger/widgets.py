@@ -50,6 +50,10 @@ def number_forms(value: int) -> str:
     return f"{value}  ${value:02X}  %{value:08b}" if value <= 0xFF else f"{value}  ${value:04X}"
 
 
+def one_line(words: str) -> str:
+    return " ".join(legible(words).split())
+
+
 def text(words: str, colour: ImVec4 | None = None, wrap: bool = False) -> None:
     if colour is not None:
         imgui.push_style_color(_COLOUR_TEXT, colour)
@@ -62,28 +66,27 @@ def text(words: str, colour: ImVec4 | None = None, wrap: bool = False) -> None:
         imgui.pop_style_color()
 
 
-def clear_of_panel(below: bool) -> tuple[float, float] | None:
-    """A place for a tooltip under the panel or to its right, if the window has room there."""
-    start, size, room = (
-        imgui.get_window_pos(),
-        imgui.get_window_size(),
-        imgui.get_main_viewport().size,
-    )
-    gap = imgui.get_font_size()
-    x, y = (
-        (start.x, start.y + size.y + gap / 2)
-        if below
-        else (start.x + size.x + gap / 2, imgui.get_mouse_pos().y)
-    )
-    return (x, y) if x + gap * _TOOLTIP_WIDTH < room.x and y + 5 * gap < room.y else None
+def keep_clear_of(top: float, bottom: float, words: str) -> None:
+    """Puts the next tooltip beside the pointer: under this row, or over it if there is no room."""
+    room, gap = imgui.get_main_viewport().size, imgui.get_font_size() / 2
+    size = imgui.calc_text_size(legible(words), wrap_width=2 * gap * _TOOLTIP_WIDTH)
+    padding = imgui.get_style().window_padding
+    width, height = size.x + 2 * padding.x, size.y + 2 * padding.y
+    x = max(min(imgui.get_mouse_pos().x + 2 * gap, room.x - width), 0)
+    y = bottom + gap if bottom + gap + height <= room.y else top - gap - height
+    imgui.set_next_window_pos((x, y))
 
 
-def tooltip(words: str, place: tuple[float, float] | None = None) -> None:
-    """Explains the last item, once the mouse has rested on it."""
+def tooltip(words: str, row: tuple[float, float] | None = None) -> None:
+    """Explains the last item, once the mouse has rested on it, clear of the row it is about."""
     if not imgui.is_item_hovered(imgui.HoveredFlags_.for_tooltip.value):
         return
-    if place:
-        imgui.set_next_window_pos(place)
+    if row:
+        keep_clear_of(*row, words)
+    show_tooltip(words)
+
+
+def show_tooltip(words: str) -> None:
     if imgui.begin_tooltip():
         imgui.push_text_wrap_pos(imgui.get_font_size() * _TOOLTIP_WIDTH)
         imgui.text_unformatted(legible(words))

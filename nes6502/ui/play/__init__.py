@@ -18,11 +18,9 @@ def show(lobby: Lobby) -> None:
 
 
 def _debug_a_copy(activity: Activity) -> None:
-    from nes6502.ui.debugger.app import open_view, usual_layout
+    from nes6502.ui.debugger.app import debug
 
-    with open_view(activity.debugger(), usual_layout()) as (window, view):
-        view.offer_way_back(keys.DEBUGGER)
-        run(window, view.tick)
+    debug(activity.debugger(), is_visit=True, way_back=keys.DEBUGGER)
 
 
 def _show_until_closed(lobby: Lobby, is_paused: bool) -> bool:

@@ -4,7 +4,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from nes6502.debug import Debugger
-from nes6502.debug.history import Bookmark, History
+from nes6502.debug.history import History
+from nes6502.debug.timelines import Timeline
 from nes6502.machine.playback import Playback
 from nes6502.replay.recording import Reset
 from nes6502.storage import battery
@@ -26,7 +27,7 @@ _UNSAVED = (
 
 
 class _QuickSave(NamedTuple):
-    bookmark: Bookmark
+    timeline: Timeline
     first_frame: int
     replay_end: int
 
@@ -104,7 +105,7 @@ class Playing(Activity):
             say(f"The quick save is in {self._quick_file.path}")
         if copy:
             say(f"The one that was there is kept as {copy.name}")
-        self._quick_save = _QuickSave(self.history.bookmark(), self._first_frame, self._replay_end)
+        self._quick_save = _QuickSave(self.history.timeline(), self._first_frame, self._replay_end)
         return "Saved"
 
     def load(self) -> str:
@@ -112,8 +113,9 @@ class Playing(Activity):
         game, message = self.machine.game, "Loaded"
         self._write_save()
         if self._quick_save:
-            bookmark, self._first_frame, self._replay_end = self._quick_save
-            self.history.go_to(bookmark)
+            timeline, self._first_frame, self._replay_end = self._quick_save
+            self.history.go_to(timeline)
+            self.history.arrive()
         elif not self._quick_file.path.exists():
             return f"Nothing is saved yet. {keys.SAVE} saves."
         elif self._is_recorded:

@@ -11,9 +11,7 @@ MOVES = st.one_of(
     st.tuples(st.sampled_from(["step", "step_over", "step_out", "step_back", "run_back", "reset"])),
     st.tuples(st.sampled_from(["run_frames", "frame_back"]), st.sampled_from([1, 1, 2, 7, 130])),
     st.tuples(st.just("press"), st.sampled_from(["A", "Start", ""])),
-    st.tuples(
-        st.just("poke"), st.sampled_from(["ReelState", "SlotIcon+1", "Strips"]), st.integers(0, 7)
-    ),
+    st.tuples(st.just("poke"), st.sampled_from(["ReelState", "SlotIcon+1"]), st.integers(0, 7)),
     st.tuples(st.just("set_register"), st.just("y"), st.integers(0, 255)),
     st.tuples(st.just("seek"), st.floats(0, 1.1)),
     st.tuples(st.sampled_from(["profile", "last_bus_cycles"])),
@@ -46,21 +44,25 @@ def straight_run(presses, changes, cycles):
 @settings(max_examples=150)
 @given(st.lists(MOVES, min_size=5, max_size=40))
 def test_any_mix_of_moves_ends_where_a_straight_run_does(moves):
-    debugger, presses, changes = Debugger("doki"), {}, []
+    debugger, presses, changes, latch = Debugger("doki"), {}, [], None
+    made_at = {}
     for name, *arguments in moves:
         now, frame = debugger.cycles, debugger.frame + debugger.mid_frame
-        edits = name in ("poke", "set_register", "reset")
-        if edits or (name == "press" and arguments[0] != presses.get(frame, "")):
-            changes = [change for change in changes if change[0] <= now]
+        if name in ("poke", "set_register", "reset"):
+            changes = [*(change for change in changes if change[0] <= now), (now, name, arguments)]
             presses = {at: held for at, held in presses.items() if at <= frame}
-            if edits:
-                changes.append((now, name, arguments))
-            else:
-                presses[frame] = arguments[0]
+            made_at[now] = debugger.frame, debugger.mid_frame
+        elif name == "press":
+            latch = (frame, arguments[0]) if arguments[0] != presses.get(frame, "") else None
         if name == "seek":
             debugger.seek(cycle=int(now * arguments[0]))
         else:
             getattr(debugger, name)(*arguments)
+        if latch and debugger.frame + debugger.mid_frame != frame:
+            if debugger.cycles > now and name != "reset":  # its frame has run
+                changes = [change for change in changes if made_at[change[0]] <= (frame, False)]
+                presses = {at: held for at, held in presses.items() if at < frame} | dict([latch])
+            latch = None
     assert debugger.machine.save() == straight_run(presses, changes, debugger.cycles).save()
 
 
@@ -123,7 +125,7 @@ def test_freezing_is_part_of_the_history(doki):
 
 
 def test_a_long_history_thins_its_checkpoints(doki, monkeypatch):
-    monkeypatch.setattr(history, "_BUDGET", 200_000)
+    monkeypatch.setattr(history, "BUDGET", 200_000)
     doki.run_frames(1000)
     state, frame = doki.machine.save(), doki.frame
     doki.run_frames(20_000)

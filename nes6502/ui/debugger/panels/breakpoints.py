@@ -6,8 +6,12 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from nes6502.debug import Breakpoint
+from nes6502.debug.typed_addresses import InFile, read_place
+from nes6502.machine.memory import Key
 from nes6502.ui.debugger import widgets
+from nes6502.ui.debugger.going import address_in_bank, address_input
 from nes6502.ui.debugger.session import Session
+from romkit.errors import Error
 
 _KINDS = {
     "execute": "Execute",
@@ -51,7 +55,7 @@ class BreakpointsPanel:
         imgui.end_child()
 
     def _form(self) -> None:
-        debugger, scale = self._session.debugger, self._session.scale
+        session, scale = self._session, self._session.scale
         has_address = list(_KINDS)[self._kind] in _WITH_ADDRESS
         imgui.set_next_item_width(88 * scale if has_address else -1)
         _, self._kind = imgui.combo("##kind", self._kind, list(_KINDS.values()))
@@ -59,15 +63,12 @@ class BreakpointsPanel:
         if has_address:
             imgui.same_line()
             imgui.set_next_item_width(imgui.get_content_region_avail().x * 0.64)
-            done, self._first = widgets.expression_input(
-                "##first", self._first, debugger.check, "address"
-            )
+            done, self._first = address_input(session, "##first", self._first, "address")
             entered.append(done)
             imgui.same_line()
             imgui.set_next_item_width(-1)
-            done, self._last = widgets.expression_input("##last", self._last, debugger.check, "to")
+            done, self._last = address_input(session, "##last", self._last, "to")
             entered.append(done)
-            widgets.tooltip("The last address of a range. Leave it out for one address.")
         imgui.set_next_item_width(-44 * scale)
         done, self._condition = widgets.expression_input(
             "##condition", self._condition, self._check_condition, "only if"
@@ -80,15 +81,28 @@ class BreakpointsPanel:
 
     def _add(self) -> None:
         session, kind = self._session, list(_KINDS)[self._kind]
-        first, last = (
-            (typed.strip() or None) if kind in _WITH_ADDRESS else None
-            for typed in (self._first, self._last)
-        )
-        if session.attempt(
-            lambda: session.debugger.add_breakpoint(kind, first, last, self._condition.strip())
-        ):
-            self._first = self._last = self._condition = ""
+        typed = [
+            each.strip() if kind in _WITH_ADDRESS else "" for each in (self._first, self._last)
+        ]
+
+        def add() -> None:
             session.say("")
+            first, last = (self._key(text) if text else None for text in typed)
+            session.debugger.add_breakpoint(kind, first, last, self._condition.strip())
+            self._first = self._last = self._condition = ""
+
+        if any(text.lower().startswith("file") for text in typed):
+            session.begin("Finding where the bank runs", session.frames_behind, add)
+        else:
+            session.attempt(add)
+
+    def _key(self, text: str) -> Key:
+        place = read_place(text, self._session.debugger.machine)
+        if not isinstance(place, InFile):
+            return place
+        if place.chip == "chr":
+            raise Error(f"{text} is in the tiles, which the CPU never reads")
+        return address_in_bank(self._session, place.address)
 
     def _row(self, point: Breakpoint) -> None:
         session, debugger = self._session, self._session.debugger

@@ -142,7 +142,7 @@ class EventsPanel:
         hover_note(f"{what}\n{where}\nClick to go there.")
         if imgui.is_item_clicked():
             session.pause()
-            session.attempt(partial(debugger.seek, cycle=event.moment))
+            session.attempt(partial(session.seek, cycle=event.moment))
 
     def _key(self, groups: dict[str, list[FrameEvent]]) -> None:
         imgui.begin_group()

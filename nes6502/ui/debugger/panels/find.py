@@ -9,6 +9,7 @@ from nes6502.console.addresses import Address
 from nes6502.debug import SourcePlace
 from nes6502.machine.memory import locate
 from nes6502.ui.debugger import widgets
+from nes6502.ui.debugger.going import address_input, go
 from nes6502.ui.debugger.panels.looking import canvas_area, character_width, fitted, visible_rows
 from nes6502.ui.debugger.session import Session
 from nes6502.ui.debugger.widgets import expression_input, packed, text
@@ -56,11 +57,11 @@ class FindPanel:
             self._find_text()
         imgui.same_line()
         imgui.set_next_item_width(-1)
-        entered, self._address = expression_input(
-            "##uses", self._address, mem.address, "uses of an address"
+        entered, self._address = address_input(
+            session, "##uses", self._address, "uses of an address"
         )
         if entered and self._address.strip():
-            session.show_uses(locate(mem, self._address))
+            go(session, self._address, lambda key: session.show_uses(locate(mem, key)))
         if (address := session.uses_request) is not None:
             session.uses_request = None
             frames = session.debugger.last_frame - session.debugger.first_frame

@@ -6,11 +6,13 @@ from string import hexdigits
 from imgui_bundle import imgui
 
 from nes6502.console.addresses import Address
+from nes6502.debug.typed_addresses import offset_in_file
 from nes6502.ui.debugger import widgets
 from nes6502.ui.debugger.panels.looking import (
     Latest,
     canvas_area,
     character_width,
+    fitted,
     fitted_apart,
     hover_note,
     paced_version,
@@ -18,7 +20,7 @@ from nes6502.ui.debugger.panels.looking import (
 )
 from nes6502.ui.debugger.panels.spaces import CpuSpace, Space
 from nes6502.ui.debugger.session import Session
-from nes6502.ui.debugger.widgets import number_forms, packed
+from nes6502.ui.debugger.widgets import number_forms, one_line, packed
 
 _NAME_ROOM = 52  # What the names of sixteen bytes need. With less, a row holds eight.
 _MOST_NAMES = 8
@@ -27,7 +29,8 @@ _PART_ROOM = 36  # The same for video memory and sprites.
 _TEXT, _FAINT, _ACCENT = packed(widgets.TEXT), packed(widgets.FAINT), packed(widgets.ACCENT)
 _ZERO = packed(widgets.FAINT, 0.55)
 _LIT, _FROZEN = packed(widgets.ACCENT, 0.2), packed(widgets.CYAN, 0.35)
-_BREAKS = packed(widgets.RED, 0.35)
+_BREAKS, _EDITED = packed(widgets.RED, 0.35), packed(widgets.ORANGE, 0.4)
+_COMMENT = packed(widgets.CYAN)
 _NAME_INKS = [packed(ink) for ink in (widgets.BLUE, widgets.GREEN, widgets.PURPLE, widgets.ORANGE)]
 
 
@@ -55,6 +58,7 @@ class HexGrid:
         self._rows = Latest(self._lay_out)
         self._names = Latest(self._lay_out_names)
         self._compare = Latest(self._remember)
+        self._edited = Latest(self._find_edits)
 
     def go_to(self, address: Address, focus: bool = False) -> None:
         self.cpu.visited = address
@@ -116,9 +120,11 @@ class HexGrid:
             y = top + address // across * pitch
             return (x, y), (x + 2.8 * letter, y + pitch)
 
+        shown = space, space.key
+        for address in self._edited(span, key=(shown, paced_version(self._session))):
+            canvas.add_rect_filled(*box(address), _EDITED, 2)
         for address, ink in self._marks(span):
             canvas.add_rect_filled(*box(address), ink, 2)
-        shown = space, space.key
         laid_out = self._rows(span, across, key=(shown, paced_version(self._session)))
         names = self._names(span, across, room, key=shown)
         for row, content, labels in zip(rows, laid_out, names, strict=True):
@@ -143,7 +149,7 @@ class HexGrid:
         if not mouse or not 0 <= (column := int((mouse[0] / letter - margin + 0.5) // 3)) < across:
             return False
         pointed = min(int(mouse[1] // pitch) * across + column, space.size - 1)
-        hover_note(self._details(pointed))
+        hover_note(self._details(pointed), (box(pointed)[0][1], box(pointed)[1][1]))
         if imgui.is_item_clicked(0) or imgui.is_item_clicked(1):
             self._choose(pointed)
         return imgui.is_item_clicked(1)
@@ -159,8 +165,20 @@ class HexGrid:
             names = self._session.debugger.names.all_at(Address.through(self.cpu.banks, address))
             if len(names) > 1:
                 note += "\nnamed " + ", ".join(names[:_MOST_NAMES])
+        if (place := space.in_file(address)) and (rom := self._session.debugger.machine.game.rom):
+            note += f"\nfile:{offset_in_file(place, rom):X}"
+            note += ", edited" * bool(self._find_edits(range(address, address + 1)))
+        if comment := space.comment_on(address):
+            note += f"\n; {comment}"
         is_frozen = space is self.cpu and home in self._session.debugger.frozen
         return note + ("\nfrozen" if is_frozen else "")
+
+    def _find_edits(self, span: range) -> list[int]:
+        rom, edits = self._session.debugger.machine.game.rom, self._session.debugger.edits
+        if not (rom and edits):
+            return []
+        places = ((address, self.space.in_file(address)) for address in span)
+        return [address for address, at in places if at and offset_in_file(at, rom) in edits]
 
     def _marks(self, span: range) -> list[tuple[int, int]]:
         debugger = self._session.debugger
@@ -221,6 +239,11 @@ class HexGrid:
                 )
                 labels.append((address, column, _NAME_INKS[index % len(_NAME_INKS)], words))
                 column += len(words) + 1
+            for address in range(start, start + across):
+                if comment := self.space.comment_on(address):
+                    words = fitted(f"; {one_line(comment)}", room - column)
+                    labels.append((address, column, _COMMENT, words))
+                    column += len(words) + 1
             rows.append(labels)
         return rows
 

@@ -9,7 +9,7 @@ from imgui_bundle import imgui
 from nes6502.console.addresses import Address
 from nes6502.debug import Debugger
 from nes6502.ui.debugger.session import Session
-from nes6502.ui.debugger.widgets import clear_of_panel, text
+from nes6502.ui.debugger.widgets import keep_clear_of, show_tooltip
 from romkit.ports import PORT_NAMES
 
 T = TypeVar("T")
@@ -89,13 +89,11 @@ def fitted_apart(name: str, characters: float, others: Iterable[str]) -> str:
     return ".." + fitted(name[alike:], kept)
 
 
-def hover_note(words: str, beside_panel: bool = False) -> None:
+def hover_note(words: str, row: tuple[float, float] | None = None) -> None:
     """A tooltip for a part of something drawn, which follows the mouse without delay."""
-    if beside_panel and (place := clear_of_panel(below=False)):
-        imgui.set_next_window_pos(place)
-    if imgui.begin_tooltip():
-        text(words)
-        imgui.end_tooltip()
+    if row:
+        keep_clear_of(*row, words)
+    show_tooltip(words)
 
 
 def canvas_area(name: str, width: float, height: float) -> tuple[float, float] | None:

@@ -8,16 +8,19 @@ from imgui_bundle import ImVec4, imgui
 
 from nes6502.console.addresses import Address
 from nes6502.debug import Breakpoint
-from nes6502.machine.memory import locate
+from nes6502.debug.typed_addresses import InFile, bank_of, in_hex, names_in, read_place
+from nes6502.machine.memory import Key, locate
 from nes6502.ui.debugger import widgets
+from nes6502.ui.debugger.going import ADDRESS_HELP, following, go, go_in_file
 from nes6502.ui.debugger.panels.hex_grid import HexGrid
 from nes6502.ui.debugger.panels.looking import character_width, fitted, name_of
 from nes6502.ui.debugger.panels.spaces import StoreSpace
-from nes6502.ui.debugger.panels.watches import byte_expression, watch
+from nes6502.ui.debugger.panels.watches import byte_expression
 from nes6502.ui.debugger.session import Session
 from nes6502.ui.debugger.widgets import expression_input, lit_button, text, tooltip
+from romkit.errors import Error
 from romkit.ines import Rom
-from romkit.symbol_files.banks import address_of, bank_size
+from romkit.symbol_files.banks import bank_size
 
 _QUESTION = "Who wrote this byte?"
 _HOW_TO_EDIT = " Click a byte, type hex"
@@ -53,11 +56,21 @@ class MemoryPanel:
     def _chosen(self) -> Address:
         return self._grid.cpu.place(self._grid.chosen)
 
+    @property
+    def place(self) -> Address | None:
+        """What it shows, to come back to."""
+        grid = self._grid
+        if grid.space is not grid.cpu:
+            return None
+        return Address(grid.chosen) if grid.cpu.visited.offset is None else self._chosen
+
     def draw(self) -> None:
         session, grid = self._session, self._grid
-        if session.memory_request is not None:
-            grid.go_to(session.memory_request)
-            session.memory_request = None
+        request, session.memory_request = session.memory_request, None
+        if isinstance(request, InFile):
+            grid.show(self._stores[-1], request.address)
+        elif request is not None:
+            grid.go_to(request)
         self._header()
         room = imgui.get_content_region_avail().y
         footer = self._footer_height or imgui.get_frame_height_with_spacing()
@@ -78,17 +91,13 @@ class MemoryPanel:
 
     def _header(self) -> None:
         debugger, grid, letter = self._session.debugger, self._grid, character_width()
-        mem, width = debugger.machine.mem, imgui.get_content_region_avail().x
+        width = imgui.get_content_region_avail().x
         imgui.set_next_item_width(min(width * 0.25, 18 * letter))
-        check = mem.address if grid.space is grid.cpu else debugger.evaluate
-        entered, self._typed = expression_input("##go", self._typed, check, "Go to")
-        if entered and self._typed.strip() and grid.space is grid.cpu:
-            debugger.prefer_name(self._typed.strip())
-            address = locate(mem, self._typed)
-            is_number = address.offset is None  # which stays in the bank that shows
-            grid.go_to(grid.cpu.place(address.cpu) if is_number else address, focus=True)
-        elif entered and self._typed.strip():
-            grid.show(grid.space, debugger.evaluate(self._typed), focus=True)
+        entered, self._typed = expression_input("##go", self._typed, self._read, "Go to")
+        if not self._typed:
+            tooltip(ADDRESS_HELP)
+        if entered and self._typed.strip():
+            self._go(self._typed.strip())
         if rom := debugger.machine.game.rom:
             imgui.same_line()
             imgui.set_next_item_width(min(width * 0.25, 13 * letter))
@@ -101,15 +110,58 @@ class MemoryPanel:
         if grid.space.home(grid.chosen) is None:
             text("switched out", widgets.ORANGE)
             tooltip("The CPU finds another bank here now. Choose CPU to see that one.")
+        elif comment := grid.space.comment_on(grid.chosen):
+            room = imgui.get_content_region_avail().x / letter
+            text(fitted(f"; {widgets.one_line(comment)}", room), widgets.CYAN)
         else:
             fits = imgui.get_content_region_avail().x >= len(_HOW_TO_EDIT) * letter
             text(_HOW_TO_EDIT if fits else "", widgets.FAINT)
 
+    def _read(self, typed: str) -> int | None:
+        """A plain number is in the memory that shows. Anything else gives None."""
+        machine, space = self._session.debugger.machine, self._grid.space
+        if space is self._grid.cpu or ":" in typed or names_in(typed, machine):
+            read_place(typed, machine)
+            return None
+        if not 0 <= (address := machine.evaluate(in_hex(typed, machine))) < space.size:
+            raise Error(f"{space.title} ends at {space.size - 1:X}")
+        return address
+
+    def _go(self, typed: str) -> None:
+        session, grid = self._session, self._grid
+        session.say("")
+        if (address := self._read(typed)) is not None:
+            grid.show(grid.space, address, focus=True)
+        else:
+            session.debugger.prefer_name(typed)
+            go(session, typed, self._go_to_cpu)
+
+    def _go_to_cpu(self, key: Key) -> None:
+        session, grid, machine = self._session, self._grid, self._session.debugger.machine
+        address, bank = locate(machine.mem, key), self._bank
+        if address.offset is None and bank is not None:  # A number stays in the bank that shows.
+            shown = Address.through(grid.cpu.banks, address.cpu)
+            address = shown if bank_of(shown, machine.game.rom) == bank else address
+        is_cpu = grid.space is grid.cpu
+        left = grid.space.title if not is_cpu else f"bank {bank:02X}" if bank is not None else ""
+        grid.go_to(address, focus=True)
+        if left and (not is_cpu or self._bank != bank):
+            now = "what the CPU sees" if self._bank is None else f"bank {self._bank:02X}"
+            session.say(f"That is not in {left}, so Memory now shows {now}. {session.status}")
+        elif (home := machine.mem.unmirror(address.cpu)) != address.cpu:
+            hint = " For the palette and the nametables, choose Video." * (home >= 0x2000)
+            session.say(f"To the CPU, {address.cpu:04X} is a mirror of {home:04X}.{hint}")
+
+    @property
+    def _bank(self) -> int | None:
+        """The one that has been asked for."""
+        grid, rom = self._grid, self._session.debugger.machine.game.rom
+        return bank_of(grid.cpu.visited, rom) if grid.space is grid.cpu else None
+
     def _chooser(self, rom: Rom) -> None:
         debugger, grid = self._session.debugger, self._grid
-        size, offset = bank_size(rom), grid.cpu.visited.offset
-        is_bank = grid.space is grid.cpu and offset is not None
-        title = f"Bank {(offset or 0) // size}" if is_bank else grid.space.title
+        size = bank_size(rom)
+        title = grid.space.title if self._bank is None else f"Bank {self._bank:02X}"
         if not imgui.begin_combo("##memory", title, imgui.ComboFlags_.height_large.value):
             return
         if imgui.menu_item_simple(grid.cpu.title):
@@ -121,10 +173,9 @@ class MemoryPanel:
         places = {bank: cpu for cpu, bank in debugger.banks.items()}
         for bank in range(-(-len(rom.prg) // size)):
             if imgui.menu_item_simple(
-                f"Bank {bank}", f"at ${places[bank]:04X}" if bank in places else ""
+                f"Bank {bank:02X}", f"at ${places[bank]:04X}" if bank in places else ""
             ):
-                cpu = places.get(bank) or debugger.names.home_of(bank * size)
-                grid.go_to(Address(cpu or address_of(bank * size, rom), bank * size))
+                go_in_file(self._session, InFile("prg", bank * size), self._session.show_memory)
         imgui.end_combo()
 
     def _footer(self) -> None:
@@ -141,7 +192,7 @@ class MemoryPanel:
         if (asked_at := self._asked_at) is not None:
             imgui.same_line()
             if imgui.button("Return"):
-                session.attempt(lambda: session.debugger.seek(cycle=asked_at))
+                session.attempt(lambda: session.seek(cycle=asked_at))
             tooltip("Goes to the moment at which you asked.")
         actions = self._actions()
         for action in actions:
@@ -177,6 +228,7 @@ class MemoryPanel:
             _Action(
                 "Name", "Gives it a name, which is kept.", partial(session.ask_for_name, address)
             ),
+            _Action("Comment", "Keeps a note on it.", partial(session.ask_for_comment, address)),
             _Action(
                 "Uses",
                 "Lists the instructions that used it in this run.",
@@ -189,13 +241,17 @@ class MemoryPanel:
                 remove = partial(debugger.remove_breakpoint, point)
                 actions.append(_Action(name, meaning, remove, widgets.RED))
             else:
-                add = partial(debugger.add_breakpoint, kind, address)
+                add = partial(self._break_on, kind)
                 actions.append(_Action(name, meaning, add))
         return actions
 
+    def _break_on(self, kind: str) -> None:
+        debugger = self._session.debugger
+        debugger.add_breakpoint(kind, following(debugger, self._chosen))
+
     def _watch(self) -> None:
         expression = byte_expression(self._session.debugger, self._chosen)
-        watch(self._session, expression)
+        self._session.watch(expression)
         self._session.say(f"Watching {expression}.")
 
     def _breakpoint(self, kind: str) -> Breakpoint | None:
@@ -213,7 +269,7 @@ class MemoryPanel:
         if write := debugger.last_write(address):
             if self._asked_at is None:
                 self._asked_at = debugger.cycles
-            debugger.seek(cycle=write.moment)
+            session.seek(cycle=write.moment)
             writer = "A poke"
             if write.pc is not None:
                 writer = f"{write.instruction} at {debugger.machine.describe(write.pc)}"

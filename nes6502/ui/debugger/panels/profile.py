@@ -115,7 +115,7 @@ class ProfilePanel:
                 session.begin(
                     "Replaying",
                     session.frames_behind,
-                    partial(session.debugger.seek, frame=routine.worst_frame),
+                    partial(session.seek, frame=routine.worst_frame),
                 )
             if imgui.is_item_clicked() and routine._place:
                 session.show_code(routine._place)

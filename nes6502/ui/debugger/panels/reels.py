@@ -217,7 +217,7 @@ class ReelsPanel:
         hover_note(
             f"Reel {number + 1} {meaning}\n{hint or 'Click'} to see ${address:04X}"
             f" {name_of(session.debugger, address)} in memory.",
-            beside_panel=True,
+            (imgui.get_item_rect_min().y, imgui.get_item_rect_max().y),
         )
         if imgui.is_item_clicked(0) and not column:
             session.attempt(lambda: session.debugger.poke(address, 0 if reel.state else 1))
@@ -263,7 +263,7 @@ class ReelsPanel:
             hover_note(
                 f"Position {pointed}: {reel.strip[pointed].name}\n"
                 f"Click to turn reel {number + 1} to it.",
-                beside_panel=True,
+                (imgui.get_item_rect_min().y, imgui.get_item_rect_max().y),
             )
             if imgui.is_item_clicked():
                 debugger = self._session.debugger

@@ -103,10 +103,8 @@ class RegistersPanel:
         if not rom or not rom.mapper:
             return
         prg, kib = debugger.banks, [offset >> 10 for offset in chr_banks]
-        widgets.text("Banks", widgets.FAINT)
-        imgui.same_line()
-        widgets.text(" ".join(f"{cpu >> 12:X}:{bank}" for cpu, bank in prg.items()))
-        lines = [f"PRG bank {bank} is at ${cpu:04X}" for cpu, bank in prg.items()]
+        widgets.text(" ".join(f"{bank:02X}:{cpu:04X}" for cpu, bank in prg.items()), widgets.FAINT)
+        lines = [f"PRG bank {bank:02X} is at ${cpu:04X}" for cpu, bank in prg.items()]
         widgets.tooltip("\n".join([*lines, f"CHR, by the KiB: {' '.join(map(str, kib))}"]))
 
     def _flags(self) -> None:

@@ -16,7 +16,7 @@ from nes6502.ui.debugger.panels.looking import (
     name_of,
     visible_rows,
 )
-from nes6502.ui.debugger.panels.watches import byte_expression, watch
+from nes6502.ui.debugger.panels.watches import byte_expression
 from nes6502.ui.debugger.session import Session
 from nes6502.ui.debugger.widgets import expression_input, packed, text, tooltip
 from romkit.errors import Error
@@ -141,4 +141,4 @@ class SearchPanel:
             self._session.show_memory(address)
         elif imgui.is_item_clicked(1):
             key = byte_expression(self._session.debugger, address)
-            watch(self._session, f"{{{key[1:-1]}}}" if self._search.words else key)
+            self._session.watch(f"{{{key[1:-1]}}}" if self._search.words else key)

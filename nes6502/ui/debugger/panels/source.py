@@ -1,5 +1,6 @@
 """The program: its source where there is some, and otherwise disassembly."""
 
+import re
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
@@ -11,18 +12,23 @@ from nes6502.console.addresses import Address
 from nes6502.debug import Breakpoint, SourcePlace
 from nes6502.debug.call_stack import call_stack
 from nes6502.debug.motion import PATIENCE
-from nes6502.machine.memory import locate
+from nes6502.debug.typed_addresses import bank_of, read_place
+from nes6502.machine.memory import Key, locate
 from nes6502.ui.debugger import widgets
 from nes6502.ui.debugger.glossary import explain_word, find_symbol
+from nes6502.ui.debugger.going import ADDRESS_HELP, go, toggle_breakpoint
 from nes6502.ui.debugger.listing import Disassembly, Listing, ListingLine, SourceListing
 from nes6502.ui.debugger.panels.looking import character_width
 from nes6502.ui.debugger.session import Session
 from nes6502.ui.debugger.widgets import packed
 from romkit.files import legible
+from romkit.symbol_files.banks import ROM_START, fixed_from
 
+_NUMBER = re.compile(r"(?=.*\d)[0-9a-f]+", re.IGNORECASE)  # Not to be taken for part of a name.
 _LONGEST_STEP = 1000  # Cycles. A move shorter than this is a step, even if it ends a frame.
 _FRAMES_BETWEEN_PROFILES = 15
 _MOST_SUGGESTIONS = 10
+_LINES_ABOVE = 3  # One that has been gone to.
 # Columns of the gutter, in characters: where the number and cycles end, and the text starts.
 _NUMBER_END, _CYCLES_END, _RUNS_END, _TEXT_START = 6, 10, 15, 16.3
 
@@ -43,6 +49,8 @@ class SourcePanel:
         self._query, self._wants_disassembly = "", False
         self._must_focus = False
         self._menu_line: ListingLine | None = None
+        self._top = 0  # The first line that shows.
+        self._kept_place: SourcePlace | Address | None = None
 
     @property
     def is_wanted(self) -> bool:
@@ -52,6 +60,25 @@ class SourcePanel:
     @property
     def _pc(self) -> Address:
         return Address(self._debugger.machine.regs.pc)
+
+    @property
+    def place(self) -> SourcePlace | Address | None:
+        """What it shows, to come back to."""
+        index = min(self._top + _LINES_ABOVE, len(self.listing) - 1)
+        return self._kept_place or (self.listing.line(index).target if index >= 0 else None)
+
+    def come_back_to(self, place: SourcePlace | Address) -> None:
+        self._kept_place = place
+
+    def comment_on_the_line(self) -> None:
+        """The one that was clicked, or else the current one."""
+        session, cursor = self._session, self._session.cursor or self._pc
+        if not isinstance(cursor, SourcePlace):
+            session.ask_for_comment(cursor)
+        elif codes := self._debugger.source.code_at(cursor):
+            session.ask_for_comment(codes[0].place)
+        else:
+            session.say("That line has no instruction to comment on.")
 
     def ask_for_symbol(self) -> None:
         self._must_focus = True
@@ -82,8 +109,8 @@ class SourcePanel:
     def _follow(self) -> None:
         """Goes where it is asked, or to the current line. Whole frames leave the view alone."""
         session, debugger = self._session, self._debugger
-        if self._source is not debugger.source:
-            self._source = debugger.source
+        if self._source is not debugger.source.places:  # Another build.
+            self._source = debugger.source.places
             if self.listing.path in debugger.source.all_files and self.listing.path:
                 self.listing = SourceListing(debugger, self.listing.path)
             else:
@@ -102,6 +129,13 @@ class SourcePanel:
             self._reveal, self._reveal_at_top = request.line - 1, True
         elif request is not None:
             self._go(request, choose=True)
+        elif place := self._kept_place:
+            if isinstance(place, SourcePlace):
+                self.listing, self._reveal = SourceListing(debugger, place.path), place.line - 1
+            else:
+                self._disassemble(place)
+            self._reveal_at_top = True
+        self._kept_place = None
         # At full speed no eye can follow the counts, and a profile costs a replay of the frame.
         every = max(1, round(_FRAMES_BETWEEN_PROFILES * session.speed))
         key = debugger.frame // every if session.running else (debugger.revision,)
@@ -139,10 +173,31 @@ class SourcePanel:
         imgui.same_line()
         if imgui.button(f"{icons.ICON_FA_LOCATION_CROSSHAIRS} Current line"):
             self._go(pc)
+        self._bank()
         if due := self._debugger.interrupt_due:
             imgui.same_line()
             widgets.text(f"{due.upper()} is next", widgets.PURPLE)
             widgets.tooltip("The next step enters the interrupt's handler instead of this line.")
+
+    def _shown(self) -> Address | None:
+        """The first instruction in view, from where one that has been gone to would be."""
+        indices = range(self._top + _LINES_ABOVE, min(self._top + 60, len(self.listing)))
+        lines = map(self.listing.line, [*indices, *range(self._top, len(self.listing))[:3]])
+        return next((line.addresses[0] for line in lines if line.addresses), None)
+
+    def _bank(self) -> None:
+        machine, shown = self._debugger.machine, self._shown()
+        rom = machine.game.rom
+        if (
+            rom
+            and shown
+            and fixed_from(rom) > ROM_START
+            and (bank := bank_of(shown, rom)) is not None
+        ):
+            is_in = shown.is_in(machine.mem.banks)
+            imgui.same_line()
+            words = f"bank {bank:02X}" + ", switched out" * (not is_in)
+            widgets.text(words, widgets.FAINT if is_in else widgets.ORANGE)
 
     def _files(self) -> None:
         files: list[Path] = sorted(self._debugger.source.files, key=lambda path: path.name)
@@ -166,10 +221,12 @@ class SourcePanel:
             self._must_focus = False
             imgui.set_window_focus()
             imgui.set_keyboard_focus_here()
-        imgui.set_next_item_width(190 * self._session.scale)
+        imgui.set_next_item_width(150 * self._session.scale)
         entered, self._query = widgets.expression_input(
-            "##symbol", self._query, self._address_of, "go to symbol (Ctrl+G)"
+            "##symbol", self._query, self._check, "go to (Ctrl+G)"
         )
+        if not self._query:
+            widgets.tooltip(f"{ADDRESS_HELP}\nAny part of a name will do.")
         if imgui.is_item_active() and (matches := self._matches(self._query)):
             imgui.set_next_window_pos((imgui.get_item_rect_min().x, imgui.get_item_rect_max().y))
             if imgui.begin_tooltip():
@@ -177,28 +234,43 @@ class SourcePanel:
                     widgets.text(name, widgets.FAINT if index else widgets.ACCENT)
                 imgui.end_tooltip()
         if entered and self._query.strip():
-            self._session.attempt(lambda: self._visit(self._address_of(self._query)))
+            self._session.say("")
+            go(self._session, self._meant(self._query), self._visit)
             self._query = ""
 
     def _matches(self, query: str) -> list[str]:
         """The labels that hold `query`, the likeliest first."""
-        query = query.strip().lower().replace("::", ".")
-        labels = self._debugger.machine.game.labels
-        found = [name for name in labels if query and query in name.lower()]
-        return sorted(found, key=lambda name: (name.lower().index(query), len(name), name))
+        labels, name = self._debugger.machine.game.labels, query.strip().replace("::", ".")
+        if name not in labels and _NUMBER.fullmatch(name):
+            return []
+        part = name.lower()
+        found = [each for each in labels if part and part in each.lower()]
+        return sorted(
+            found, key=lambda each: (each != name, each.lower().index(part), len(each), each)
+        )
 
-    def _address_of(self, query: str) -> Address:
-        matches = [] if query.strip().isdigit() else self._matches(query)
-        return locate(self._debugger.machine.mem, matches[0] if matches else query)
+    def _meant(self, query: str) -> str:
+        is_symbol = query.strip() in self._debugger.machine.symbols
+        return query if is_symbol else next(iter(self._matches(query)), query)
 
-    def _visit(self, address: Address) -> None:
+    def _check(self, query: str) -> None:
+        read_place(self._meant(query), self._debugger.machine)
+
+    def _visit(self, key: Key) -> None:
         """Shows code here, and data in the memory panel."""
-        source = self._debugger.source
+        session, machine, source = self._session, self._debugger.machine, self._debugger.source
+        address, shown = locate(machine.mem, key), self._shown()
+        if isinstance(key, int) and shown:  # A number stays in the bank that shows.
+            banks = self._debugger.names.banks_showing(shown, machine.mem.banks)
+            address = address if banks == machine.mem.banks else Address.through(banks, key)
         place = source.place(address)
-        if source.files and not (place and source.code_at(place)):
-            self._session.show_memory(address)
+        if source.files and self.listing.path and not (place and source.code_at(place)):
+            session.show_memory(address)
+            session.say(
+                f"No line of code starts at {machine.describe(address)}, so it shows in Memory."
+            )
         else:
-            self._go(address, choose=True)
+            session.show_code(address)
 
     def _lines(self) -> None:
         listing, scale = self.listing, self._session.scale
@@ -212,7 +284,7 @@ class SourcePanel:
         if self._reveal is not None:
             top = self._reveal * height
             if self._reveal_at_top:
-                imgui.set_scroll_y(max(0, top - 3 * height))
+                imgui.set_scroll_y(max(0, top - _LINES_ABOVE * height))
             elif not scroll + height <= top <= scroll + room.y - 3 * height:
                 imgui.set_scroll_y(max(0, round((top - room.y / 2.5) / height) * height))
             self._reveal, self._reveal_at_top = None, False
@@ -225,7 +297,7 @@ class SourcePanel:
         stops = self._stops()
         faint, green = packed(widgets.FAINT, 0.75), packed(widgets.GREEN)
         left, text_left = origin.x, origin.x + _TEXT_START * letter
-        first = int(scroll // height)
+        self._top = first = int(scroll // height)
         for index in range(first, min(len(listing), first + int(room.y // height) + 2)):
             line, top = listing.line(index), origin.y + index * height
             y, bottom = top + scale, top + height
@@ -267,7 +339,8 @@ class SourcePanel:
 
         mouse = imgui.get_mouse_pos()
         if pointed and 0 <= (index := int((mouse.y - origin.y) // height)) < len(listing):
-            self._point(index, (mouse.x - left) / letter)
+            top = origin.y + index * height
+            self._point(index, (mouse.x - left) / letter, (top, top + height))
         self._menu()
 
     def _stops(self) -> dict[object, Breakpoint]:
@@ -278,7 +351,7 @@ class SourcePanel:
             stops |= dict.fromkeys((each.place or each._start, each._start, *own), each)
         return stops
 
-    def _point(self, index: int, column: float) -> None:
+    def _point(self, index: int, column: float, row: tuple[float, float]) -> None:
         """Acts on the mouse, which is over this line and column."""
         session, line = self._session, self.listing.line(index)
         word = line.word_at(int(column - _TEXT_START)) if column >= _TEXT_START else ""
@@ -287,9 +360,9 @@ class SourcePanel:
             session.cursor, self._menu_line = line.target, line
             imgui.open_popup("line")
         elif imgui.is_mouse_clicked(0) and column < _NUMBER_END and line.target is not None:
-            session.attempt(partial(self._debugger.toggle_breakpoint, line.target))
+            session.attempt(partial(toggle_breakpoint, self._debugger, line.target))
         elif imgui.is_mouse_double_clicked(0) and symbol in self._debugger.machine.game.labels:
-            session.attempt(lambda: self._visit(locate(self._debugger.machine.mem, symbol or "")))
+            session.attempt(lambda: self._visit(symbol or ""))
         elif imgui.is_mouse_clicked(0):
             session.cursor = line.target
         if word:
@@ -297,7 +370,7 @@ class SourcePanel:
         else:
             explanation = self._explain_gutter(line) if column < _TEXT_START else ""
         if explanation:
-            widgets.tooltip(explanation, widgets.clear_of_panel(below=True))
+            widgets.tooltip(explanation, row)
 
     def _explain_gutter(self, line: ListingLine) -> str:
         if not line.codes:
@@ -321,7 +394,7 @@ class SourcePanel:
             if imgui.menu_item_simple("Run to here", "Ctrl+F10"):
                 session.begin("Running there", PATIENCE, partial(debugger.run_to, line.target))
             if imgui.menu_item_simple("Toggle breakpoint", "F9"):
-                session.attempt(partial(debugger.toggle_breakpoint, line.target))
+                session.attempt(partial(toggle_breakpoint, debugger, line.target))
             banks = debugger.machine.mem.banks
             in_reach = [address.cpu for address in line.addresses if address.is_in(banks)]
             if imgui.menu_item_simple("Move PC here", "", False, bool(in_reach)):
@@ -335,6 +408,8 @@ class SourcePanel:
             )
             if imgui.menu_item_simple("Give it a name...", "", False, place is not None) and place:
                 session.ask_for_name(place)
+            if imgui.menu_item_simple("Comment...", "Ctrl+K", False, place is not None) and place:
+                session.ask_for_comment(place)
         else:
             imgui.close_current_popup()
         imgui.end_popup()

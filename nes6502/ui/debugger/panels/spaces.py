@@ -4,6 +4,7 @@ from typing import Protocol
 
 from nes6502.console.addresses import Address, Banks, slot_of
 from nes6502.debug import Debugger
+from nes6502.debug.typed_addresses import InFile
 from nes6502.machine.stores import Store
 from nes6502.ui.debugger.panels.looking import name_of
 
@@ -30,6 +31,11 @@ class Space(Protocol):
     def labels(self, span: range) -> dict[int, str]: ...
 
     def name_of(self, address: int) -> str: ...
+
+    def comment_on(self, address: int) -> str: ...
+
+    def in_file(self, address: int) -> InFile | None:
+        """Its place in the cartridge, if it is ROM."""
 
     def poke(self, address: int, value: int) -> None: ...
 
@@ -81,6 +87,13 @@ class CpuSpace:
     def name_of(self, address: int) -> str:
         return name_of(self._debugger, self.place(address))
 
+    def comment_on(self, address: int) -> str:
+        return self._debugger.names.comment_at(Address.through(self.banks, address))
+
+    def in_file(self, address: int) -> InFile | None:
+        offset = Address.through(self.banks, address).offset
+        return None if offset is None else InFile("prg", offset)
+
     def poke(self, address: int, value: int) -> None:
         self._debugger.poke(self.place(address), value)
 
@@ -117,13 +130,24 @@ class StoreSpace:
         name, byte = self._part(address)
         return f"{name} {('Y', 'tile', 'attributes', 'X')[byte]}" if self._name == "oam" else name
 
+    def comment_on(self, address: int) -> str:
+        return ""
+
+    def in_file(self, address: int) -> InFile | None:
+        machine = self._debugger.machine
+        if self._name == "vram" and address < 0x2000:
+            address = machine.chr_banks[address // _CHR_BANK] + address % _CHR_BANK
+        elif self._name != "chr":
+            return None
+        return InFile("chr", address) if machine.game.rom and machine.game.rom.chr else None
+
     def _part(self, address: int) -> tuple[str, int]:
         """What it belongs to, and how far into that it lies."""
         tile, in_tile = divmod(address, _TILE_SIZE)
         if self._name == "oam":
             return f"sprite {address // 4}", address % 4
         if self._name == "chr":
-            return f"bank {address // _CHR_BANK}, tile ${tile % 64:02X}", in_tile
+            return f"bank {address // _CHR_BANK:02X}, tile ${tile % 64:02X}", in_tile
         if address < 0x2000:
             return f"table {tile >> 8}, tile ${tile & 0xFF:02X}", in_tile
         if address >= 0x3F00:

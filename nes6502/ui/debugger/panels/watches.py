@@ -1,7 +1,7 @@
 """Expressions, each with its value and a plot of it over the last frames."""
 
+import re
 from dataclasses import dataclass
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from imgui_bundle import imgui
@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from nes6502.console.addresses import Address
 from nes6502.debug import Debugger
-from nes6502.debug.pytest_file import usual_watches
 from nes6502.ui.debugger import widgets
+from nes6502.ui.debugger.going import following
 from nes6502.ui.debugger.panels.looking import (
     Latest,
     canvas_area,
@@ -18,7 +18,6 @@ from nes6502.ui.debugger.panels.looking import (
     fitted,
     fitted_apart,
     hover_note,
-    label_near,
     paced_version,
     visible_rows,
 )
@@ -27,28 +26,15 @@ from nes6502.ui.debugger.widgets import expression_input, number_forms, packed, 
 from romkit.errors import Error
 
 _FRAMES, _FRAMES_WHEN_NARROW = 120, 60
+_ADDRESS = re.compile(r"(?!a$)\$?([0-9a-f]{1,4})", re.IGNORECASE)  # But `a` is the register.
 _NARROW = 420  # In points.
 _TEXT, _FAINT, _RED = packed(widgets.TEXT), packed(widgets.FAINT), packed(widgets.RED)
 _ACCENT, _STRIPE = packed(widgets.ACCENT), packed(widgets.RAISED, 0.45)
 
-_watched: WeakKeyDictionary[Session, list[str]] = WeakKeyDictionary()
-
-
-def watched(session: Session) -> list[str]:
-    """The session's expressions. They start as the bytes that the description shows."""
-    if session not in _watched:
-        _watched[session] = usual_watches(session.debugger.machine)
-    return _watched[session]
-
-
-def watch(session: Session, expression: str) -> None:
-    if expression not in watched(session):
-        watched(session).append(expression)
-
 
 def byte_expression(debugger: Debugger, address: Address) -> str:
-    label = label_near(debugger, address)
-    return f"[{label if label.partition('+')[0].isidentifier() else f'${address.cpu:04X}'}]"
+    key = following(debugger, address)
+    return f"[{key if isinstance(key, str) else f'${address.cpu:04X}'}]"
 
 
 @dataclass(frozen=True)
@@ -66,28 +52,36 @@ class WatchesPanel:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._typed = ""
-        self._count = len(watched(session))
+        self._count = len(session.watches)
         self._readings = Latest(self._read)
         self._faults = Latest(self._check)
 
     def draw(self) -> None:
         session = self._session
         imgui.set_next_item_width(imgui.get_content_region_avail().x)
-        hint = "Add a watch, such as [$10] or x"
-        entered, self._typed = expression_input("##add", self._typed, session.debugger.check, hint)
-        if entered and (expression := self._typed.strip()):
-            # A label's own value never changes, so its byte is what was meant.
-            is_label = expression in session.debugger.machine.game.labels
-            watch(session, f"[{expression}]" if is_label else expression)
+        hint = "Add a watch, such as 4ED or x"
+        entered, self._typed = expression_input("##add", self._typed, self._meant, hint)
+        if entered and self._typed.strip():
+            session.watch(self._meant(self._typed))
             self._typed = ""
             imgui.set_keyboard_focus_here(-1)
-        if not watched(session):
+        if not session.watches:
             words = "A watch plots an expression: [address] is a byte and {address} a word."
             text(words, widgets.FAINT, wrap=True)
             return
         if imgui.begin_child("watches"):
-            self._rows(watched(session))
+            self._rows(session.watches)
         imgui.end_child()
+
+    def _meant(self, typed: str) -> str:
+        """A label's own value never changes, nor does a number's, so its byte is what was meant."""
+        debugger, text = self._session.debugger, typed.strip()
+        if text in debugger.machine.game.labels:
+            text = f"[{text}]"
+        elif text not in debugger.machine.symbols and (address := _ADDRESS.fullmatch(text)):
+            text = f"[${int(address[1], 16):04X}]"
+        debugger.check(typed if text == typed.strip() else text)
+        return text
 
     def _check(self, expressions: list[str]) -> dict[str, str]:
         """What is wrong with each expression that a reload has broken."""
@@ -188,4 +182,4 @@ class WatchesPanel:
         )
         if clicked:
             session.pause()
-            session.attempt(lambda: session.debugger.seek(frame=frame))
+            session.attempt(lambda: session.seek(frame=frame))

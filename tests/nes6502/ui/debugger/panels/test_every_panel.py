@@ -5,8 +5,10 @@ import pytest
 import nes6502
 from nes6502.program.game import open_game
 from nes6502.ui.debugger.panels.bus import BusPanel
+from nes6502.ui.debugger.panels.edits import EditsPanel
 from nes6502.ui.debugger.panels.events import EventsPanel
 from nes6502.ui.debugger.panels.find import FindPanel
+from nes6502.ui.debugger.panels.input import InputPanel
 from nes6502.ui.debugger.panels.looking import fitted_apart
 from nes6502.ui.debugger.panels.memory import MemoryPanel
 from nes6502.ui.debugger.panels.profile import ProfilePanel
@@ -29,6 +31,8 @@ PANELS = [
     FindPanel,
     EventsPanel,
     SpritesPanel,
+    InputPanel,
+    EditsPanel,
 ]
 
 

@@ -8,7 +8,6 @@ import nes6502
 from nes6502.console.addresses import Address
 from nes6502.ui.debugger.panels.memory import MemoryPanel
 from nes6502.ui.debugger.panels.search import SearchPanel
-from nes6502.ui.debugger.panels.watches import watched
 from nes6502.ui.debugger.widgets import ACCENT, packed
 
 WHO = "Who wrote this byte?"
@@ -79,7 +78,7 @@ def test_a_byte_that_nothing_wrote_says_so(bench):
 @pytest.mark.parametrize("by_menu", [True, False])
 def test_a_byte_is_frozen_broken_on_and_watched(bench, by_menu):
     debugger = bench.open(MemoryPanel, size=(300 if by_menu else 640, 420))
-    watched(bench.session).clear()
+    bench.session.watches.clear()
 
     def choose(item):
         bench.click(bench.place_of_byte(0x2D), button=int(by_menu))
@@ -89,7 +88,7 @@ def test_a_byte_is_frozen_broken_on_and_watched(bench, by_menu):
         choose(item)
     assert debugger.frozen == {0x2D}
     assert [(b.kind, b.addresses) for b in debugger.breakpoints] == [("write", range(0x2D, 0x2E))]
-    assert watched(bench.session) == ["[SlotCounter+1]"]
+    assert bench.session.watches == ["[SlotCounter+1]"]
     choose("Freeze")
     choose("Break on write")
     assert not debugger.frozen
@@ -113,7 +112,7 @@ def test_a_search_narrows_and_undoes(bench):
     bench.click("Rose")
     assert {"$04ED", "Lives", "200"} <= set(bench.words) and "1 left" in bench.text
     bench.click("$04ED", button=1)
-    assert watched(bench.session)[-1] == "[Lives]"
+    assert bench.session.watches[-1] == "[Lives]"
     bench.click("Undo")
     bench.click("Equal")
     assert "type the number" in bench.session.status and "10,240 left" in bench.text
@@ -121,7 +120,7 @@ def test_a_search_narrows_and_undoes(bench):
 
 @pytest.mark.parametrize(
     ("choice", "memory", "address"),
-    [("Bank 1", "prg", 0x4000), ("Video", "vram", 0), ("Sprites", "oam", 0)],
+    [("Bank 01", "prg", 0x4000), ("Video", "vram", 0), ("Sprites", "oam", 0)],
 )
 def test_memory_edits_what_is_chosen(bench, tmp_path, choice, memory, address):
     debugger = bench.open(MemoryPanel, orchard.build(tmp_path), (900, 420))

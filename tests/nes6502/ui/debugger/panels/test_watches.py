@@ -3,7 +3,7 @@
 from panel_bench import flat
 
 import nes6502
-from nes6502.ui.debugger.panels.watches import WatchesPanel, watch, watched
+from nes6502.ui.debugger.panels.watches import WatchesPanel
 
 
 def test_watches_start_with_what_the_description_shows(bench):
@@ -18,7 +18,7 @@ def test_a_watch_is_added_and_removed(bench):
     assert bench.words[:2] == ["%101 + 2", "  7"]
     bench.point(*bench.place_of("%101 + 2"))
     bench.click("×")
-    assert watched(bench.session) == []
+    assert bench.session.watches == []
 
 
 def test_a_click_on_a_plot_goes_to_that_frame(bench):
@@ -32,7 +32,7 @@ def test_a_click_on_a_plot_goes_to_that_frame(bench):
 def test_a_reload_that_breaks_one_watch_leaves_the_others(bench, tmp_path):
     debugger = bench.open(WatchesPanel, flat(tmp_path, "Old: jmp Old"))
     for expression in ("[Old]", "[$8000]"):
-        watch(bench.session, expression)
+        bench.session.watch(expression)
     bench.draw()
     flat(tmp_path, "Fresh: nop\n  jmp Fresh")
     debugger.reload()

@@ -1,0 +1,162 @@
+"""Edits to the ROM. They belong to no moment, and are in force wherever the machine stands."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+from nes6502.console.address_space import AddressSpace
+from nes6502.console.addresses import spread
+from nes6502.core.sizes import CHR_BANK
+from nes6502.machine import Machine
+from nes6502.machine.memory import Key, checked, locate
+from nes6502.machine.playback import Playback
+from nes6502.machine.stores import Store
+from nes6502.program.game import Game
+from nes6502.replay.recording import Action, Edit, Event, Poke, StorePoke
+from romkit.ines import Rom
+from romkit.symbol_files.banks import ROM_START, offset_of
+
+
+class RomEdit(NamedTuple):
+    """One whose value is the old one takes back a change that the history makes."""
+
+    chip: Literal["prg", "chr"]
+    address: int  # in the chip
+    old: int
+    value: int
+    # The program's own label at or before it, which it follows through a rebuild.
+    label: str = ""
+    distance: int = 0
+    # It is "off" until it is asked for, and "astray" while the build has other bytes there.
+    status: Literal["on", "off", "astray"] = "on"
+
+    def offset(self, memory: AddressSpace) -> int:
+        """As the console counts: through PRG ROM, and on into CHR ROM."""
+        return self.address + memory.prg_size * (self.chip == "chr")
+
+    def checked(self, game: Game) -> "RomEdit":
+        """One that is not of this build's bytes must never be put in force."""
+        return self if _byte_of(game.rom, self) == self.old else self._replace(status="astray")
+
+
+def chip_address(offset: int, memory: AddressSpace) -> tuple[Literal["prg", "chr"], int]:
+    return ("prg", offset) if offset < memory.prg_size else ("chr", offset - memory.prg_size)
+
+
+def pokes_and_edits(
+    machine: Machine, key: Key, data: bytes, memory: str
+) -> tuple[list[Action], dict[int, int]]:
+    """The parts of a poke that are no edits, and by their offsets the bytes of ROM that are."""
+    console = machine.console
+    if memory == "mem":
+        start = locate(machine.mem, key, len(data))
+        places = spread(start, len(data), console.rom)
+        first, offsets = start.cpu, [console.memory.locate(each).offset for each in places]
+    else:
+        span = Store(console, memory).span(checked(key, "an address"), len(data))
+        first, offsets = span.start, [console.stores.rom_offset(memory, at) for at in span]
+    pokes, at = list[Action](), 0
+    for is_rom, run in groupby(offsets, lambda offset: offset is not None):
+        part = data[at : at + len(list(run))]
+        if not is_rom:
+            pokes += [
+                Poke(first + at, part) if memory == "mem" else StorePoke(memory, first + at, part)
+            ]
+        at += len(part)
+    return pokes, {at: value for at, value in zip(offsets, data, strict=True) if at is not None}
+
+
+def astray_note(edits: Iterable[RomEdit]) -> str:
+    if not (count := sum(edit.status == "astray" for edit in edits)):
+        return ""
+    which = "An edit to ROM is" if count == 1 else f"{count:,} edited bytes of ROM are"
+    return f"{which} off, since the program has changed there"
+
+
+class Landmarks:
+    """A build's own labels in PRG ROM, by which edits keep their place."""
+
+    def __init__(self, game: Game) -> None:
+        self.game, scope = game, game.scope
+        self._offsets: dict[str, int] = {}
+        for name in game.labels.intersection(game.symbols).difference(game.given):
+            cpu, offset = scope.locate(name)
+            if (offset := offset_of(cpu, game.rom) if offset is None else offset) is not None:
+                self._offsets[name] = offset
+        self._in_order = sorted((offset, name) for name, offset in self._offsets.items())
+
+    def before(self, offset: int) -> tuple[str, int]:
+        """The last label at or before a byte of PRG ROM, if there is one, and how far back."""
+        if not (count := bisect_right(self._in_order, offset, key=lambda each: each[0])):
+            return "", 0
+        start, label = self._in_order[count - 1]
+        return label, offset - start
+
+    def edit(self, offset: int, value: int, memory: AddressSpace) -> RomEdit:
+        chip, address = chip_address(offset, memory)
+        landmark = self.before(address) if chip == "prg" else ("", 0)
+        return RomEdit(chip, address, memory.unpatched(offset), value, *landmark)
+
+    def refit(self, edits: Iterable[RomEdit]) -> Iterator[RomEdit]:
+        """Edits of another build. One that this build has taken in is no longer needed."""
+        for edit in edits:
+            if edit.label in self._offsets:
+                edit = edit._replace(address=self._offsets[edit.label] + edit.distance)
+            there = _byte_of(self.game.rom, edit)
+            if there == edit.old:
+                yield edit._replace(status="on") if edit.status == "astray" else edit
+            elif there != edit.value and edit.old != edit.value:
+                yield edit._replace(status="astray")
+
+
+def _byte_of(rom: Rom | None, edit: RomEdit) -> int | None:
+    chip = getattr(rom, edit.chip, b"")
+    return chip[edit.address] if edit.address < len(chip) else None
+
+
+def events_to_come(playback: Playback, edits: Iterable[RomEdit]) -> list[Event]:
+    """The recording's events from now on, with those that keep just these edits in force.
+
+    So that a run can be replayed, an edit is an event at the earliest moment at which the machine
+    has stood since it was made. The run up to there stays as it was.
+    """
+    memory, events = playback.console.memory, playback.recording.events
+    wanted = {edit.offset(memory): edit.value for edit in edits if edit.status == "on"}
+    earlier = (each.action for each in events[: playback.applied] if isinstance(each.action, Edit))
+    own = {
+        (offset := at + memory.prg_size * (store == "chr")): memory.unpatched(offset)
+        for store, start, values in earlier
+        for at in range(start, start + len(values))
+    }
+    missing = {
+        offset: value
+        for offset, value in (own | wanted).items()
+        if memory.rom_byte(offset) != value
+    }
+    now = playback.machine.frame, playback.offset
+    result = [Event(*now, action) for action in _as_actions(missing, memory)]
+    for event in (each for each in events[playback.applied :] if not isinstance(each.action, Edit)):
+        # A timed poke to ROM is part of the history, but an edit of the same byte outranks it.
+        spoilt = {at: value for at, value in wanted.items() if _may_poke(event.action, at)}
+        result += [event, *(event._replace(action=each) for each in _as_actions(spoilt, memory))]
+    return result
+
+
+def _may_poke(action: Action, offset: int) -> bool:
+    """Which bank it reaches is only known when its time comes, so this errs towards yes."""
+    if not isinstance(action, Poke | StorePoke):
+        return False
+    is_below_rom = isinstance(action, Poke) and action.address + len(action.values) <= ROM_START
+    return not is_below_rom and (offset - action.address) % CHR_BANK < len(action.values)
+
+
+def _as_actions(values: Mapping[int, int], memory: AddressSpace) -> list[Edit]:
+    """Bytes in a row share one."""
+    runs: list[tuple[str, int, bytearray]] = []
+    for offset, value in sorted(values.items()):
+        chip, address = chip_address(offset, memory)
+        if not runs or (chip, address) != (runs[-1][0], runs[-1][1] + len(runs[-1][2])):
+            runs.append((chip, address, bytearray()))
+        runs[-1][2].append(value)
+    return [Edit(chip, address, bytes(data)) for chip, address, data in runs]

@@ -1,0 +1,108 @@
+"""One way that a run has gone, kept to come back to, and where two of them part."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import compress, count
+from operator import ne
+from typing import NamedTuple, TypeVar
+
+from nes6502.core.timing import NEVER
+from nes6502.machine.snapshot import Snapshot
+from nes6502.program.game import Game
+from nes6502.replay.recording import Recording
+
+Timed = TypeVar("Timed")
+
+
+class Moment(NamedTuple):
+    """A time that still makes sense once the program or the input has been edited."""
+
+    frame: int
+    offset: int = 0  # cycles since the frame count became `frame`
+
+    @property
+    def next_whole_frame(self) -> int:
+        return self.frame + bool(self.offset)
+
+
+BEFORE_ALL, AFTER_ALL = Moment(-1), Moment(NEVER)
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Checkpoint:
+    cycles: int
+    frame: int
+    snapshot: Snapshot
+    applied: int
+
+
+@dataclass(eq=False)
+class Timeline:
+    """Its recording is never changed. Its checkpoints only save time, so any can be dropped."""
+
+    game: Game
+    recording: Recording
+    present: Moment
+    last_cycle: int = 0
+    checkpoints: tuple[Checkpoint, ...] = ()
+
+    @property
+    def end(self) -> Moment:
+        last_event = (Moment(*event[:2]) for event in self.recording.events[-1:])
+        return max(self.present, Moment(self.recording.last_frame), *last_event)
+
+    def parts_from(self, other: "Timeline", minding_edits: bool = True) -> Moment:
+        """Before this, the two are the same machine, or would be but for edits to the ROM."""
+        ours, theirs = self.recording, other.recording
+        if not is_same_build(self.game, other.game) or ours.origin != theirs.origin:
+            return BEFORE_ALL
+        events = [each.events if minding_edits else each.acts for each in (ours, theirs)]
+        firsts = (
+            # Buttons make no difference until their frame has begun.
+            *(Moment(each.frame, 1) for each in _first_to_differ(ours.pads, theirs.pads)),
+            *(Moment(*each[:2]) for each in _first_to_differ(*events)),
+            *(
+                Moment(each.frame)
+                for each in _first_to_differ(ours.typed_pokes, theirs.typed_pokes)
+            ),
+        )
+        return min(firsts, default=AFTER_ALL)
+
+    def is_part_of(self, other: "Timeline", minding_edits: bool = True) -> bool:
+        return self.end <= min(self.parts_from(other, minding_edits), other.end)
+
+
+class Branch(NamedTuple):
+    """A timeline, as it looks from another."""
+
+    parts_at: int | None  # the frame; None if they began on different machines
+    last_frame: int
+    is_before_edits: bool  # it has the same input, but an edit to ROM came later in it
+    timeline: Timeline
+
+    @staticmethod
+    def beside(present: Timeline, other: Timeline) -> "Branch":
+        parting, last_frame = other.parts_from(present, False), other.recording.last_frame
+        if is_before_edits := parting >= other.end > other.parts_from(present):
+            parting = other.parts_from(present)
+        frame = min(parting.frame, present.recording.last_frame, last_frame)
+        return Branch(None if parting == BEFORE_ALL else frame, last_frame, is_before_edits, other)
+
+
+def is_same_build(one: Game, other: Game) -> bool:
+    return (one.image, one.genie_codes) == (other.image, other.genie_codes)
+
+
+def alike_at_the_start(one: Sequence[object], other: Sequence[object]) -> int:
+    return next(compress(count(), map(ne, one, other)), min(len(one), len(other)))
+
+
+def alike_at_the_ends(one: Sequence[object], other: Sequence[object]) -> tuple[int, int]:
+    """How many items they share at the start and, of the rest, at the end."""
+    first = alike_at_the_start(one, other)
+    return first, alike_at_the_start(one[first:][::-1], other[first:][::-1])
+
+
+def _first_to_differ(one: Sequence[Timed], other: Sequence[Timed]) -> list[Timed]:
+    at = alike_at_the_start(one, other)
+    return [*one[at : at + 1], *other[at : at + 1]]

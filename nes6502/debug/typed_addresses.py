@@ -1,0 +1,118 @@
+"""Addresses as people type them in the window: `8082`, `0C:8082`, `file:30092` or a name."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from nes6502.console.addresses import Address
+from nes6502.machine import Machine
+from nes6502.machine.memory import Key, locate
+from nes6502.program.game import Game
+from romkit.errors import Error
+from romkit.ines import HEADER_SIZE, Rom
+from romkit.symbol_files.banks import ROM_START, bank_size, fixed_from, offset_of
+
+_HEX = r"(?:\$|0x)?([0-9a-f]{1,8})"
+_IN_BANK = re.compile(rf"{_HEX}\s*:\s*{_HEX}", re.IGNORECASE)
+_IN_FILE = re.compile(rf"file\s*:\s*{_HEX}", re.IGNORECASE)
+_WORD = re.compile(r"(?<![\w$%@.'])(?:::)?[\w@](?:[\w.@]|::(?=[\w@]))*")
+
+
+class InFile(NamedTuple):
+    """A byte of the cartridge, which does not say where the CPU or the PPU finds it."""
+
+    chip: str  # "prg" or "chr"
+    address: int
+
+
+def read_place(text: str, machine: Machine) -> Key | InFile:
+    """A name comes back as text, so that whatever is set on it follows it through a rebuild."""
+    text, rom = text.strip(), machine.game.rom
+    if text in machine.symbols:
+        return text
+    if offset := _IN_FILE.fullmatch(text):
+        return in_file(int(offset[1], 16), rom)
+    if in_bank := _IN_BANK.fullmatch(text):
+        return _in_bank(int(in_bank[1], 16), int(in_bank[2], 16), rom)
+    key = in_hex(text, machine)
+    if (number := re.fullmatch(_HEX, key, re.IGNORECASE)) and key not in machine.symbols:
+        if (value := int(number[1], 16)) > 0xFFFF:
+            hint = f"; for an offset in the ROM's file, type file:{value:X}" * bool(rom)
+            raise Error(f"the CPU's addresses end at FFFF{hint}")
+        return value
+    locate(machine.mem, key)
+    return key
+
+
+def in_hex(text: str, machine: Machine) -> str:
+    """The expression, with its bare numbers marked as hex.
+
+    Beside a name they stay decimal, as in the `Table+12` that the panels show.
+    """
+    if names_in(text, machine):
+        return text
+    return _WORD.sub(lambda word: "$" * _is_bare_hex(word[0]) + word[0], text)
+
+
+def _is_bare_hex(word: str) -> bool:
+    return bool(re.fullmatch(r"[0-9a-f]+", word, re.IGNORECASE))
+
+
+def names_in(text: str, machine: Machine) -> list[str]:
+    words = (word.removeprefix("::").replace("::", ".") for word in _WORD.findall(text))
+    return [word for word in words if word in machine.symbols]
+
+
+def renamings(before: Game, after: Game) -> dict[str, str]:
+    """For each given name that has gone, its place's new name, or else its address."""
+    successors = {place: name for name, place in after.given.items()}
+    gone = ((name, place) for name, place in before.given.items() if name not in after.symbols)
+    return {name: successors.get(place, f"${place.cpu:04X}") for name, place in gone}
+
+
+def respelled(text: str, changes: Mapping[str, str]) -> str:
+    return _WORD.sub(lambda word: changes.get(word[0], word[0]), text)
+
+
+def offset_in_file(place: InFile, rom: Rom) -> int:
+    return HEADER_SIZE + len(rom.trainer) + len(rom.prg) * (place.chip == "chr") + place.address
+
+
+def in_file(offset: int, rom: Rom | None) -> InFile:
+    if not rom:
+        raise Error("this program is not a cartridge, so it has only the CPU's addresses")
+    start = HEADER_SIZE + len(rom.trainer)
+    if offset < start:
+        raise Error(f"offset {offset:X} is in the file's header; the ROM starts at {start:X}")
+    if offset >= (end := start + len(rom.prg) + len(rom.chr)):
+        raise Error(f"offset {offset:X} is past the ROM's last byte, which is at {end - 1:X}")
+    at = offset - start
+    return InFile("prg", at) if at < len(rom.prg) else InFile("chr", at - len(rom.prg))
+
+
+def _in_bank(bank: int, cpu: int, rom: Rom | None) -> Address:
+    if not rom:
+        raise Error("this program is not a cartridge, so it has no banks")
+    size = bank_size(rom)
+    if bank * size >= len(rom.prg):
+        raise Error(f"there is no bank {bank:02X}; the last is {(len(rom.prg) - 1) // size:02X}")
+    if not ROM_START <= cpu <= 0xFFFF:
+        raise Error(f"banks are at 8000 to FFFF, so {cpu:04X} is in none")
+    offset = (bank * size + cpu % size) % len(rom.prg)
+    fixed = offset_of(cpu, rom) if cpu >= fixed_from(rom) else None
+    if fixed is not None and fixed != offset:
+        raise Error(f"bank {fixed // size:02X} is always at {cpu:04X}, so bank {bank:02X} never is")
+    return Address(cpu, offset)
+
+
+def bank_of(address: Address, rom: Rom | None) -> int | None:
+    return address.offset // bank_size(rom) if rom and address.offset is not None else None
+
+
+def spelling(key: Key, rom: Rom | None) -> str:
+    """As `read_place` would take it."""
+    if isinstance(key, str):
+        return key
+    address = key if isinstance(key, Address) else Address(key)
+    bank = bank_of(address, rom)
+    return f"${address.cpu:04X}" if bank is None else f"{bank:02X}:{address.cpu:04X}"
