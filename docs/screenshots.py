@@ -128,7 +128,7 @@ def walk(tour):
     tour.click("Frame forward")
     session.show_code(Address(symbols["ProcessSlots@reel"]))
     tour.frames(3)
-    tour.rest_on_line(debugger.source.place(symbols["ProcessSlots@reel"]).line + 2, across=0.255)
+    tour.rest_on_line(debugger.source.place(symbols["ProcessSlots@reel"]).line + 2, across=0.295)
     tour.save("debugger")
     for press in (SECOND_PRESS, THIRD_PRESS):
         tour.frames(start + press - debugger.frame)
@@ -166,6 +166,17 @@ def hack(tour):
     tour.save("hacking", "Screen", "Source", "Find")
 
 
+def edit_input(tour):
+    debugger = tour.view.session.debugger
+    debugger.seek(frame=44)
+    debugger.work.add_bookmark("the second reel")
+    debugger.seek(frame=48)
+    tour.draw()
+    tour.view.dock.show("Input")
+    tour.draw()
+    tour.save("input", "Input")
+
+
 def see_events(tour):
     tour.view.session.debugger.run_frames(40)
     tour.draw()
@@ -190,6 +201,8 @@ def main():
         walk(Tour(window, view, items))
     with TemporaryDirectory() as folder, open_view(bare_jackpot(folder)) as (window, view):
         hack(Tour(window, view, items))
+    with open_view(Debugger("doki", press="A@34-36,A@39-42,Right@43-50")) as (window, view):
+        edit_input(Tour(window, view, items))
     with open_view(Debugger("roulette")) as (window, view):
         see_events(Tour(window, view, items))
 

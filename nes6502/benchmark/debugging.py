@@ -28,15 +28,31 @@ def history(_: Path) -> Iterator[Comparison]:
     def jump() -> None:
         debugger.seek(frame=chance.randrange(_HOUR))
 
-    def slowest(move: Callable[[], object]) -> float:
+    def slowest(move: Callable[[], object], then: Callable[[], object] = lambda: None) -> float:
         times = []
         for _ in range(100):
             jump()
             times.append(1000 * seconds(move))
+            then()
         return max(times)
 
-    for name, move in (("jump to a frame", jump), ("step back", debugger.step_back)):
-        measure, trial = f"{name}, slowest of 100", partial(slowest, move)
+    def edit(change: Callable[[int], None]) -> None:
+        """Anywhere in the hour, up to the picture of the first frame that it changes."""
+        change(frame := chance.randrange(_HOUR))
+        debugger.seek(frame=frame + 1)
+        debugger.machine.screen()
+
+    def paint(frame: int) -> None:
+        debugger.set_input(frame, debugger.input(frame)[0] ^ 0x80)
+
+    debugger.machine.screen()  # which may have to be compiled
+    for name, trial in (
+        ("jump to a frame", partial(slowest, jump)),
+        ("step back", partial(slowest, debugger.step_back)),
+        ("change a frame's input", partial(slowest, partial(edit, paint), debugger.undo)),
+        ("insert a frame", partial(slowest, partial(edit, debugger.insert_frames), debugger.undo)),
+    ):
+        measure = f"{name}, slowest of 100"
         yield Comparison(measure, "ms", trial, "a displayed frame", displayed_frame, at_most=1)
     yield Comparison("history of an hour", "MB", lambda: megabytes, "limit", lambda: 200, at_most=1)
 

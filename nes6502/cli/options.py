@@ -15,7 +15,7 @@ GAME_HELP = (
 )
 
 record_option = click.option(
-    "--record", type=FILE, metavar="FILE", help="Write the input to a recording."
+    "--record", type=FILE, metavar="FILE", help="Write the input to a recording, or an .fm2 movie."
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print only JSON.")
 

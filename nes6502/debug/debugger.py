@@ -255,7 +255,8 @@ class Debugger:
 
         Bytes of ROM become edits, which are no part of the history.
         """
-        self.work.act("the poke", *pokes_and_edits(self.machine, key, as_bytes(values), memory))
+        pokes, edits = pokes_and_edits(self.machine, key, as_bytes(values), memory)
+        self.work.act("the poke" if pokes else "the edit to ROM", pokes, edits)
 
     def set_register(self, name: str, value: int) -> None:
         if (name := name.lower()) not in REGISTER_NAMES:
@@ -347,7 +348,7 @@ class Debugger:
             raise Error(f"offset ${checked(unknown, 'an offset'):X} of the file has no edit")
         rom, memory = self.machine.game.rom, self.machine.console.memory
         chosen = (at for at in memory.patches if rom and file_offset(at, rom, memory) in offsets)
-        self.work.act("", [], {at: memory.unpatched(at) for at in chosen})
+        self.work.act("the revert", [], {at: memory.unpatched(at) for at in chosen})
 
     def give_name(self, key: Key, name: str, size: int | None = None) -> None:
         """Names a routine or so many bytes, in later runs too. "" takes its name away."""

@@ -137,11 +137,12 @@ class Keeper:
             self._written, game = signs, self._debugger.work.history.machine.game
             self._writing = self._thread.submit(self._write, self._gather(looks), game)
 
-    def close(self, looks: Looks) -> None:
-        """Raises if the last change could not be kept."""
+    def close(self, looks: Looks | None) -> None:
+        """Raises if the last change could not be kept. Without `looks`, it keeps nothing more."""
         try:
             self._hear_of_the_last_write()
-            self.keep(looks)
+            if looks:
+                self.keep(looks)
             self._hear_of_the_last_write()
         finally:
             self._thread.shutdown()

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from itertools import groupby
 from typing import Literal, NamedTuple
 
@@ -13,7 +14,7 @@ from nes6502.machine.memory import Key, checked, locate
 from nes6502.machine.playback import Playback
 from nes6502.machine.stores import Store
 from nes6502.program.game import Game
-from nes6502.replay.recording import Action, Edit, Event, Poke, StorePoke
+from nes6502.replay.recording import Action, Edit, Event, Poke, Recording, StorePoke
 from romkit.ines import Rom
 from romkit.symbol_files.banks import ROM_START, offset_of
 
@@ -113,6 +114,13 @@ class Landmarks:
 def _byte_of(rom: Rom | None, edit: RomEdit) -> int | None:
     chip = getattr(rom, edit.chip, b"")
     return chip[edit.address] if edit.address < len(chip) else None
+
+
+def with_edits_from_the_start(recording: Recording, edits: Iterable[RomEdit]) -> Recording:
+    """For another build, on which all of it has to be run again."""
+    in_force = (each for each in edits if each.status == "on" and each.value != each.old)
+    first = (Event(0, 0, Edit(each.chip, each.address, bytes([each.value]))) for each in in_force)
+    return replace(recording, events=[*first, *recording.acts])
 
 
 def events_to_come(playback: Playback, edits: Iterable[RomEdit]) -> list[Event]:

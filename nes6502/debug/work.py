@@ -9,7 +9,7 @@ from nes6502.console.saved_state import State
 from nes6502.debug.archive import Archive, Bookmark, Step
 from nes6502.debug.history import History
 from nes6502.debug.rebuilding import IfMoved, start_after_rebuild
-from nes6502.debug.rom_edits import Landmarks, RomEdit, events_to_come
+from nes6502.debug.rom_edits import Landmarks, RomEdit, events_to_come, with_edits_from_the_start
 from nes6502.debug.timelines import Moment, Timeline, is_same_build
 from nes6502.program.game import Game, with_codes
 from nes6502.replay.recording import Action, Recording
@@ -195,7 +195,7 @@ class Work:
         rom = {at: value for at, value in rom.items() if value != memory.rom_byte(at)}
         if not (actions or rom):
             return
-        with self._changing(name if actions else "the edit to ROM", forks=bool(actions)):
+        with self._changing(name, forks=bool(actions)):
             for action in actions:
                 history.act(action)
             if rom:
@@ -352,27 +352,38 @@ class Work:
     def rebuild(self, game: Game, if_moved: IfMoved) -> str:
         """Takes every timeline and edit over to it. The present has yet to be replayed."""
         self.notice_outside_changes()
-        present, message = self.history.timeline(), ""
-        is_other_build = game.image != present.game.image
-        edited = {edit.offset(self.history.console.memory) for edit in self.edits}
-        starts: dict[State | None, State | None] = {None: None}
-        if start := present.recording.start:
-            starts[start], message = start_after_rebuild(
-                start.without_patches(edited), present.game, game, if_moved
+        archive, left, message = self.archive, self.history.timeline(), ""
+        start = left.recording.start
+        if start:
+            edited = {edit.offset(self.history.console.memory) for edit in self.edits}
+            start, message = start_after_rebuild(
+                start.without_patches(edited), left.game, game, if_moved
             )
-        for timeline in (present, *self.archive):
-            recording = timeline.recording
-            if (start := recording.start) and start not in starts:
-                starts[start] = _carried_if_it_fits(start, timeline.game, game)
-            timeline.recording = replace(recording, start=starts[start], events=recording.acts)
-            timeline.game, timeline.checkpoints = with_codes(game, timeline.game.edits.codes), ()
-            timeline.last_cycle = 0
+        recording = replace(left.recording.copy(), start=start, events=left.recording.acts)
         self.latch = None
-        self._enter(History(self.history.machine.at_power_on(game), present.recording))
-        for steps in (self.archive.undos, self.archive.redos) if is_other_build else ():
-            steps[:] = [each._replace(edits=(*self.landmarks.refit(each.edits),)) for each in steps]
+        self._enter(History(self.history.machine.at_power_on(game), recording))
+        if game.image != left.game.image:
+            self._carry_the_archive_over({left.recording.start: start, None: None})
+        elif left.recording.events != left.recording.acts:  # the edits now hold from the start
+            archive.branch_off(self._archived(left), minding_edits=False)
         self.settle()
         return message
+
+    def _carry_the_archive_over(self, starts: dict[State | None, State | None]) -> None:
+        """`starts` has what some of the old build's states have become."""
+        archive, game = self.archive, self.history.machine.game
+        for steps in (archive.undos, archive.redos):
+            steps[:] = [each._replace(edits=(*self.landmarks.refit(each.edits),)) for each in steps]
+        edits = {step.timeline: step.edits for step in (*archive.undos, *archive.redos)}
+        for timeline in archive:
+            if (start := timeline.recording.start) and start not in starts:
+                starts[start] = _carried_if_it_fits(start, timeline.game, game)
+            recording = replace(timeline.recording, start=starts[start])
+            timeline.recording = with_edits_from_the_start(
+                recording, edits.get(timeline, self.edits)
+            )
+            timeline.game = with_codes(game, timeline.game.edits.codes)
+            timeline.checkpoints, timeline.last_cycle = (), 0
 
 
 def _carried_if_it_fits(start: State, old: Game, new: Game) -> State | None:

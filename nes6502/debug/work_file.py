@@ -19,7 +19,7 @@ from nes6502.console.state_fields import Byte, Count
 from nes6502.core.sizes import PRG_SIZE
 from nes6502.debug.archive import Bookmark, Step
 from nes6502.debug.kept_breakpoints import KeptBreakpoint
-from nes6502.debug.rom_edits import Landmarks, RomEdit
+from nes6502.debug.rom_edits import Landmarks, RomEdit, with_edits_from_the_start
 from nes6502.debug.timelines import Moment, Timeline, alike_at_the_ends
 from nes6502.program.edits import Edits
 from nes6502.program.game import Game, with_codes
@@ -257,6 +257,10 @@ def _read(file: _File, name: str, game: Game) -> tuple[KeptWork, int]:
         file.breakpoints,
         file.looks,
     )
+    edits = {step.timeline: step.edits for step in (*work.undos, *work.redos)}
+    for fields, each in zip(file.timelines, timelines, strict=True):
+        if each and (start := origins[fields.origin]) and start.is_other_build:
+            each.recording = with_edits_from_the_start(each.recording, edits.get(each, work.edits))
     return work, timelines.count(None)
 
 
@@ -283,10 +287,7 @@ def _timeline(
         return None
     recording = replace(start.recording, pads=pads, events=events, last_frame=fields.last_frame)
     recording.typed_pokes = [TypedPoke(*each) for each in fields.typed_pokes]
-    present = Moment(*fields.present)
-    if start.is_other_build:  # as after a reload
-        recording.events, present = recording.acts, Moment(present.frame)
-    return Timeline(start.game, recording, present)
+    return Timeline(start.game, recording, Moment(*fields.present))
 
 
 def _read_events(listed: list[dict[str, Any]], name: str) -> list[Event]:

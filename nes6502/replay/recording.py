@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass, field, replace
+from itertools import repeat
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from nes6502.console.pad import PadChange as PadChange
@@ -144,7 +145,9 @@ class Recording:
         end, shift = frame + removed, inserted - removed
         later = [PadChange(end, *self.held(end)), *self.pads[self._changes_by(end) :]]
         if shift:
-            later = [PadChange(at + shift, first, second) for at, first, second in later]
+            # An hour has thousands, and this is nearly twice as fast as calling the class.
+            moved = [(at + shift, first, second) for at, first, second in later]
+            later = list(map(tuple.__new__, repeat(PadChange), moved))
             self.events = [_shifted(event, frame, end, shift) for event in self.events]
             self.typed_pokes = [
                 poke._replace(frame=max(poke.frame + shift, frame)) if poke.frame > frame else poke

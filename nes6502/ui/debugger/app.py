@@ -38,9 +38,9 @@ def debug(debugger: Debugger, is_visit: bool, on_its_code: bool = True, way_back
     Unless it is a visit to some particular moment, it goes on from where it was left.
     """
     with open_view(debugger, _usual_layout()) as (window, view):
+        view.keep_work(is_visit, on_its_code)
         if way_back:
             view.offer_way_back(way_back)
-        view.keep_work(is_visit, on_its_code)
         run(window, view.tick)
 
 

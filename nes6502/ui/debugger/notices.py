@@ -32,7 +32,7 @@ class Notices:
             self._news.append(self._keeper.news.pop(0))
             say(self._news[-1])
 
-    def close(self, looks: Looks) -> None:
+    def close(self, looks: Looks | None) -> None:
         self._keeper.close(looks)
 
     def resume(self) -> None:

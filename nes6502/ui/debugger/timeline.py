@@ -5,6 +5,8 @@ from itertools import pairwise
 from imgui_bundle import imgui
 
 from nes6502.core.timing import FRAMES_PER_SECOND
+from nes6502.debug import Branch
+from nes6502.debug.timelines import Moment
 from nes6502.ui.debugger import widgets
 from nes6502.ui.debugger.branch_list import BranchList, describe
 from nes6502.ui.debugger.panels.looking import Latest
@@ -39,28 +41,33 @@ class Timeline:
         imgui.invisible_button("timeline", (room, height))
         left, width = corner.x + 7 * scale, room - 14 * scale
         first, last = debugger.first_frame, debugger.last_frame
-        span = max(last - first, _SHORTEST_SPAN)
+        # The latest branch is in scale too, so the timeline does not jump when one is left.
+        forks = [each for each in self._list.branches if each.parts_at is not None]
+        span = max(last, first + _SHORTEST_SPAN, *(each.last_frame for each in forks[-1:])) - first
         self._place_marks(width / span)
         column = imgui.get_mouse_pos().x - left
-        pointed = min(max(first + round(column / width * span), first), last)
-        if imgui.is_item_active():
-            self._seek(pointed)
+        pointed = max(first + round(column / width * span), first)
+        is_low = imgui.get_mouse_pos().y > corner.y + height / 2 + 4 * scale
+        beyond = (each for each in reversed(forks) if last < pointed <= each.last_frame and is_low)
+        branch, pointed_here = next(beyond, None), min(pointed, last)
+        if branch and imgui.is_item_activated():
+            self._go_to_branch(branch, pointed)
+        elif imgui.is_item_active():
+            self._seek(pointed_here)
         else:
             self._sought = None
-            if imgui.is_item_hovered():
-                self._describe(pointed, column, span / width)
+            if branch and imgui.is_item_hovered():
+                widgets.show_tooltip(f"frame {pointed} of another branch. Click to go there.")
+            elif imgui.is_item_hovered():
+                self._describe(pointed_here, column, span / width)
 
         canvas, middle = imgui.get_window_draw_list(), corner.y + height / 2
-        for branch in self._list.branches:
-            if branch.parts_at is not None:
-                x, end = (
-                    left + min((frame - first) / span, 1) * width
-                    for frame in (branch.parts_at, branch.last_frame)
-                )
-                low = middle + 9 * scale
-                points = [(x, middle), (min(x + 6 * scale, end), low), (end, low)]
-                for one, other in pairwise(points):
-                    canvas.add_line(one, other, packed(widgets.BLUE), 1.5 * scale)
+        for fork in forks:
+            ends = fork.parts_at or 0, fork.last_frame
+            x, end = (left + min((frame - first) / span, 1) * width for frame in ends)
+            low = middle + 8 * scale
+            for one, other in pairwise([(x, middle), (min(x + 8 * scale, end), low), (end, low)]):
+                canvas.add_line(one, other, packed(widgets.BLUE), 2 * scale)
         now = left + (debugger.frame - first) / span * width
         for right, colour in (
             (left + width, packed(widgets.RAISED, 0.6)),
@@ -113,6 +120,15 @@ class Timeline:
         if frame != self._sought:
             self._sought = frame
             self._session.go_to(frame)
+
+    def _go_to_branch(self, branch: Branch, frame: int) -> None:
+        work, self._sought = self._session.debugger.work, frame
+
+        def go() -> None:
+            work.switch_to(branch.timeline, Moment(frame))
+            work.arrive()
+
+        self._session.begin("Replaying", frame, go)
 
     def _describe(self, frame: int, column: float, frames_a_pixel: float) -> None:
         if imgui.begin_tooltip():

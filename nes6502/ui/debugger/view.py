@@ -39,6 +39,7 @@ _SECONDS_BETWEEN_KEEPS = 0.1, 2.0  # While it is paused, and while frames run.
 _DRAWS_A_BUILD = 4  # At full speed only the picture needs every frame. Nobody reads faster.
 _SMALLEST_WINDOW = 420, 300
 _ERROR_BACKGROUND = imgui.ImVec4(0.2, 0.08, 0.1, 1)
+_NOTICE_BACKGROUND = imgui.ImVec4(0.17, 0.12, 0.06, 1)
 _BAR_FLAGS = imgui.WindowFlags_.no_scrollbar.value | imgui.WindowFlags_.no_scroll_with_mouse.value
 
 
@@ -101,6 +102,8 @@ class DebuggerView:
             session.memory_request = looks.memory
             session.say("This is where you left off. File > Start over begins a new run.")
             session.begin("Replaying to where you left off", keeper.frames, debugger.work.arrive)
+        elif self._branches:
+            session.say("Your earlier runs are kept as branches, at the timeline's right end.")
 
     def _looks(self) -> Looks:
         watches, place = self.session.watches, self.dock.source.place
@@ -126,8 +129,8 @@ class DebuggerView:
         self.session.close()
         self.events.close()
         try:
-            if self._notices:
-                self._notices.close(self._looks())
+            if self._notices:  # Before the first keep, it is still on its way to the kept place.
+                self._notices.close(self._looks() if self._next_keep else None)
         finally:
             imgui.destroy_context(self._context)
 
@@ -199,7 +202,7 @@ class DebuggerView:
             self._bar("error", imgui.Dir.up, height, draw, _ERROR_BACKGROUND)
         if self._notices and self._notices.shows:
             height = min(max(self._notices.height, line), imgui.get_main_viewport().size.y / 4)
-            self._bar("notices", imgui.Dir.up, height, self._notices.draw, widgets.RAISED)
+            self._bar("notices", imgui.Dir.up, height, self._notices.draw, _NOTICE_BACKGROUND)
         self.dock.draw()
         if task and self._still:
             corners = (0, 0), imgui.get_main_viewport().size, (0, 1), (1, 0)

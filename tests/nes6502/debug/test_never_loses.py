@@ -92,10 +92,6 @@ class Person:
     def load(self, name):
         (self.debugger.load_state if name == "a.state" else self.debugger.load_recording)(name)
 
-    def reload(self):
-        self.debugger.reload()
-        self.left.clear()  # the edits now hold from the start
-
     def branch(self):
         for branch in self.debugger.branches[:1]:
             self.debugger.go_to_branch(branch)

@@ -29,7 +29,7 @@ _PART_ROOM = 36  # The same for video memory and sprites.
 _TEXT, _FAINT, _ACCENT = packed(widgets.TEXT), packed(widgets.FAINT), packed(widgets.ACCENT)
 _ZERO = packed(widgets.FAINT, 0.55)
 _LIT, _FROZEN = packed(widgets.ACCENT, 0.2), packed(widgets.CYAN, 0.35)
-_BREAKS, _EDITED = packed(widgets.RED, 0.35), packed(widgets.ORANGE, 0.4)
+_BREAKS, _EDITED = packed(widgets.RED, 0.35), packed(widgets.ORANGE, 0.3)
 _COMMENT = packed(widgets.CYAN)
 _NAME_INKS = [packed(ink) for ink in (widgets.BLUE, widgets.GREEN, widgets.PURPLE, widgets.ORANGE)]
 

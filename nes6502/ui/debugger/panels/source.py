@@ -264,7 +264,7 @@ class SourcePanel:
             banks = self._debugger.names.banks_showing(shown, machine.mem.banks)
             address = address if banks == machine.mem.banks else Address.through(banks, key)
         place = source.place(address)
-        if source.files and self.listing.path and not (place and source.code_at(place)):
+        if source.files and isinstance(key, str) and not (place and source.code_at(place)):
             session.show_memory(address)
             session.say(
                 f"No line of code starts at {machine.describe(address)}, so it shows in Memory."
