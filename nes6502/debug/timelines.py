@@ -13,6 +13,8 @@ from nes6502.replay.recording import Recording
 
 Timed = TypeVar("Timed")
 
+_SLICE = 256
+
 
 class Moment(NamedTuple):
     """A time that still makes sense once the program or the input has been edited."""
@@ -94,7 +96,11 @@ def is_same_build(one: Game, other: Game) -> bool:
 
 
 def alike_at_the_start(one: Sequence[object], other: Sequence[object]) -> int:
-    return next(compress(count(), map(ne, one, other)), min(len(one), len(other)))
+    # Copies share their items, which comparing whole slices passes over at once.
+    at, end = 0, min(len(one), len(other))
+    while at + _SLICE < end and one[at : at + _SLICE] == other[at : at + _SLICE]:
+        at += _SLICE
+    return next(compress(count(at), map(ne, one[at : at + _SLICE], other[at : at + _SLICE])), end)
 
 
 def alike_at_the_ends(one: Sequence[object], other: Sequence[object]) -> tuple[int, int]:

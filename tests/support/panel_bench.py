@@ -6,7 +6,7 @@ from windowless import WindowlessSession
 from nes6502.debug import Debugger
 from nes6502.ui.debugger.panels.looking import character_width
 
-WIDGETS = ["text_unformatted", "button", "menu_item_simple", "begin_tab_item"]
+WIDGETS = ["text_unformatted", "button", "small_button", "menu_item_simple", "begin_tab_item"]
 
 
 class Canvas:

@@ -97,7 +97,8 @@ class MemoryPanel:
         if not self._typed:
             tooltip(ADDRESS_HELP)
         if entered and self._typed.strip():
-            self._go(self._typed.strip())
+            typed, self._typed = self._typed.strip(), ""
+            self._go(typed)
         if rom := debugger.machine.game.rom:
             imgui.same_line()
             imgui.set_next_item_width(min(width * 0.25, 13 * letter))

@@ -13,7 +13,7 @@ from imgui_bundle import imgui
 
 _LABELLED = (
     "button invisible_button input_text input_text_with_hint menu_item_simple checkbox combo"
-    " text_unformatted"
+    " text_unformatted small_button"
 )
 
 
@@ -78,6 +78,10 @@ def _report_to(report):
             "cycles": debugger.cycles,
             "latched": debugger.latched[0],
             "breakpoints": [str(each) for each in debugger.breakpoints],
+            "edits": list(debugger.edits.values()),
+            "branches": [each.last_frame for each in debugger.branches],
+            "watches": session.watches,
+            "comment": debugger.names.comment_at(debugger.machine.mem.place(regs.pc)),
             "ram": list(debugger.machine.mem.read(0, 0x800)),
         } | {name: getattr(regs, name) for name in ("pc", "a", "x", "p")}
         write(shown)

@@ -340,3 +340,50 @@ def test_it_opens_on_the_code_that_the_description_names_and_all_of_that_shows(o
     window = open_window()
     window.expect(file="reel_routines.asm")
     assert window["items"]["source text"][0][2] < 985  # where the panel's scroll bar is
+
+
+def test_work_outlives_a_kill_a_visit_and_damage(open_window, stirring_folder):
+    window = open_window("game.toml")
+    window.app.tap("F8", "F8", "F8", "shift+F8", "shift+F8", "Down")
+    window.expect(frame=5, last_frame=7, latched=BUTTONS["Down"])
+    window.app.tap("F8")
+    window.expect(last_frame=6, branches=[7])
+    window.app.tap("ctrl+z")
+    window.expect(frame=5, last_frame=7)
+    window.app.tap("ctrl+y", "ctrl+b", "ctrl+k")
+    window.type("waits for the NMI")
+    window.click("first")
+    window.type("C008")
+    window.click("go")
+    window.type("Spice")
+    window.click("Watch")
+    window.click("go")
+    window.type("Spice")
+    window.app.type("09")
+    work = {
+        **{"frame": 6, "edits": [9], "comment": "waits for the NMI", "branches": [7]},
+        **{"breakpoints": ["execute $C008"], "watches": ["[Spice]"], "ram": window["ram"]},
+    }
+    window.expect(**work)
+    folder = Path(window.app.desktop.environment["XDG_DATA_HOME"], "nes6502", "work")
+    [kept] = folder.glob("*.json")
+    window.until(lambda: json.loads(kept.read_text())["edits"])
+    window.app.process.kill()
+    window.app.finish()
+
+    window = open_window("game.toml", "--press", "A@2")
+    window.expect(frame=4, edits=[])
+    window.text_with("your kept edits to ROM are off")
+    assert "Reels" not in window["open"]
+    window.quit()
+
+    window = open_window("game.toml")
+    window.expect(**work)
+    assert "edited" in window["items"]  # the count in the status line
+    window.quit()
+
+    kept.write_text(kept.read_text()[:99])
+    window = open_window("game.toml")
+    window.text_with("set aside")
+    window.expect(frame=4, edits=[])
+    window.quit()
