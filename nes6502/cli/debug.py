@@ -8,6 +8,7 @@ import click
 from nes6502.cli.options import GAME_HELP
 from nes6502.cli.start_options import open_for_command, start_options
 from nes6502.cli.waiting import load_core
+from nes6502.ui import copying_warnings
 from romkit.commandline import count
 
 if TYPE_CHECKING:
@@ -21,13 +22,15 @@ if TYPE_CHECKING:
 )
 def debug(start: "Start", cycle: int | None) -> None:
     """Open the debugger, paused where you left off. It steps forwards and backwards."""
-    playback = open_for_command(replace(start, may_jam=True)).playback
-    load_core(picture=True, sound=True)
-    from nes6502.debug import Debugger
-    from nes6502.ui.debugger.app import debug as debug_in_window
+    with copying_warnings() as warned:
+        playback = open_for_command(replace(start, may_jam=True)).playback
+        load_core(picture=True, sound=True)
+        from nes6502.debug import Debugger
+        from nes6502.ui.debugger.app import debug as debug_in_window
 
-    debugger = Debugger(playback)
-    if cycle is not None:
-        debugger.seek(cycle=cycle + 1)
-        debugger.step_back()
-    debug_in_window(debugger, cycle is not None or not start.is_plain, on_its_code=cycle is None)
+        debugger = Debugger(playback)
+        if cycle is not None:
+            debugger.seek(cycle=cycle + 1)
+            debugger.step_back()
+        is_visit = cycle is not None or not start.is_plain
+        debug_in_window(debugger, is_visit, warned, on_its_code=cycle is None)

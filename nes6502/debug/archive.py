@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Iterator
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, WeakSet
 
 from nes6502.debug import history
 from nes6502.debug.rom_edits import RomEdit
@@ -38,6 +38,7 @@ class Archive:
         self.redos: list[Step] = []
         self._sizes = WeakKeyDictionary[Timeline, int]()  # of their recordings
         self._recordings_size = 0
+        self._watched = WeakSet[Timeline]()
 
     def __iter__(self) -> Iterator[Timeline]:
         """Those whose checkpoints are least missed come first."""
@@ -56,10 +57,19 @@ class Archive:
         self._sizes[timeline] = size
         return timeline
 
-    def branch_off(self, left: Timeline, *others: Timeline, minding_edits: bool = True) -> None:
+    def branch_off(self, left: Timeline, *others: Timeline) -> None:
         """Keeps a timeline as a branch, unless it is only a part of one of those, or of these."""
-        if not any(left.is_part_of(each, minding_edits) for each in (*others, *self.branches)):
+        if not any(left.is_part_of(each) for each in (*others, *self.branches)):
             self.branches = [*(each for each in self.branches if not each.is_part_of(left)), left]
+
+    def keep_watched(self, left: Timeline) -> None:
+        """A run whose edits now hold from earlier. Of those with its input, the first stays too."""
+        alike = [
+            each for each in self.branches if each in self._watched and each.is_part_of(left, False)
+        ]
+        self.branches = [each for each in self.branches if each not in alike[1:]]
+        self.branch_off(left)
+        self._watched.add(left)
 
     def drop_the_oldest(self) -> None:
         """As many steps and branches as are past their share of the memory."""

@@ -45,7 +45,7 @@ from nes6502.program.game import open_file, with_codes
 from nes6502.program.names import Names
 from nes6502.program.presses import LAST_FRAME
 from nes6502.program.source_map import SourceMap, SourcePlace
-from nes6502.replay.recording import Freeze, Poke, Reset, SetRegister
+from nes6502.replay.recording import Edit, Freeze, Poke, Reset, SetRegister
 from nes6502.storage.recordings import write_recording
 from nes6502.storage.rom_pokes import file_offset, write_patch
 from nes6502.storage.start import Start, StartOptions, is_movie
@@ -72,6 +72,7 @@ class Debugger:
     ) -> None:
         self._answers: dict[str, Any] = {}
         self._answered_at = -1
+        self._cut_short: dict[int, int] = {}  # by revision, the frame that a jam kept a reload from
         self._on_frames: Callable[[int], None] = lambda _: None
         if isinstance(source, Machine | Playback):
             if patches or options:
@@ -300,6 +301,8 @@ class Debugger:
 
     def go_to_branch(self, branch: Branch) -> None:
         """Stands where that was left. The present history becomes a branch in its turn."""
+        if not isinstance(branch, Branch):
+            raise Error(f"go_to_branch takes one of branches, not {branch!r}")
         self.work.switch_to(branch.timeline)
         self.work.arrive()
 
@@ -343,9 +346,10 @@ class Debugger:
 
     def revert(self, offset: int | Iterable[int]) -> None:
         """Gives bytes of `edits` their old values back."""
-        offsets = set(offset) if isinstance(offset, Iterable) else {offset}
+        many = offset if isinstance(offset, Iterable) and not isinstance(offset, str) else [offset]
+        offsets = {checked(each, "an offset in the file") for each in many}
         for unknown in offsets - self.edits.keys():
-            raise Error(f"offset ${checked(unknown, 'an offset'):X} of the file has no edit")
+            raise Error(f"offset ${unknown:X} of the file has no edit")
         rom, memory = self.machine.game.rom, self.machine.console.memory
         chosen = (at for at in memory.patches if rom and file_offset(at, rom, memory) in offsets)
         self.work.act("the revert", [], {at: memory.unpatched(at) for at in chosen})
@@ -483,11 +487,8 @@ class Debugger:
         On an error the old program stays.
         """
         history = self.work.look()
-        old, frame, made = (
-            history.machine.game,
-            self.frame,
-            history.recording.events[: history.applied],
-        )
+        old, made = history.machine.game, history.recording.events[: history.applied]
+        frame = self._cut_short.get(self.revision, self.frame)
         if not old.path:
             raise Error("this machine has no file to load again")
         if if_moved not in get_args(IfMoved):
@@ -497,6 +498,7 @@ class Debugger:
         stop = self.seek(frame=frame)
         if made and made[-1].frame == frame and made[-1].offset:  # a poke stays in view
             stop = self.seek(cycle=self._history.console.frame_ended_at + made[-1].offset)
+        self._cut_short = {self.revision: frame} if stop.reason == "jam" else {}
         message = ". ".join(filter(None, (message, astray_note(self.work.edits))))
         return Stop("done", message) if message and stop is DONE else stop
 
@@ -529,7 +531,13 @@ class Debugger:
     def save_recording(self, path: str | PathLike[str]) -> None:
         """Writes the whole history, its future included. As `.fm2`, it is an FCEUX movie."""
         recording = self.work.look().whole()
-        if is_movie(path) and not self.edits:  # those that were reverted are no obstacle
+        if is_movie(path) and not self.edits:
+            times = {each[:2] for each in recording.events if isinstance(each.action, Edit)}
+            if len(times) > 1:  # or else nothing ran between the edit and its revert
+                raise Error(
+                    f"from frame {min(times)[0]:,} this run had an edit to ROM that you have since"
+                    " reverted, and a movie cannot hold that; reload to replay the run without it"
+                )
             recording.events = recording.acts
         write_recording(Path(path), self.machine.game, recording)
 

@@ -11,7 +11,7 @@ from nes6502.console.cartridge import identify
 from nes6502.debug import kept_breakpoints
 from nes6502.debug.archive import Step
 from nes6502.debug.debugger import Debugger
-from nes6502.debug.rom_edits import astray_note
+from nes6502.debug.rom_edits import astray_note, switched_on
 from nes6502.debug.timelines import AFTER_ALL
 from nes6502.debug.work_file import KeptWork, Looks, WorkWriter, read_work
 from nes6502.program.data_folder import data_folder
@@ -30,7 +30,7 @@ class Keeper:
     """Gives a new debugger the work that was kept, and has the file to itself until `close`.
 
     On a visit, the debugger has been opened on something particular, and stays just so. The kept
-    edits are off, and the kept history is one of its branches. What is made on a visit is added.
+    edits are off, and any kept history is one of its branches. What is made on a visit is added.
 
     `news` gathers what the person has to be told.
     """
@@ -164,10 +164,9 @@ class Keeper:
     def _gather(self, looks: Looks) -> KeptWork:
         work, kept = self._debugger.work, self._kept
         archive, present = work.archive, work.history.timeline()
-        edits = tuple(
-            each._replace(status="on") if each.status == "off" else each for each in work.edits
-        )
-        if not self.is_visit:
+        edits = switched_on(work.edits)
+        # With no kept history to harm, a visit on which something was done is the work.
+        if not self.is_visit or (archive.undos and not kept.present):
             steps = archive.undos[-_MOST_STEPS:], archive.redos[-_MOST_STEPS:]
             result = KeptWork(present, edits, archive.branches[:], (), *steps)
         else:

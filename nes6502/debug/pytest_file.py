@@ -12,6 +12,7 @@ from nes6502.console.pad import button_names
 from nes6502.debug.history import History
 from nes6502.debug.rom_edits import Landmarks
 from nes6502.debug.timelines import Moment
+from nes6502.errors import JamError
 from nes6502.lab.odds import exact_odds, has_quick_odds
 from nes6502.machine import Machine
 from nes6502.machine.loading import get_ready
@@ -24,6 +25,7 @@ from nes6502.storage.documents import relative_to
 from romkit.errors import Error
 from romkit.expressions import parse_number
 from romkit.files import FileKind, encode
+from romkit.opcodes import OPCODES
 from romkit.outputs import Outputs
 
 _LONGEST_LIST = 16
@@ -60,7 +62,10 @@ class PytestFile:
         steps = list(self._steps(*self._outset()))
         parts = [self._own_names(steps + checks), steps, checks]
         body = "\n\n".join("\n".join(f"    {line}" for line in part) for part in parts if part)
-        imports = "import pytest\n" + "\nfrom nes6502.lab import exact_odds\n" * bool(odds)
+        ours = "import nes6502\n" * (
+            "nes6502." in body
+        ) + "from nes6502.lab import exact_odds\n" * bool(odds)
+        imports = "import pytest\n" + (ours and f"\n{ours}")
         name = re.sub(r"\W+", "_", path.stem.removeprefix("test_"), flags=re.ASCII)
         self._text = (
             f"{imports}\n\n@pytest.mark.nes({self._marker()})\ndef test_{name}(nes):\n{body}\n"
@@ -125,7 +130,11 @@ class PytestFile:
         for (to_frame, to_offset), group in sorted(stops.items()):
             yield from self._frames(frame, to_frame)
             if frame <= to_frame and (cycles := to_offset - offset * (frame == to_frame)) > 0:
-                yield f"nes.run({cycles}{_holds(history.recording.held(to_frame))})"
+                run = f"nes.run({cycles}{_holds(history.recording.held(to_frame))})"
+                if self._jams_at(Moment(to_frame, to_offset)):
+                    yield "with pytest.raises(nes6502.JamError):"
+                    run = f"    {run}"
+                yield run
             yield from map(self._statement, _joined([event.action for event in group]))
             frame, offset = to_frame, to_offset
             # A reset takes time, and after an edit the moment may fall within an instruction.
@@ -133,6 +142,16 @@ class PytestFile:
                 with history.excursion():
                     history.seek_moment(Moment(to_frame, to_offset))
                     frame, offset = self._machine.frame, history.offset
+
+    def _jams_at(self, moment: Moment) -> bool:
+        history = self._history
+        with history.excursion():
+            history.seek_moment(moment)
+            return (
+                history.step_back()
+                and OPCODES[self._machine.mem[self._machine.regs.pc]].mnemonic == "jam"
+                and not history.console.cpu.interrupt_due
+            )
 
     def _frames(self, frame: int, end: int) -> Iterator[str]:
         recording = self._history.recording
@@ -209,7 +228,9 @@ class PytestFile:
         """While every reel spins, they are the game's."""
         if not (has_quick_odds(self._machine) and all(ReelView(self._machine).states())):
             return []
-        return [f"assert exact_odds(nes).payouts == {exact_odds(self._machine).payouts}"]
+        with suppress(JamError):
+            return [f"assert exact_odds(nes).payouts == {exact_odds(self._machine).payouts}"]
+        return []
 
     def _own_names(self, lines: list[str]) -> list[str]:
         """Those that the game's files would not bring to another computer."""

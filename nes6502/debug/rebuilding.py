@@ -1,12 +1,21 @@
-"""Whether a state of one build can be trusted on the next."""
+"""Taking timelines over to the next build, and whether a state can be trusted on it."""
 
+from collections.abc import Container
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from typing import Literal, TypeAlias
 
 from nes6502.console.addresses import Address
 from nes6502.console.saved_state import State
+from nes6502.debug.archive import Archive
 from nes6502.debug.call_stack import call_stack
+from nes6502.debug.poke_labels import label_of, with_pokes_moved
+from nes6502.debug.rom_edits import Landmarks, RomEdit, with_edits_from_the_start
+from nes6502.debug.timelines import Timeline
 from nes6502.machine import Machine
-from nes6502.program.game import Game
+from nes6502.program.game import Game, with_codes
+from nes6502.replay.recording import Recording
 from nes6502.storage.states import carried_over
 from romkit.errors import Error
 from romkit.opcodes import OPCODES
@@ -20,7 +29,44 @@ class CodeMovedError(Error):
     """The saved state may point to where the code used to be."""
 
 
-def start_after_rebuild(
+class Rebuild:
+    def __init__(self, new: Game) -> None:
+        self._new = new
+        self._starts: dict[State | None, State | None] = {None: None}
+
+    def choose_start(
+        self, state: State, edited: Container[int], old: Game, if_moved: IfMoved
+    ) -> str:
+        """For the present history. Edits go over by themselves. Gives what to tell the user."""
+        bare = state.without_patches(edited)
+        self._starts[state], message = _start_after_rebuild(bare, old, self._new, if_moved)
+        return message
+
+    def recording_of(self, timeline: Timeline) -> Recording:
+        """With no edits. Unless another choice was made, a state is kept if it fits at all."""
+        recording, old = timeline.recording, timeline.game
+        if (state := recording.start) and state not in self._starts:
+            self._starts[state] = None
+            with suppress(Error):
+                self._starts[state] = carried_over(state, old, self._new)
+        recording = replace(recording, start=self._starts[state], events=recording.acts)
+        if old.image == self._new.image:
+            return recording
+        return with_pokes_moved(recording, partial(label_of, game=old), self._new)
+
+    def carry_over(self, archive: Archive, edits: tuple[RomEdit, ...]) -> None:
+        refit = Landmarks(self._new).refit
+        for steps in (archive.undos, archive.redos):
+            steps[:] = [each._replace(edits=refit(each.edits)) for each in steps]
+        own = {step.timeline: step.edits for step in (*archive.undos, *archive.redos)}
+        for timeline in archive:
+            recording = self.recording_of(timeline)
+            timeline.recording = with_edits_from_the_start(recording, own.get(timeline, edits))
+            timeline.game = with_codes(self._new, timeline.game.edits.codes)
+            timeline.checkpoints, timeline.last_cycle = (), 0
+
+
+def _start_after_rebuild(
     state: State, old: Game, new: Game, if_moved: IfMoved
 ) -> tuple[State | None, str]:
     """Where the new build's history begins, with None for power-on, and what to tell the user."""

@@ -1,10 +1,10 @@
 """Edits to the ROM. They belong to no moment, and are in force wherever the machine stands."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import groupby
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from nes6502.console.address_space import AddressSpace
 from nes6502.console.addresses import spread
@@ -18,6 +18,10 @@ from nes6502.replay.recording import Action, Edit, Event, Poke, Recording, Store
 from romkit.ines import Rom
 from romkit.symbol_files.banks import ROM_START, offset_of
 
+# An edit is "off" until it is asked for, "astray" while the build has other bytes there, and
+# "built" while the build has its bytes already.
+Status: TypeAlias = Literal["on", "off", "astray", "built"]
+
 
 class RomEdit(NamedTuple):
     """One whose value is the old one takes back a change that the history makes."""
@@ -29,8 +33,7 @@ class RomEdit(NamedTuple):
     # The program's own label at or before it, which it follows through a rebuild.
     label: str = ""
     distance: int = 0
-    # It is "off" until it is asked for, and "astray" while the build has other bytes there.
-    status: Literal["on", "off", "astray"] = "on"
+    status: Status = "on"
 
     def offset(self, memory: AddressSpace) -> int:
         """As the console counts: through PRG ROM, and on into CHR ROM."""
@@ -38,7 +41,8 @@ class RomEdit(NamedTuple):
 
     def checked(self, game: Game) -> "RomEdit":
         """One that is not of this build's bytes must never be put in force."""
-        return self if _byte_of(game.rom, self) == self.old else self._replace(status="astray")
+        fits = self.status == "built" or _byte_of(game.rom, self) == self.old
+        return self if fits else self._replace(status="astray")
 
 
 def chip_address(offset: int, memory: AddressSpace) -> tuple[Literal["prg", "chr"], int]:
@@ -66,6 +70,17 @@ def pokes_and_edits(
             ]
         at += len(part)
     return pokes, {at: value for at, value in zip(offsets, data, strict=True) if at is not None}
+
+
+def switched_on(edits: tuple[RomEdit, ...]) -> tuple[RomEdit, ...]:
+    """Of two for one byte, the one that was on stays, unless it only took something back."""
+    made = {each[:2] for each in edits if each.status == "on" and each.value != each.old}
+    waking = {each[:2] for each in edits if each.status == "off"} - made
+    return tuple(
+        each._replace(status="on") if each.status == "off" else each
+        for each in edits
+        if each.status != ("on" if each[:2] in waking else "off")
+    )
 
 
 def astray_note(edits: Iterable[RomEdit]) -> str:
@@ -99,16 +114,28 @@ class Landmarks:
         landmark = self.before(address) if chip == "prg" else ("", 0)
         return RomEdit(chip, address, memory.unpatched(offset), value, *landmark)
 
-    def refit(self, edits: Iterable[RomEdit]) -> Iterator[RomEdit]:
-        """Edits of another build. One that this build has taken in is no longer needed."""
+    def refit(self, edits: Iterable[RomEdit]) -> tuple[RomEdit, ...]:
+        """Edits of another build. Bytes close together may be one instruction, so go together."""
+        groups: list[list[RomEdit]] = []
         for edit in edits:
-            if edit.label in self._offsets:
-                edit = edit._replace(address=self._offsets[edit.label] + edit.distance)
-            there = _byte_of(self.game.rom, edit)
-            if there == edit.old:
-                yield edit._replace(status="on") if edit.status == "astray" else edit
-            elif there != edit.value and edit.old != edit.value:
-                yield edit._replace(status="astray")
+            last = groups[-1][-1] if groups else None
+            if not last or last.chip != edit.chip or not 0 < edit.address - last.address < 3:
+                groups.append([])
+            groups[-1].append(edit)
+        return tuple(edit for group in groups for edit in self._refit_together(group))
+
+    def _refit_together(self, edits: list[RomEdit]) -> list[RomEdit]:
+        moved = [
+            each._replace(address=self._offsets[each.label] + each.distance)
+            if each.label in self._offsets
+            else each
+            for each in edits
+        ]
+        there = [_byte_of(self.game.rom, each) for each in moved]
+        if there == [each.old for each in moved]:
+            return [each if each.status == "off" else each._replace(status="on") for each in moved]
+        status: Status = "built" if there == [each.value for each in moved] else "astray"
+        return [each._replace(status=status) for each in edits if each.old != each.value]
 
 
 def _byte_of(rom: Rom | None, edit: RomEdit) -> int | None:

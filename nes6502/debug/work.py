@@ -5,15 +5,13 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
-from nes6502.console.saved_state import State
 from nes6502.debug.archive import Archive, Bookmark, Step
 from nes6502.debug.history import History
-from nes6502.debug.rebuilding import IfMoved, start_after_rebuild
-from nes6502.debug.rom_edits import Landmarks, RomEdit, events_to_come, with_edits_from_the_start
+from nes6502.debug.rebuilding import IfMoved, Rebuild
+from nes6502.debug.rom_edits import Landmarks, RomEdit, events_to_come, switched_on
 from nes6502.debug.timelines import Moment, Timeline, is_same_build
 from nes6502.program.game import Game, with_codes
 from nes6502.replay.recording import Action, Recording
-from romkit.errors import Error
 
 
 class Latch(NamedTuple):
@@ -40,6 +38,7 @@ class Work:
         self._last_gesture: object = None
         self._landmarks: Landmarks | None = None
         self._in_force: object = None
+        self._is_watched = True  # the run has not only been gone back in since edits last moved
         self._take_over(history)
         self._left_at = history.present
         self.settle()
@@ -60,6 +59,7 @@ class Work:
         history, console = self.history, self.history.console
         if self.latch and self.latch.frame != history.present.next_whole_frame:
             self.latch = None
+        self._is_watched |= history.present > self._left_at
         if not history.is_on_its_way:
             self._bring_edits_into_force()
             history.hand_over(history.next_whole_frame)
@@ -81,14 +81,13 @@ class Work:
             return
         old, new = history.recording.events[history.applied :], events_to_come(history, self.edits)
         if new != old:
-            if history.present < self._left_at:
-                # From here on the game may go another way, so the run that was watched stays.
-                left = replace(history.timeline(), present=self._left_at)
-                history.replace_events_to_come(new)
-                self.archive.branch_off(self._archived(left), minding_edits=False)
+            left = replace(history.timeline(), present=self._left_at)
+            history.replace_events_to_come(new)
+            # From here on the game may go another way, so the run that was watched stays.
+            if history.present < self._left_at and self._is_watched:
+                self.archive.keep_watched(self._archived(left))
                 self._tidy()
-            else:
-                history.replace_events_to_come(new)
+            self._is_watched = history.present >= self._left_at
         self._in_force = circumstances()
 
     def notice_outside_changes(self) -> None:
@@ -199,15 +198,17 @@ class Work:
             for action in actions:
                 history.act(action)
             if rom:
-                others = (edit for edit in self.edits if edit.offset(memory) not in rom)
+                others = (
+                    each
+                    for each in self.edits
+                    if each.status != "on" or each.offset(memory) not in rom
+                )
                 made = (self.landmarks.edit(at, value, memory) for at, value in rom.items())
                 self.edits = tuple(sorted([*others, *made]))
 
     def switch_on(self) -> None:
         with self._changing("turning the edits on", forks=False):
-            self.edits = tuple(
-                each._replace(status="on") if each.status == "off" else each for each in self.edits
-            )
+            self.edits = switched_on(self.edits)
 
     def discard(self, edits: Sequence[RomEdit]) -> None:
         """Those that are not in force."""
@@ -234,17 +235,15 @@ class Work:
         """With another history, in which the edits hold from the start."""
         with self._changing(name, forks=True):
             # What was taken back in the old history says nothing of the new one.
-            self.edits, self.latch = (
-                tuple(each for each in self.edits if each.old != each.value),
-                None,
-            )
+            self.edits = tuple(each for each in self.edits if each.old != each.value)
+            self.latch = None
             self._enter(history)
 
     def _enter(self, history: History) -> None:
         old = self.history.machine.game
         self._take_over(history)
         if old.image != history.machine.game.image:
-            self.edits = tuple(self.landmarks.refit(self.edits))
+            self.edits = self.landmarks.refit(self.edits)
         self._left_at = history.present
         self._on_new_machine()
 
@@ -291,7 +290,7 @@ class Work:
             history = History(machine.at_power_on(game), timeline.recording.copy())
             history.go_to(timeline)
             self._enter(history)
-        self._left_at = timeline.present
+        self._left_at, self._is_watched = timeline.present, True
 
     def _leave(self, left: Timeline, entered: Timeline) -> None:
         self.archive.branches = [each for each in self.archive.branches if each is not entered]
@@ -352,42 +351,15 @@ class Work:
     def rebuild(self, game: Game, if_moved: IfMoved) -> str:
         """Takes every timeline and edit over to it. The present has yet to be replayed."""
         self.notice_outside_changes()
-        archive, left, message = self.archive, self.history.timeline(), ""
-        start = left.recording.start
-        if start:
+        left, message, rebuilt = self.history.timeline(), "", Rebuild(game)
+        if start := left.recording.start:
             edited = {edit.offset(self.history.console.memory) for edit in self.edits}
-            start, message = start_after_rebuild(
-                start.without_patches(edited), left.game, game, if_moved
-            )
-        recording = replace(left.recording.copy(), start=start, events=left.recording.acts)
-        self.latch = None
+            message = rebuilt.choose_start(start, edited, left.game, if_moved)
+        recording, self.latch = rebuilt.recording_of(left).copy(), None
         self._enter(History(self.history.machine.at_power_on(game), recording))
         if game.image != left.game.image:
-            self._carry_the_archive_over({left.recording.start: start, None: None})
+            rebuilt.carry_over(self.archive, self.edits)
         elif left.recording.events != left.recording.acts:  # the edits now hold from the start
-            archive.branch_off(self._archived(left), minding_edits=False)
+            self.archive.keep_watched(self._archived(left))
         self.settle()
         return message
-
-    def _carry_the_archive_over(self, starts: dict[State | None, State | None]) -> None:
-        """`starts` has what some of the old build's states have become."""
-        archive, game = self.archive, self.history.machine.game
-        for steps in (archive.undos, archive.redos):
-            steps[:] = [each._replace(edits=(*self.landmarks.refit(each.edits),)) for each in steps]
-        edits = {step.timeline: step.edits for step in (*archive.undos, *archive.redos)}
-        for timeline in archive:
-            if (start := timeline.recording.start) and start not in starts:
-                starts[start] = _carried_if_it_fits(start, timeline.game, game)
-            recording = replace(timeline.recording, start=starts[start])
-            timeline.recording = with_edits_from_the_start(
-                recording, edits.get(timeline, self.edits)
-            )
-            timeline.game = with_codes(game, timeline.game.edits.codes)
-            timeline.checkpoints, timeline.last_cycle = (), 0
-
-
-def _carried_if_it_fits(start: State, old: Game, new: Game) -> State | None:
-    try:
-        return start_after_rebuild(start, old, new, "keep")[0]
-    except Error:
-        return None

@@ -4,8 +4,10 @@ Timelines are much alike, so each list is stored as its difference from the one 
 """
 
 import json
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any, Generic, Literal, NamedTuple, TypeVar
@@ -19,7 +21,8 @@ from nes6502.console.state_fields import Byte, Count
 from nes6502.core.sizes import PRG_SIZE
 from nes6502.debug.archive import Bookmark, Step
 from nes6502.debug.kept_breakpoints import KeptBreakpoint
-from nes6502.debug.rom_edits import Landmarks, RomEdit, with_edits_from_the_start
+from nes6502.debug.poke_labels import label_of, target_of, with_pokes_moved
+from nes6502.debug.rom_edits import Landmarks, RomEdit, Status, with_edits_from_the_start
 from nes6502.debug.timelines import Moment, Timeline, alike_at_the_ends
 from nes6502.program.edits import Edits
 from nes6502.program.game import Game, with_codes
@@ -73,9 +76,7 @@ class _Difference(Struct, Generic[Item]):
         return [*before[: self.first], *read(self.new), *before[len(before) - self.last :]]
 
 
-_EditFields = tuple[
-    Literal["prg", "chr"], Count, Byte, Byte, str, Count, Literal["on", "off", "astray"]
-]
+_EditFields = tuple[Literal["prg", "chr"], Count, Byte, Byte, str, Count, Status]
 
 
 class _Origin(Struct):
@@ -145,6 +146,7 @@ class WorkWriter:
         timelines, origins, fields, before = timelines_in(work), dict[object, _Origin](), [], None
         for timeline in map(replace, timelines):  # a reload may change it meanwhile
             recording, before = timeline.recording, before or Recording()
+            describe = partial(_describe, timeline.game)
             key = timeline.game.image, timeline.game.edits.codes, recording.origin
             origins[key] = origins.get(key) or self._origins.get(key) or self._origin(timeline)
             fields.append(
@@ -153,7 +155,7 @@ class WorkWriter:
                     timeline.present,
                     recording.last_frame,
                     _difference(before.pads, recording.pads),
-                    _difference(_marked(before.events), _marked(recording.events), _describe),
+                    _difference(_marked(before.events), _marked(recording.events), describe),
                     list(recording.typed_pokes),
                 )
             )
@@ -197,8 +199,10 @@ def _marked(events: list[Event]) -> list[tuple[Event, bool]]:
     return [(event, isinstance(event.action, Edit)) for event in events]
 
 
-def _describe(marked: tuple[Event, bool]) -> dict[str, Any]:
-    return describe_event(marked[0]) | ({"is_edit": True} if marked[1] else {})
+def _describe(game: Game, marked: tuple[Event, bool]) -> dict[str, Any]:
+    event, is_edit = marked
+    more = {"is_edit": is_edit, "label": (at := target_of(event.action)) and label_of(at, game)}
+    return describe_event(event) | {key: value for key, value in more.items() if value}
 
 
 def read_work(path: Path, game: Game) -> tuple[KeptWork, int]:
@@ -220,9 +224,10 @@ def _read(file: _File, name: str, game: Game) -> tuple[KeptWork, int]:
             raise ValueError("an address is out of range")
     origins = [_read_origin(origin, name, game) for origin in file.origins]
     timelines, pads, events = list[Timeline | None](), list[PadChange](), list[Event]()
+    labels = defaultdict[Address, str](str)
     for fields in file.timelines:
         pads = fields.pads.from_the_list(pads, lambda new: [PadChange(*each) for each in new])
-        events = fields.events.from_the_list(events, lambda new: _read_events(new, name))
+        events = fields.events.from_the_list(events, partial(_read_events, name, labels))
         if any(one.frame >= next.frame for one, next in pairwise(pads)) or any(
             one[:2] > next[:2] for one, next in pairwise(events)
         ):
@@ -233,7 +238,7 @@ def _read(file: _File, name: str, game: Game) -> tuple[KeptWork, int]:
 
     def fitted(edits: Sequence[_EditFields]) -> tuple[RomEdit, ...]:
         made = (RomEdit(*each) for each in edits)
-        return tuple(landmarks.refit(made) if landmarks else (each.checked(game) for each in made))
+        return landmarks.refit(made) if landmarks else tuple(each.checked(game) for each in made)
 
     def steps(listed: list[_StepFields]) -> list[Step]:
         result, edits = list[Step](), file.edits
@@ -260,7 +265,8 @@ def _read(file: _File, name: str, game: Game) -> tuple[KeptWork, int]:
     edits = {step.timeline: step.edits for step in (*work.undos, *work.redos)}
     for fields, each in zip(file.timelines, timelines, strict=True):
         if each and (start := origins[fields.origin]) and start.is_other_build:
-            each.recording = with_edits_from_the_start(each.recording, edits.get(each, work.edits))
+            moved = with_pokes_moved(each.recording, labels.__getitem__, game)
+            each.recording = with_edits_from_the_start(moved, edits.get(each, work.edits))
     return work, timelines.count(None)
 
 
@@ -290,10 +296,14 @@ def _timeline(
     return Timeline(start.game, recording, Moment(*fields.present))
 
 
-def _read_events(listed: list[dict[str, Any]], name: str) -> list[Event]:
-    return [
-        event._replace(action=Edit(*event.action))
-        if fields.get("is_edit") and isinstance(event.action, StorePoke)
-        else event
-        for fields, event in zip(listed, read_events(Fields({"events": listed}, name)), strict=True)
-    ]
+def _read_events(
+    name: str, labels: dict[Address, str], listed: list[dict[str, Any]]
+) -> list[Event]:
+    """Adds to `labels` what each byte that is poked was called."""
+    events = read_events(Fields({"events": listed}, name))
+    for index, (fields, event) in enumerate(zip(listed, events, strict=True)):
+        if fields.get("is_edit") and isinstance(event.action, StorePoke):
+            events[index] = event._replace(action=Edit(*event.action))
+        elif target := target_of(event.action):
+            labels[target] = str(fields.get("label", ""))
+    return events

@@ -12,8 +12,12 @@ _BY_LABEL = r"((?!\d)[\w.@]+)(?: *\+ *([0-9]{1,5}))?"
 _BY_ADDRESS = r"(?i)0x([0-9a-f]{1,4})(?: +at +0x([0-9a-f]{1,5}))?"
 
 
+def is_by_label(anchor: str) -> bool:
+    return bool(re.fullmatch(_BY_LABEL, anchor))
+
+
 def require_anchor(anchor: str) -> None:
-    if not (re.fullmatch(_BY_LABEL, anchor) or re.fullmatch(_BY_ADDRESS, anchor)):
+    if not (is_by_label(anchor) or re.fullmatch(_BY_ADDRESS, anchor)):
         raise Error(
             f'{anchor[:80]!r} is not a place: write it as in Reset, "Reset+3", 0x0010'
             ' or "0x8F0A at 0x14F0A"'
@@ -42,7 +46,7 @@ def by_label(place: Address, scope: Scope, reaches: Iterable[tuple[str, int]]) -
         distance = byte - byte_id(start, scope.rom)
         # The bank before this one in the ROM need not run next to it.
         runs_into_it = distance <= place.cpu % SLOT_SIZE or start.cpu + distance == place.cpu
-        if 0 <= distance < reach and runs_into_it and re.fullmatch(_BY_LABEL, name):
+        if 0 <= distance < reach and runs_into_it and is_by_label(name):
             found.append((distance, not name.isidentifier(), name))
     distance, _, name = min(found, default=(0, False, ""))
     return f"{name}+{distance}" if distance else name

@@ -32,13 +32,20 @@ def _usual_layout() -> Path:
     return platformdirs.user_config_path("nes6502", appauthor=False) / "debugger.ini"
 
 
-def debug(debugger: Debugger, is_visit: bool, on_its_code: bool = True, way_back: str = "") -> None:
+def debug(
+    debugger: Debugger,
+    is_visit: bool,
+    warned: list[str],
+    on_its_code: bool = True,
+    way_back: str = "",
+) -> None:
     """Shows a debugger, paused, and returns when the window is closed, as `way_back` also does.
 
-    Unless it is a visit to some particular moment, it goes on from where it was left.
+    Unless it is a visit to some particular moment, it goes on from where it was left. `warned`
+    is from `copying_warnings`.
     """
     with open_view(debugger, _usual_layout()) as (window, view):
-        view.keep_work(is_visit, on_its_code)
+        view.keep_work(is_visit, on_its_code, warned)
         if way_back:
             view.offer_way_back(way_back)
         run(window, view.tick)

@@ -6,7 +6,7 @@ from functools import partial
 
 from nes6502.console.addresses import Address
 from nes6502.debug import Debugger, SourcePlace
-from nes6502.debug.typed_addresses import InFile, read_place, spelling
+from nes6502.debug.typed_addresses import InFile, bank_of, read_place, spelling
 from nes6502.machine.memory import Key, locate
 from nes6502.ui.debugger.session import Session
 from nes6502.ui.debugger.widgets import expression_input, tooltip
@@ -65,3 +65,10 @@ def toggle_breakpoint(debugger: Debugger, where: Key | SourcePlace) -> None:
     debugger.toggle_breakpoint(
         where if isinstance(where, SourcePlace) else following(debugger, where)
     )
+
+
+def whereabouts(debugger: Debugger, address: Address) -> str:
+    """Of a bank that the CPU does not find at this address."""
+    bank = bank_of(address, debugger.machine.game.rom)
+    start = next((cpu for cpu, number in debugger.banks.items() if number == bank), None)
+    return "switched out" if start is None else f"switched in at {start:04X}, not here"

@@ -3,11 +3,12 @@
 from imgui_bundle import imgui
 
 from nes6502.console.addresses import Address
-from nes6502.debug.typed_addresses import renamings, respelled
+from nes6502.debug.typed_addresses import renamings, respelled, spelling
 from nes6502.ui.debugger import widgets
 from nes6502.ui.debugger.session import Session
 from romkit.errors import Error
 from romkit.files import legible
+from romkit.symbol_files.banks import is_switched
 
 _NAME_HINT = (
     "It is kept for next time. Leave it blank to take your name away. For a table, give its number"
@@ -34,7 +35,14 @@ class NameDialog:
             self._fill_in(address, is_comment)
         if not widgets.begin_dialog(title, 460 * scale):
             return
-        widgets.text(session.debugger.machine.describe(address))
+        machine = session.debugger.machine
+        place = (
+            machine.mem.place(address)
+            if is_switched(address.cpu, machine.game.rom)
+            else address.cpu
+        )
+        label = session.debugger.names.near(machine.mem.place(address))
+        widgets.text(f"{spelling(place, machine.game.rom)}  {label}")
         if not imgui.is_any_item_active() and not imgui.is_any_mouse_down():
             imgui.set_keyboard_focus_here()
         entered = self._comment_field() if is_comment else self._name_fields()

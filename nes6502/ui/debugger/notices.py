@@ -1,4 +1,4 @@
-"""The bar that says what was kept from last time, and what became of it."""
+"""The bar that says what became of the work that was kept, and shows warnings."""
 
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
@@ -11,8 +11,8 @@ from romkit.commandline import say
 
 
 class Notices:
-    def __init__(self, session: Session, keeper: Keeper) -> None:
-        self._session, self._keeper = session, keeper
+    def __init__(self, session: Session, keeper: Keeper, warned: list[str]) -> None:
+        self._session, self._keeper, self._warned = session, keeper, warned
         self._news: list[str] = []
         self._offers_kept_work = keeper.is_visit and bool(self._edits_off)
         self.height = 0.0  # as it was last drawn
@@ -31,6 +31,9 @@ class Notices:
         while self._keeper.news:
             self._news.append(self._keeper.news.pop(0))
             say(self._news[-1])
+        while self._warned:
+            if (text := self._warned.pop(0)) not in self._news:
+                self._news.append(text)
 
     def close(self, looks: Looks | None) -> None:
         self._keeper.close(looks)

@@ -75,6 +75,7 @@ class Session:
     def begin(self, name: str, frames: int, action: Callable[[], object]) -> None:
         """Pauses, and has `action` attempted between draws. It may run up to so many frames."""
         self.pause()
+        self.say("")
         self.tasks.append(Task(name, frames, lambda: self.attempt(action), self.debugger))
 
     def finish_tasks(self, seconds: float | None = None) -> bool:
@@ -116,7 +117,7 @@ class Session:
         self.attempt(change)
         if debugger.frame > frame + _FRAMES_AT_A_GLANCE:
             goal = goal or debugger.frame
-            self.attempt(lambda: debugger.seek(frame=frame + 1))
+            self._replay_to(frame + 1)
         self.attempt(debugger.work.arrive)
         self._heading = (min(goal, debugger.last_frame), debugger.revision) if goal else None
 
@@ -130,10 +131,16 @@ class Session:
         debugger, goal, end = self.debugger, self.heading_for, time.perf_counter() + seconds
         while goal and debugger.frame < goal and time.perf_counter() < end:
             before = debugger.frame
-            self.attempt(lambda: debugger.seek(frame=min(debugger.frame + 30, goal)))
+            self._replay_to(min(debugger.frame + 30, goal))
             if debugger.frame == before:  # It has jammed.
                 break
             self._heading = (goal, debugger.revision) if debugger.frame < goal else None
+
+    def _replay_to(self, frame: int) -> None:
+        """The status line stays, unless something goes wrong."""
+        status = self.status
+        if self.attempt(lambda: self.debugger.seek(frame=frame)) and not self.status:
+            self.say(status)
 
     def show_code(self, place: "SourcePlace | Address") -> None:
         self.code_request = place

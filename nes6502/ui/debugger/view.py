@@ -79,14 +79,14 @@ class DebuggerView:
         for handlers in (self.events, self._keyboard, self):
             window.push_handlers(handlers)
 
-    def keep_work(self, is_visit: bool, on_its_code: bool) -> None:
+    def keep_work(self, is_visit: bool, on_its_code: bool, warned: list[str]) -> None:
         """Brings back what was kept, and keeps all that is done from now on. See `Keeper`."""
         session, debugger, dock = self.session, self._debugger, self.dock
         self._window.draw(0)  # To stand behind the progress of a replay.
         if on_its_code:
             dock.source.open_on_the_game_s_code()
         keeper = Keeper(debugger, is_visit)
-        self._notices, looks = Notices(session, keeper), keeper.looks
+        self._notices, looks = Notices(session, keeper, warned), keeper.looks
         self._branches = set(debugger.work.archive.branches)
         if looks.watches is not None:
             session.watches[:] = looks.watches
@@ -100,8 +100,8 @@ class DebuggerView:
                 session.code_request = None
                 dock.source.come_back_to(place)
             session.memory_request = looks.memory
-            session.say("This is where you left off. File > Start over begins a new run.")
             session.begin("Replaying to where you left off", keeper.frames, debugger.work.arrive)
+            session.say("This is where you left off. File > Start over begins a new run.")
         elif self._branches:
             session.say("Your earlier runs are kept as branches, at the timeline's right end.")
 
@@ -226,7 +226,6 @@ class DebuggerView:
             debugger.save_test(path, self.session.watches)
 
         def start_over() -> None:
-            self.session.say("")
             self.session.begin(
                 "Starting", debugger.machine.game.description.ready_frames, debugger.start_over
             )

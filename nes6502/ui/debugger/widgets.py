@@ -66,13 +66,13 @@ def text(words: str, colour: ImVec4 | None = None, wrap: bool = False) -> None:
         imgui.pop_style_color()
 
 
-def keep_clear_of(top: float, bottom: float, words: str) -> None:
+def keep_clear_of(top: float, bottom: float, words: str, left: float | None = None) -> None:
     """Puts the next tooltip beside the pointer: under this row, or over it if there is no room."""
     room, gap = imgui.get_main_viewport().size, imgui.get_font_size() / 2
     size = imgui.calc_text_size(legible(words), wrap_width=2 * gap * _TOOLTIP_WIDTH)
     padding = imgui.get_style().window_padding
     width, height = size.x + 2 * padding.x, size.y + 2 * padding.y
-    x = max(min(imgui.get_mouse_pos().x + 2 * gap, room.x - width), 0)
+    x = max(min(left or imgui.get_mouse_pos().x + 2 * gap, room.x - width), 0)
     y = bottom + gap if bottom + gap + height <= room.y else top - gap - height
     imgui.set_next_window_pos((x, y))
 
@@ -182,7 +182,7 @@ def _mark(typed: str, error: Error, width: float) -> None:
         corner, (right_edge, bottom), packed(RED, 0.6), imgui.get_style().frame_rounding
     )
     if imgui.is_item_active() or imgui.is_item_hovered():
-        imgui.set_next_window_pos((corner.x, bottom + 2))
+        keep_clear_of(corner.y, bottom, str(error), corner.x)
         if imgui.begin_tooltip():
             imgui.push_text_wrap_pos(imgui.get_font_size() * _TOOLTIP_WIDTH)
             text(str(error), RED)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from nes6502.ui import keys
+from nes6502.ui import copying_warnings, keys
 from nes6502.ui.play.activity import Activity
 from nes6502.ui.play.layout import first_size
 from nes6502.ui.play.lobby import Lobby
@@ -20,7 +20,8 @@ def show(lobby: Lobby) -> None:
 def _debug_a_copy(activity: Activity) -> None:
     from nes6502.ui.debugger.app import debug
 
-    debug(activity.debugger(), is_visit=True, way_back=keys.DEBUGGER)
+    with copying_warnings() as warned:
+        debug(activity.debugger(), is_visit=True, warned=warned, way_back=keys.DEBUGGER)
 
 
 def _show_until_closed(lobby: Lobby, is_paused: bool) -> bool:

@@ -9,6 +9,7 @@ from romkit.symbol_files.ld65.records import Record, Tables
 from romkit.symbol_files.model import LineError
 
 _TILE_NAME = re.compile("CHR|CHAR|TILE", re.IGNORECASE)
+_HEADER_NAME = re.compile("^HEADER$|INES", re.IGNORECASE)
 
 
 class Segment(NamedTuple):
@@ -25,7 +26,7 @@ def place_segments(tables: Tables, rom: Rom | None) -> dict[int, Segment]:
     program = outputs.pop() if len(outputs) == 1 else ""
     in_program = {seg for seg in stored if seg.text("oname") == program}
     has_header = program.lower().endswith(".nes") or any(
-        seg.number("ooffs") == 0 and seg.text("name").upper() == "HEADER" for seg in in_program
+        seg.number("ooffs") == 0 and _HEADER_NAME.search(seg.text("name")) for seg in in_program
     )
     prg_start = HEADER_SIZE + len(rom.trainer if rom else b"") if has_header else 0
     return {

@@ -171,3 +171,26 @@ def test_a_lag_frame_is_one_in_which_no_pad_is_read(stirring_folder):
     debugger.undo()
     debugger.run_frames(3)
     assert debugger.lag_frames(5, 99) == []
+
+
+def test_pokes_follow_their_names_on_every_branch(stirring_folder):
+    debugger = Debugger("game.toml")
+    for value in (50, 60):
+        debugger.seek(frame=5)
+        debugger.poke("Presses", value)
+        debugger.run_frames(2)
+    source = stirring_folder / "game.asm"
+    source.write_text(source.read_text().replace("$20 + MOVED", "$30"))
+    debugger.reload()
+    assert (debugger.machine.mem["Presses"], debugger.machine.mem[0x20]) == (60, 0)
+    debugger.undo()
+    assert (debugger.machine.mem["Presses"], debugger.machine.mem[0x20]) == (50, 0)
+
+
+def test_a_build_that_jams_does_not_lose_the_place(stirring_folder):
+    debugger, source = Debugger("game.toml", press="A@5"), stirring_folder / "game.asm"
+    debugger.seek(frame=90)
+    for old, new, reason in (("Count: ", "Count: db 2\n", "jam"), ("db 2", "", "done")):
+        source.write_text(source.read_text().replace(old, new))
+        assert debugger.reload().reason == reason
+    assert debugger.frame == 90

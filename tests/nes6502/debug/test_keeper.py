@@ -73,12 +73,14 @@ def test_a_visit_opens_just_that_harms_nothing_and_adds_its_own_work(kept):
 def test_it_all_follows_a_rebuild_between_launches(kept):
     edit_source("Nmi: ", "\n\nnop\nNmi: ")
     edit_source("$20 + MOVED", "$30")
+    edit_source("Sum = $13", "Sum = $33")
     with window() as (debugger, keeper):
         symbols = debugger.machine.symbols
         starts = [each.addresses.start for each in debugger.breakpoints]
         assert starts == [0x30, symbols["Count"]]
         assert (debugger.edits, debugger.frame, keeper.news) == ({SPICE + 1: 9}, 11, [])
         assert debugger.samples(["[Spice]"], 10) == [[9] * 10]
+        assert debugger.samples(["[Sum]"], 3)[0][0] == 1  # the poke
 
 
 def test_a_breakpoint_whose_name_is_gone_comes_back_with_it(kept):
@@ -168,3 +170,20 @@ def test_the_sample_opens_whole(stirring_folder):
             "the press",
             "the press",
         ]
+
+
+def test_with_nothing_kept_a_visit_on_which_work_is_done_is_kept_whole(stirring_folder):
+    for is_changed in (False, True):
+        with window(is_visit=True, press="A@30") as (debugger, _):
+            if is_changed:
+                debugger.set_input(9, "B")
+        with window() as (debugger, _):
+            assert (debugger.frame, bool(debugger.undo())) == (35 if is_changed else 4, is_changed)
+
+
+def test_a_kept_edit_outlives_one_that_is_typed_over_it_and_reverted(kept):
+    with window("a.state", is_visit=True) as (debugger, _):
+        debugger.poke("Spice", 33)
+        debugger.revert(SPICE)
+    with window() as (debugger, _):
+        assert debugger.edits == {SPICE: 9}

@@ -79,11 +79,12 @@ def test_it_follows_its_label_through_a_rebuild(debugger):
     for old, new, edits in (
         ("Count:", "nop\nCount:", {SPICE + 1: 9}),
         ("db 3", "db 4", {}),
-        ("db 4", "db 3", {SPICE + 1: 9}),
+        ("db 4", "db 9", {}),
+        ("db 9", "db 3", {SPICE + 1: 9}),
     ):
         source.write_text(source.read_text().replace(old, new))
         message = debugger.reload().message
-        assert (debugger.edits, "is off" in message) == (edits, not edits)
+        assert (debugger.edits, "is off" in message) == (edits, new == "db 4")
     debugger.undo()
     assert debugger.edits == {}
 
@@ -103,6 +104,32 @@ def test_a_movie_cannot_hold_one_until_it_is_reverted(tmp_path):
     debugger.poke("PearTable", 9)
     with pytest.raises(nes6502.Error, match="patch"):
         debugger.save_recording(tmp_path / "a.fm2")
+    debugger.run_frames(5)
     debugger.revert(debugger.edits)
+    with pytest.raises(nes6502.Error, match=r"from frame 5 .* since reverted"):
+        debugger.save_recording(tmp_path / "a.fm2")
+    debugger.reload()
     debugger.save_recording(tmp_path / "a.fm2")
     assert (tmp_path / "a.fm2").read_text().startswith("version 3")
+
+
+def test_an_instruction_is_never_left_half_edited(debugger):
+    debugger.poke("Count", [0xEA, 0xEA])
+    Path("game.asm").write_text(stirring.SOURCE.replace("$20 + MOVED", "$30"))
+    assert "2 edited bytes of ROM are off" in debugger.reload().message
+    assert debugger.edits == {}
+
+
+def test_the_first_and_the_latest_run_that_was_watched_are_kept(debugger):
+    debugger.poke("Spice", 9)
+    watched = []
+    for frame in (15, 12, 9):
+        watched.append(debugger.machine.save())
+        debugger.seek(frame=frame + 1)
+        debugger.seek(frame=frame)
+        debugger.seek(frame=20)
+    watched.append(debugger.machine.save())
+    debugger.reload()
+    for branch, state in zip(debugger.branches, watched[::3], strict=True):
+        debugger.go_to_branch(branch)
+        assert debugger.machine.save() == state

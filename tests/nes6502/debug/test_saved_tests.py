@@ -20,6 +20,10 @@ MOVES = st.sampled_from(
         ("press", "B"),
         ("poke", "Sum", 5),
         ("freeze", "Frames"),
+        ("poke", "Spice", 7),
+        ("poke", "Count", 2),  # which jams
+        ("frame_back", 1),
+        ("set_input", 5, "A"),
     ]
 )
 

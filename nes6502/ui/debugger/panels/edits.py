@@ -1,6 +1,6 @@
 """The bytes of ROM that have been changed, each with what it was."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from nes6502.ui.debugger import widgets
 from nes6502.ui.debugger.file_dialog import saving_a_patch
 from nes6502.ui.debugger.going import go_in_file
 from nes6502.ui.debugger.panels.looking import Latest, paced_version
+from nes6502.ui.debugger.panels.spaces import tile_in_bank
 from nes6502.ui.debugger.session import Session
 from romkit.ines import Rom
 from romkit.symbol_files.banks import address_of, bank_size, has_movable_banks
@@ -24,6 +25,7 @@ _NOTES = {
     "on": "",
     "off": "kept, but off",
     "astray": "off: the program has changed here",
+    "built": "this build has it already",
     "history": "part of the run that was loaded",
 }
 _BYTES_A_ROW = 8
@@ -54,7 +56,7 @@ class EditsPanel:
             session.file_request = saving_a_patch(debugger)
         widgets.same_line_if_room("Revert all")
         if imgui.button("Revert all"):
-            session.attempt(lambda: debugger.revert(debugger.edits))
+            self._revert(debugger.edits)
         if any(row.status == "off" for row in rows):
             widgets.same_line_if_room("Turn the kept edits on")
             if imgui.button("Turn the kept edits on"):
@@ -74,12 +76,16 @@ class EditsPanel:
                     imgui.pop_id()
             imgui.end_table()
 
+    def _revert(self, offsets: Iterable[int]) -> None:
+        if self._session.attempt(partial(self._session.debugger.revert, offsets)):
+            self._session.say("Reverted. What has run stays as it is, until you go back or reload.")
+
     def _row(self, row: _Row, rom: Rom) -> None:
         session, debugger = self._session, self._session.debugger
         start, is_in_force = offset_in_file(row.place, rom), row.status in ("on", "history")
         imgui.table_next_column()
         if is_in_force and imgui.small_button("Revert"):
-            session.attempt(partial(debugger.revert, range(start, start + len(row.new))))
+            self._revert(range(start, start + len(row.new)))
         elif not is_in_force and imgui.small_button("Discard"):
             session.attempt(partial(debugger.work.discard, row.edits))
         imgui.table_next_column()
@@ -97,7 +103,7 @@ class EditsPanel:
     def _where(self, place: InFile, rom: Rom) -> str:
         chip, address = place
         if chip == "chr":
-            return f"tile ${address // 16:X}"
+            return tile_in_bank(address)
         label, distance = self._session.debugger.work.landmarks.before(address)
         where = f"bank {address // bank_size(rom):02X}"
         if not has_movable_banks(rom):
@@ -106,15 +112,17 @@ class EditsPanel:
 
     def _bytes(self, rom: Rom) -> Iterator[_Row]:
         debugger = self._session.debugger
-        own = {InFile(edit.chip, edit.address): edit for edit in debugger.work.edits}
+        own = {edit[:2] for edit in debugger.work.edits if edit.status == "on"}
         for offset, value in debugger.edits.items():
             place = in_file(offset, rom)
-            status = "on" if place in own and own[place].status == "on" else "history"
+            status = "on" if place in own else "history"
             old = getattr(rom, place.chip)[place.address]
             yield _Row(place, bytes([old]), bytes([value]), status, ())
-        for place, edit in own.items():
+        for edit in debugger.work.edits:
             if edit.status != "on" and edit.old != edit.value:
-                yield _Row(place, bytes([edit.old]), bytes([edit.value]), edit.status, (edit,))
+                yield _Row(
+                    InFile(*edit[:2]), bytes([edit.old]), bytes([edit.value]), edit.status, (edit,)
+                )
 
     def _join(self, rom: Rom) -> list[_Row]:
         """Bytes in a row share a line."""

@@ -16,7 +16,7 @@ from nes6502.ui.debugger.widgets import expression_input, packed, text
 from romkit.files import legible
 
 _TEXT, _BLUE, _POINTED = packed(widgets.TEXT), packed(widgets.BLUE), packed(widgets.HOVERED, 0.6)
-_HINT = "Find text in the source, or list the instructions that have used an address in this run."
+_HINT = "Find text in the source and in comments, or the instructions that used an address."
 
 
 class _Result(NamedTuple):
@@ -76,16 +76,20 @@ class FindPanel:
         self._widest = max((len(each.where) for each in results), default=0)
 
     def _find_text(self) -> None:
-        source, places = self._session.debugger.source, self._session.debugger.find_text(self._text)
-        lines = (" ".join(source.text(path)[line - 1].split()) for path, line in places)
-        summary = f"{len(places):,} line{'s' * (len(places) != 1)} with {self._text.strip()}"
-        self._show(
-            summary if source.all_files else "This game has no source to search.",
-            [
-                _Result(place, legible(str(place)), legible(line))
-                for place, line in zip(places, lines, strict=True)
-            ],
-        )
+        debugger, wanted = self._session.debugger, widgets.one_line(self._text)
+        results = [
+            _Result(
+                place,
+                legible(str(place)),
+                widgets.one_line(debugger.source.text(place.path)[place.line - 1]),
+            )
+            for place in debugger.find_text(self._text)
+        ]
+        for comment in debugger.names.comments if wanted else ():
+            place, words = Address(comment.address, comment.offset), widgets.one_line(comment.text)
+            if wanted.casefold() in words.casefold():
+                results.append(_Result(place, debugger.machine.describe(place), f"; {words}"))
+        self._show(f"{len(results):,} line{'s' * (len(results) != 1)} with {wanted}", results)
 
     def _find_uses(self, address: Address) -> None:
         debugger, results = self._session.debugger, []
@@ -113,7 +117,10 @@ class FindPanel:
             if mouse and row == mouse[1] // pitch:
                 canvas.add_rect_filled((corner.x, y), (corner.x + width, y + pitch), _POINTED)
                 if imgui.is_item_clicked():
-                    self._session.show_code(place)
+                    if isinstance(place, Address) and what.startswith(";") and place.offset is None:
+                        self._session.show_memory(place)  # A comment on a variable.
+                    else:
+                        self._session.show_code(place)
             canvas.add_text((corner.x, y), _BLUE, fitted(where, column))
             left = corner.x + (column + 2) * letter
             canvas.add_text((left, y), _TEXT, fitted(what, width / letter - column - 2))

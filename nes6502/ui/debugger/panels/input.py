@@ -98,7 +98,7 @@ class InputPanel:
         if entered and self._typed.strip():
             self._go_to(self._frame(self._typed))
             self._typed = ""
-        count = f"{len(chosen):,} frame{'s' * (len(chosen) > 1)}"
+        count = _counted(len(chosen))
         for label, action, meaning in (
             ("Insert", self._insert, f"Puts {count} with no buttons before frame {chosen[0]:,}."),
             ("Delete", self._delete, f"Takes out {count}, from frame {chosen[0]:,}."),
@@ -257,15 +257,18 @@ class InputPanel:
                     debugger.set_input(frame, *held)
 
         if wrong:
+            self._session.say("")
             self._change(wrong[0], flip)
 
     def _insert(self) -> None:
         first = min(self._chosen[0], self._debugger.last_frame)
+        self._session.say(f"Inserted {_counted(len(self._chosen))} at frame {first:,}.")
         self._change(first, partial(self._debugger.insert_frames, first, len(self._chosen)))
 
     def _delete(self) -> None:
         first, end = self._chosen[0], min(self._chosen.stop, self._debugger.last_frame)
         if first < end:
+            self._session.say(f"Deleted {_counted(end - first)} at frame {first:,}.")
             self._change(first, partial(self._debugger.delete_frames, first, end - first))
             self._anchor = self._pointed = first
         else:
@@ -278,6 +281,10 @@ class InputPanel:
     def _go_to(self, frame: int) -> None:
         self._anchor = self._pointed = self._reveal = frame
         self._session.go_to(frame)
+
+
+def _counted(frames: int) -> str:
+    return f"{frames:,} frame{'s' * (frames > 1)}"
 
 
 def _column_at(characters: float) -> _Column | None:

@@ -11,7 +11,7 @@ from nes6502.debug import Breakpoint
 from nes6502.debug.typed_addresses import InFile, bank_of, in_hex, names_in, read_place
 from nes6502.machine.memory import Key, locate
 from nes6502.ui.debugger import widgets
-from nes6502.ui.debugger.going import ADDRESS_HELP, following, go, go_in_file
+from nes6502.ui.debugger.going import ADDRESS_HELP, following, go, go_in_file, whereabouts
 from nes6502.ui.debugger.panels.hex_grid import HexGrid
 from nes6502.ui.debugger.panels.looking import character_width, fitted, name_of
 from nes6502.ui.debugger.panels.spaces import StoreSpace
@@ -68,7 +68,7 @@ class MemoryPanel:
         session, grid = self._session, self._grid
         request, session.memory_request = session.memory_request, None
         if isinstance(request, InFile):
-            grid.show(self._stores[-1], request.address)
+            grid.show(self._stores[-1], request.address, focus=True)
         elif request is not None:
             grid.go_to(request)
         self._header()
@@ -109,7 +109,7 @@ class MemoryPanel:
         text(fitted(f"${grid.chosen:04X} {grid.space.name_of(grid.chosen)}".strip(), room) + value)
         imgui.same_line()
         if grid.space.home(grid.chosen) is None:
-            text("switched out", widgets.ORANGE)
+            text(whereabouts(debugger, self._chosen), widgets.ORANGE)
             tooltip("The CPU finds another bank here now. Choose CPU to see that one.")
         elif comment := grid.space.comment_on(grid.chosen):
             room = imgui.get_content_region_avail().x / letter

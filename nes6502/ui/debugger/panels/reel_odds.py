@@ -2,6 +2,7 @@
 
 import contextlib
 import threading
+from collections.abc import Mapping
 from concurrent.futures import CancelledError
 from fractions import Fraction
 from functools import partial
@@ -14,7 +15,7 @@ from romkit.errors import Error
 
 
 class ReelOdds:
-    """They are found again for a new build, and for new strips."""
+    """They are found again for a new build, an edit to ROM and new strips."""
 
     def __init__(self) -> None:
         self._key: object = None
@@ -23,14 +24,14 @@ class ReelOdds:
         self._earlier: list[Fraction] = []
         self._prize = ""
 
-    def follow(self, machine: Machine, strips: list[list[Face]]) -> None:
+    def follow(self, machine: Machine, strips: list[list[Face]], edits: Mapping[int, int]) -> None:
         view = ReelView(machine)
         if not has_quick_odds(machine):
             self._key = None
-        elif (machine, strips) != self._key:
+        elif (machine, strips, edits) != self._key:
             self._stop.set()
             self._key, self._stop, self._prize = (
-                (machine, strips),
+                (machine, strips, edits),
                 threading.Event(),
                 view.prize_name,
             )

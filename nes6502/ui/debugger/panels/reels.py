@@ -29,7 +29,9 @@ _NO_REELS = (
     " (.toml) whose [reels] table names the bytes that hold each reel's state and position."
 )
 _HINT = "Click a state to stop or start its reel, or an icon to turn the reel to it."
-_ABOUT_ODDS = "The mean over every stop. It is found again after a reload or a change to a strip."
+_ABOUT_ODDS = (
+    "The mean over every stop. It is found again after a reload, or a change to ROM or a strip."
+)
 _SMALLEST_CELL, _LARGEST_CELL = 22, 68  # In points.
 _MOST_PIPS = 6
 
@@ -123,7 +125,7 @@ class ReelsPanel:
             counters = list(machine.mem.read(layout.counter, layout.count))
         numbers = zip(view.states(), counters, view.positions(), strict=True)
         reels = [_Reel(*values, view.strip(reel)) for reel, values in enumerate(numbers)]
-        self.odds.follow(machine, [reel.strip for reel in reels])
+        self.odds.follow(machine, [reel.strip for reel in reels], self._session.debugger.edits)
         frame, cycle = self._seen_at
         if machine.cycles < cycle or machine.frame > frame + 1:
             self._last_seen = []  # After a jump, a difference is not something that just happened.

@@ -16,7 +16,7 @@ from nes6502.debug.typed_addresses import bank_of, read_place
 from nes6502.machine.memory import Key, locate
 from nes6502.ui.debugger import widgets
 from nes6502.ui.debugger.glossary import explain_word, find_symbol
-from nes6502.ui.debugger.going import ADDRESS_HELP, go, toggle_breakpoint
+from nes6502.ui.debugger.going import ADDRESS_HELP, go, toggle_breakpoint, whereabouts
 from nes6502.ui.debugger.listing import Disassembly, Listing, ListingLine, SourceListing
 from nes6502.ui.debugger.panels.looking import character_width
 from nes6502.ui.debugger.session import Session
@@ -113,6 +113,8 @@ class SourcePanel:
             self._source = debugger.source.places
             if self.listing.path in debugger.source.all_files and self.listing.path:
                 self.listing = SourceListing(debugger, self.listing.path)
+                if not debugger.mid_frame:  # Its cycle may differ a little, but that is no step.
+                    self._moment = debugger.cycles, self._pc
             else:
                 self._moment = None
         cycles, pc = moment = debugger.cycles, self._pc
@@ -196,7 +198,9 @@ class SourcePanel:
         ):
             is_in = shown.is_in(machine.mem.banks)
             imgui.same_line()
-            words = f"bank {bank:02X}" + ", switched out" * (not is_in)
+            words = f"bank {bank:02X}" + (
+                "" if is_in else f", {whereabouts(self._debugger, shown)}"
+            )
             widgets.text(words, widgets.FAINT if is_in else widgets.ORANGE)
 
     def _files(self) -> None:

@@ -11,6 +11,11 @@ from nes6502.ui.debugger.panels.looking import name_of
 _TILE_SIZE, _CHR_BANK = 16, 0x400
 
 
+def tile_in_bank(address: int) -> str:
+    bank, within = divmod(address, _CHR_BANK)
+    return f"bank {bank:02X}, tile ${within // _TILE_SIZE:02X}"
+
+
 class Space(Protocol):
     title: str
 
@@ -147,7 +152,7 @@ class StoreSpace:
         if self._name == "oam":
             return f"sprite {address // 4}", address % 4
         if self._name == "chr":
-            return f"bank {address // _CHR_BANK:02X}, tile ${tile % 64:02X}", in_tile
+            return tile_in_bank(address), in_tile
         if address < 0x2000:
             return f"table {tile >> 8}, tile ${tile & 0xFF:02X}", in_tile
         if address >= 0x3F00:

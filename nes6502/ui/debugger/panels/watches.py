@@ -24,9 +24,12 @@ from nes6502.ui.debugger.panels.looking import (
 from nes6502.ui.debugger.session import Session
 from nes6502.ui.debugger.widgets import expression_input, number_forms, packed, text
 from romkit.errors import Error
+from romkit.symbol_files.banks import is_switched
 
 _FRAMES, _FRAMES_WHEN_NARROW = 120, 60
 _ADDRESS = re.compile(r"(?!a$)\$?([0-9a-f]{1,4})", re.IGNORECASE)  # But `a` is the register.
+_PAST_A_LABEL = re.compile(r"\s*\+\s*\d+$")
+_NEEDS_A_NAME = "a watch finds a byte in a bank by its name, so name the byte in Memory first"
 _NARROW = 420  # In points.
 _TEXT, _FAINT, _RED = packed(widgets.TEXT), packed(widgets.FAINT), packed(widgets.RED)
 _ACCENT, _STRIPE = packed(widgets.ACCENT), packed(widgets.RAISED, 0.45)
@@ -34,6 +37,12 @@ _ACCENT, _STRIPE = packed(widgets.ACCENT), packed(widgets.RAISED, 0.45)
 
 def byte_expression(debugger: Debugger, address: Address) -> str:
     key = following(debugger, address)
+    if (
+        not isinstance(key, str)
+        and address.offset is not None
+        and is_switched(address.cpu, debugger.machine.game.rom)
+    ):
+        raise Error(_NEEDS_A_NAME)
     return f"[{key if isinstance(key, str) else f'${address.cpu:04X}'}]"
 
 
@@ -76,7 +85,9 @@ class WatchesPanel:
     def _meant(self, typed: str) -> str:
         """A label's own value never changes, nor does a number's, so its byte is what was meant."""
         debugger, text = self._session.debugger, typed.strip()
-        if text in debugger.machine.game.labels:
+        if re.fullmatch(r"\$?\w+:\$?\w+", text):
+            raise Error(_NEEDS_A_NAME)
+        if _PAST_A_LABEL.sub("", text) in debugger.machine.game.labels:
             text = f"[{text}]"
         elif text not in debugger.machine.symbols and (address := _ADDRESS.fullmatch(text)):
             text = f"[${int(address[1], 16):04X}]"

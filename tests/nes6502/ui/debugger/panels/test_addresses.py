@@ -128,3 +128,17 @@ def test_a_breakpoint_follows_a_name_that_is_changed(stirring_folder):
     for name, shown in (("Sum", "Sum"), ("", "$0013")):
         debugger.give_name(0x13, name)
         assert (str(breakpoint), breakpoint.enabled) == (f"write {shown} if [{shown}] > 0", True)
+
+
+def test_a_watch_never_reads_another_bank(bench, tmp_path):
+    bench.open(MemoryPanel, orchard.build(tmp_path, 2, "none"), (1200, 420))
+    bench.enter("1:8003")
+    bench.click("Watch")
+    assert (bench.session.watches, "name the byte" in bench.session.status) == ([], True)
+
+
+def test_a_tile_is_typed_over_as_soon_as_it_is_gone_to(bench):
+    debugger = bench.open(MemoryPanel)
+    bench.enter(f"file:{(offset := 16 + len(debugger.machine.prg) + 5):X}")
+    bench.type("5A")
+    assert debugger.edits == {offset: 0x5A}

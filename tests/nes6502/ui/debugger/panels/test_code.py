@@ -60,3 +60,11 @@ def test_the_profile_of_a_run_leads_to_a_worst_frame(bench):
     bench.click("Whole run")
     bench.click("ProcessSlots")
     assert debugger.frame == 8
+
+
+def test_find_lists_comments(bench, tmp_path):
+    debugger = bench.open(FindPanel, orchard.build(tmp_path, 2, "none"), (900, 420))
+    debugger.comment(0x10, "Ripe pears")
+    bench.enter("ripe")
+    bench.click("; Ripe pears")
+    assert bench.session.memory_request == Address(0x10)
