@@ -99,7 +99,9 @@ class Keeper:
             branches = [*kept.branches, *filter(None, [kept.present])]
             work.take_up(None, tuple(off), branches, kept.bookmarks, (), ())
         else:
-            work.take_up(*kept[:6])
+            work.take_up(
+                kept.present, kept.edits, kept.branches, kept.bookmarks, kept.undos, kept.redos
+            )
         self.news += filter(None, [astray_note(kept.edits)])
 
     def resume(self) -> None:

@@ -29,7 +29,7 @@ def keep(breakpoint: Breakpoint, source: SourceMap) -> KeptBreakpoint:
     if not (place := breakpoint.place):
         return KeptBreakpoint(*about)
     around = _surroundings(source.text(place.path), place.line)
-    return KeptBreakpoint(*about, spelling(place.path), place.line, around)
+    return KeptBreakpoint(*about, path_text(place.path), place.line, around)
 
 
 def restore(kept: KeptBreakpoint, breakpoints: Breakpoints, source: SourceMap) -> None:
@@ -40,13 +40,13 @@ def restore(kept: KeptBreakpoint, breakpoints: Breakpoints, source: SourceMap) -
     breakpoints.put_back(breakpoint)
 
 
-def spelling(path: Path) -> str:
+def path_text(path: Path) -> str:
     """The same from whichever folder the program was opened."""
     return legible(str(path.resolve()))
 
 
 def file_spelled(text: str, source: SourceMap) -> Path | None:
-    return next((path for path in source.all_files if spelling(path) == text), None)
+    return next((path for path in source.all_files if path_text(path) == text), None)
 
 
 def _surroundings(lines: list[str], line: int) -> tuple[str, ...]:

@@ -45,7 +45,7 @@ class RomEdit(NamedTuple):
         return self if fits else self._replace(status="astray")
 
 
-def chip_address(offset: int, memory: AddressSpace) -> tuple[Literal["prg", "chr"], int]:
+def _chip_address(offset: int, memory: AddressSpace) -> tuple[Literal["prg", "chr"], int]:
     return ("prg", offset) if offset < memory.prg_size else ("chr", offset - memory.prg_size)
 
 
@@ -110,7 +110,7 @@ class Landmarks:
         return label, offset - start
 
     def edit(self, offset: int, value: int, memory: AddressSpace) -> RomEdit:
-        chip, address = chip_address(offset, memory)
+        chip, address = _chip_address(offset, memory)
         landmark = self.before(address) if chip == "prg" else ("", 0)
         return RomEdit(chip, address, memory.unpatched(offset), value, *landmark)
 
@@ -190,7 +190,7 @@ def _as_actions(values: Mapping[int, int], memory: AddressSpace) -> list[Edit]:
     """Bytes in a row share one."""
     runs: list[tuple[str, int, bytearray]] = []
     for offset, value in sorted(values.items()):
-        chip, address = chip_address(offset, memory)
+        chip, address = _chip_address(offset, memory)
         if not runs or (chip, address) != (runs[-1][0], runs[-1][1] + len(runs[-1][2])):
             runs.append((chip, address, bytearray()))
         runs[-1][2].append(value)

@@ -127,7 +127,7 @@ def _difference(
     return _Difference(first, [*map(describe, after[first : len(after) - last])], last)
 
 
-def timelines_in(work: KeptWork) -> list[Timeline]:
+def _timelines_in(work: KeptWork) -> list[Timeline]:
     """Each once, and beside those that are most like it."""
     steps = [step.timeline for step in work.undos], [step.timeline for step in work.redos[::-1]]
     marked = (bookmark.timeline for bookmark in work.bookmarks)
@@ -143,7 +143,7 @@ class WorkWriter:
         self._origins: dict[object, _Origin] = {}
 
     def text(self, work: KeptWork, game: Game) -> bytes:
-        timelines, origins, fields, before = timelines_in(work), dict[object, _Origin](), [], None
+        timelines, origins, fields, before = _timelines_in(work), dict[object, _Origin](), [], None
         for timeline in map(replace, timelines):  # a reload may change it meanwhile
             recording, before = timeline.recording, before or Recording()
             describe = partial(_describe, timeline.game)

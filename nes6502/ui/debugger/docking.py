@@ -67,6 +67,9 @@ class Dock:
         self._to_raise: list[str] = []
         self._must_arrange = False
         self._recall()
+        # The layout may have been left by a game that has none.
+        if self.panels == self._every_panel and self.is_open(ReelsPanel.title):
+            self.show(ReelsPanel.title)
 
     def _that_suit_the_game(self) -> list[Panel]:
         has_reels = self._session.debugger.machine.game.description.reels

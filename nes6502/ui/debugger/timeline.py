@@ -17,7 +17,7 @@ _MARK_COLOURS = {"press": widgets.GREEN, "poke": widgets.PURPLE}
 _SHORTEST_SPAN = 60  # Frames
 
 
-class Timeline:
+class TimelineBar:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._marks: dict[tuple[int, str], int] = {}  # A frame for each pixel column and kind.

@@ -6,36 +6,30 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from nes6502.debug import Debugger, SourcePlace
-from nes6502.debug.keeper import Keeper
-from nes6502.debug.kept_breakpoints import file_spelled, spelling
-from nes6502.debug.pytest_file import usual_watches
-from nes6502.debug.work_file import Looks
+from nes6502.debug import Debugger
 from nes6502.ui.debugger import widgets
 from nes6502.ui.debugger.commands import Command, changes, moves
 from nes6502.ui.debugger.docking import Dock
 from nes6502.ui.debugger.events import Events
 from nes6502.ui.debugger.file_dialog import FileDialog, Request, exporting_a_movie, saving_a_patch
 from nes6502.ui.debugger.guard import Guard, let_imgui_recover
+from nes6502.ui.debugger.keeping import Keeping
 from nes6502.ui.debugger.keyboard import DebuggerKeyboard
 from nes6502.ui.debugger.name_dialog import NameDialog
-from nes6502.ui.debugger.notices import Notices
-from nes6502.ui.debugger.panels.edits import EditsPanel
 from nes6502.ui.debugger.reloading import Reloader
 from nes6502.ui.debugger.renderer import Renderer
 from nes6502.ui.debugger.session import Session
+from nes6502.ui.debugger.status_line import StatusLine
 from nes6502.ui.debugger.theme import apply_theme
-from nes6502.ui.debugger.timeline import Timeline
+from nes6502.ui.debugger.timeline import TimelineBar
 from nes6502.ui.debugger.toolbar import Toolbar
 from nes6502.ui.debugger.transport import Transport
 
 _SECONDS_AWAKE = 1.0  # After the last event. Then it draws only now and then, to spare the battery.
 _SECONDS_BETWEEN_LOOKS = 0.25  # At the source files, and for an idle window.
 _SECONDS_BEFORE_PROGRESS, _SECONDS_BETWEEN_PROGRESS = 0.2, 0.05
-_SECONDS_BETWEEN_KEEPS = 0.1, 2.0  # While it is paused, and while frames run.
 _DRAWS_A_BUILD = 4  # At full speed only the picture needs every frame. Nobody reads faster.
 _SMALLEST_WINDOW = 420, 300
 _ERROR_BACKGROUND = imgui.ImVec4(0.2, 0.08, 0.1, 1)
@@ -61,7 +55,7 @@ class DebuggerView:
         self.events = Events(window)
         self.dock = Dock(session, self._fonts, layout)
         self._transport = Transport(session)
-        self._timeline = Timeline(session)
+        self._timeline, self._status = TimelineBar(session), StatusLine(session, self.dock)
         self._dialog, self._name_dialog = FileDialog(session), NameDialog(session)
         groups = moves(session, self._transport)
         self._toolbar = Toolbar(session, self._transport, groups)
@@ -70,9 +64,8 @@ class DebuggerView:
         self._keyboard = DebuggerKeyboard(session, self._transport, commands)
         self._guards: dict[str, Guard] = {}
         self._still: imgui.ImTextureRef | None = None  # Stands in for the panels during a task.
-        self._notices: Notices | None = None
-        self._branches = set(debugger.work.archive.branches)
-        self._next_look = self._next_keep = 0.0
+        self._keeping: Keeping | None = None
+        self._next_look = 0.0
         self._revision_drawn = self._draws_since_build = -1
         session.say("F5 runs, F8 steps a frame and F11 an instruction. Hover on anything.")
         window.set_minimum_size(*_SMALLEST_WINDOW)
@@ -81,38 +74,10 @@ class DebuggerView:
 
     def keep_work(self, is_visit: bool, on_its_code: bool, warned: list[str]) -> None:
         """Brings back what was kept, and keeps all that is done from now on. See `Keeper`."""
-        session, debugger, dock = self.session, self._debugger, self.dock
         self._window.draw(0)  # To stand behind the progress of a replay.
         if on_its_code:
-            dock.source.open_on_the_game_s_code()
-        keeper = Keeper(debugger, is_visit)
-        self._notices, looks = Notices(session, keeper, warned), keeper.looks
-        self._branches = set(debugger.work.archive.branches)
-        if looks.watches is not None:
-            session.watches[:] = looks.watches
-        if not is_visit and keeper.has_history:
-            path = looks.code and file_spelled(looks.code[0], debugger.source)
-            if (
-                place := SourcePlace(path, looks.code[1])
-                if path and looks.code
-                else looks.disassembly
-            ):
-                session.code_request = None
-                dock.source.come_back_to(place)
-            session.memory_request = looks.memory
-            session.begin("Replaying to where you left off", keeper.frames, debugger.work.arrive)
-            session.say("This is where you left off. File > Start over begins a new run.")
-        elif self._branches:
-            session.say("Your earlier runs are kept as branches, at the timeline's right end.")
-
-    def _looks(self) -> Looks:
-        watches, place = self.session.watches, self.dock.source.place
-        return Looks(
-            None if watches == usual_watches(self._debugger.machine) else tuple(watches),
-            (spelling(place.path), place.line) if isinstance(place, SourcePlace) else None,
-            None if isinstance(place, SourcePlace) else place,
-            self.dock.memory.place,
-        )
+            self.dock.source.open_on_the_game_s_code()
+        self._keeping = Keeping(self.session, self.dock, is_visit, warned)
 
     def offer_way_back(self, key: str) -> None:
         """For a debugger that has taken the play window's place."""
@@ -129,8 +94,8 @@ class DebuggerView:
         self.session.close()
         self.events.close()
         try:
-            if self._notices:  # Before the first keep, it is still on its way to the kept place.
-                self._notices.close(self._looks() if self._next_keep else None)
+            if self._keeping:
+                self._keeping.close()
         finally:
             imgui.destroy_context(self._context)
 
@@ -150,11 +115,8 @@ class DebuggerView:
             self._next_look = now + _SECONDS_BETWEEN_LOOKS
             if self._debugger.source_changed():
                 self.reloader.reload()
-        self._tell_of_branches()
-        if self._notices and now >= self._next_keep and not self.session.tasks:
-            is_busy = self.session.running or self.session.heading_for
-            self._next_keep = now + _SECONDS_BETWEEN_KEEPS[bool(is_busy)]
-            self._notices.keep(self._looks())
+        if self._keeping and not self.session.tasks:
+            self._keeping.keep()
         is_awake = now - self.events.latest < _SECONDS_AWAKE or imgui.get_io().want_text_input
         if looks or is_awake or self._debugger.revision != self._revision_drawn:
             self._window.draw(0)
@@ -163,13 +125,6 @@ class DebuggerView:
         if title != self._window.caption:
             self._window.set_caption(title)
         return wait
-
-    def _tell_of_branches(self) -> None:
-        before, self._branches = self._branches, set(self._debugger.work.archive.branches)
-        if self._branches - before and not self.session.status:
-            self.session.say(
-                "The run that you left is kept as a branch, at the timeline's right end."
-            )
 
     def on_draw(self) -> None:
         if self.session.busy_with and not self._still:
@@ -194,15 +149,15 @@ class DebuggerView:
         line, scale = imgui.get_text_line_height(), self.session.scale
         toolbar_height = self._toolbar.rows * (line + 14 * scale) - 4 * scale
         self._bar("toolbar", imgui.Dir.up, toolbar_height, self._toolbar.draw)
-        self._bar("status", imgui.Dir.down, line, self._draw_status)
+        self._bar("status", imgui.Dir.down, line, self._status.draw)
         self._bar("timeline", imgui.Dir.down, line + 2 * scale, self._timeline.draw)
         if self.reloader.lines:
             height = min(line * self.reloader.lines, imgui.get_main_viewport().size.y / 4)
             draw = partial(self.reloader.draw, self._fonts)
             self._bar("error", imgui.Dir.up, height, draw, _ERROR_BACKGROUND)
-        if self._notices and self._notices.shows:
-            height = min(max(self._notices.height, line), imgui.get_main_viewport().size.y / 4)
-            self._bar("notices", imgui.Dir.up, height, self._notices.draw, _NOTICE_BACKGROUND)
+        if self._keeping and self._keeping.shows:
+            height = min(max(self._keeping.height, line), imgui.get_main_viewport().size.y / 4)
+            self._bar("notices", imgui.Dir.up, height, self._keeping.draw, _NOTICE_BACKGROUND)
         self.dock.draw()
         if task and self._still:
             corners = (0, 0), imgui.get_main_viewport().size, (0, 1), (1, 0)
@@ -231,8 +186,8 @@ class DebuggerView:
             )
 
         def resume() -> None:
-            if self._notices:
-                self._notices.resume()
+            if self._keeping:
+                self._keeping.resume()
 
         load_on_any_rom = partial(debugger.load_state, any_rom=True)
         states, recordings = (".state",), (".recording", ".fm2", ".gz")
@@ -325,41 +280,3 @@ class DebuggerView:
             self._guards.setdefault(name, Guard(draw)).draw()
         imgui.end()
         imgui.pop_style_color()
-
-    def _draw_status(self) -> None:
-        session, debugger = self.session, self._debugger
-        if session.heading_for:
-            state, colour = f"Replaying to {session.heading_for}", widgets.BLUE
-        elif not session.running:
-            state, colour = "Paused in the past" if debugger.in_past else "Paused", widgets.ACCENT
-        elif debugger.in_past:
-            state, colour = "Replaying", widgets.BLUE
-        else:
-            state, colour = "Running", widgets.GREEN
-        widgets.text(state, colour)
-        imgui.same_line(150 * session.scale)
-        self._draw_edits()
-        status = session.status.partition("\n")[0]
-        if not status and debugger.in_past:
-            widgets.text(
-                "A press or a poke here starts a branch. The old future stays.", widgets.FAINT
-            )
-        else:
-            widgets.text(status, widgets.RED if session.status_is_error else None)
-            if status:
-                widgets.tooltip(session.status)
-        machine = debugger.machine
-        clock = f"scanline {machine.scanline}, dot {machine.dot}, cycle {debugger.cycles:,}"
-        left = imgui.get_window_width() - imgui.calc_text_size(clock).x - 12 * session.scale
-        imgui.same_line(max(left, imgui.get_item_rect_max().x + 12 * session.scale))
-        widgets.text(clock, widgets.FAINT)
-
-    def _draw_edits(self) -> None:
-        """They are always in sight, since they may be from weeks ago."""
-        if count := len(self._debugger.edits):
-            label = f"{icons.ICON_FA_PEN}  {count:,} byte{'s' * (count > 1)} of ROM edited###edited"
-            imgui.push_style_var(imgui.StyleVar_.frame_padding.value, (6 * self.session.scale, 0))
-            if widgets.lit_button(label, widgets.ORANGE):
-                self.dock.show(EditsPanel.title)
-            imgui.pop_style_var()
-            imgui.same_line(0, 12 * self.session.scale)

@@ -95,7 +95,7 @@ class HexGrid:
         width = imgui.get_content_region_avail().x
         room = int(width / letter)
         space, margin = self.space, self._margin
-        has_names = space is self.cpu and bool(debugger.machine.game.names)
+        has_names = space is self.cpu and bool(debugger.names or any(debugger.names.comments))
         spare = room - margin - (_NAME_ROOM if has_names else _PART_ROOM * (space is not self.cpu))
         across = 16 if spare >= 3 * 16 else 8 if room - margin >= 3 * 8 - 1 else 4
         if across != self._across:

@@ -176,8 +176,7 @@ class SourcePanel:
         if imgui.button(f"{icons.ICON_FA_LOCATION_CROSSHAIRS} Current line"):
             self._go(pc)
         self._bank()
-        if due := self._debugger.interrupt_due:
-            imgui.same_line()
+        if (due := self._debugger.interrupt_due) and widgets.same_line_if_room("NMI is next"):
             widgets.text(f"{due.upper()} is next", widgets.PURPLE)
             widgets.tooltip("The next step enters the interrupt's handler instead of this line.")
 
