@@ -33,4 +33,4 @@ def debug(start: "Start", cycle: int | None) -> None:
             debugger.seek(cycle=cycle + 1)
             debugger.step_back()
         is_visit = cycle is not None or not start.is_plain
-        debug_in_window(debugger, is_visit, warned, on_its_code=cycle is None)
+        debug_in_window(debugger, is_visit=is_visit, warned=warned, on_its_code=cycle is None)
