@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -158,6 +159,13 @@ class AddressSpace:
         if offset < self.prg_size:
             return self._prg, offset, self._original_prg[offset]
         return self._chr, offset - self.prg_size, self._original_chr[offset - self.prg_size]
+
+    def chip_address(self, offset: int) -> tuple[Literal["prg", "chr"], int]:
+        """Offsets count through PRG ROM, and on into CHR ROM."""
+        return ("prg", offset) if offset < self.prg_size else ("chr", offset - self.prg_size)
+
+    def offset_of(self, chip: str, address: int) -> int:
+        return address + self.prg_size * (chip == "chr")
 
     def unpatched(self, offset: int) -> int:
         return self._in_rom(offset)[2]

@@ -49,7 +49,7 @@ class Stores:
         """Into PRG ROM and on into CHR ROM, if that is where the byte is."""
         field, place = self._home(store, address)
         if field == "chr" and not self._nes.board.chr_is_ram:
-            return self._space.prg_size + place
+            return self._space.offset_of("chr", place)
         return address if field == "memory" else None
 
     def write(self, store: str, start: int, values: bytes) -> None:

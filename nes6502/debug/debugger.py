@@ -31,7 +31,12 @@ from nes6502.debug.pytest_file import PytestFile, usual_watches
 from nes6502.debug.questions import BusCycle, Write
 from nes6502.debug.ram_search import RamSearch
 from nes6502.debug.rebuilding import IfMoved
-from nes6502.debug.rom_edits import astray_note, pokes_and_edits
+from nes6502.debug.rom_edits import (
+    EditsInFile,
+    astray_note,
+    pokes_and_edits,
+    without_reverted_edits,
+)
 from nes6502.debug.timelines import Branch
 from nes6502.debug.typed_addresses import renamings
 from nes6502.debug.uses import Use, uses_of
@@ -45,9 +50,9 @@ from nes6502.program.game import open_file, with_codes
 from nes6502.program.names import Names
 from nes6502.program.presses import LAST_FRAME
 from nes6502.program.source_map import SourceMap, SourcePlace
-from nes6502.replay.recording import Edit, Freeze, Poke, Reset, SetRegister
+from nes6502.replay.recording import Freeze, Poke, Reset, SetRegister
 from nes6502.storage.recordings import write_recording
-from nes6502.storage.rom_pokes import file_offset, write_patch
+from nes6502.storage.rom_pokes import write_patch
 from nes6502.storage.start import Start, StartOptions, is_movie
 from nes6502.storage.stored import open_stored
 from nes6502.storage.upgrades import RECORDING, STATE, Format
@@ -87,7 +92,7 @@ class Debugger:
             history = History.like(open_start(start, after_replay=True).playback)
             self._given_codes, end = start.edits.codes, history.recording.last_frame
         self._read_source(history.machine)
-        self.traps = Breakpoints(history.machine, self.source)
+        self.breakpoint_list = Breakpoints(history.machine, self.source)
         self.work = Work(history, self._follow_the_machine)
         self._follow_the_machine()
         if end is not None and end > self.frame:
@@ -107,11 +112,11 @@ class Debugger:
         if game.assembly is not before.assembly or game.image is not before.image:
             self._read_source(machine)
         self.source = self.source.for_console(machine.console)
-        self.traps.move_to(machine, self.source)
+        self.breakpoint_list.move_to(machine, self.source)
         self._names = NamesInUse(game, self.source)
-        self._motion = Motion(history, self.traps)
+        self._motion = Motion(history, self.breakpoint_list)
         self._c_steps = CSteps(history, self._motion, self.source)
-        self._past = Past(history)
+        self._past, self._edits = Past(history), EditsInFile(machine)
 
     @property
     def _history(self) -> History:
@@ -207,7 +212,7 @@ class Debugger:
 
     def run_to(self, where: Key | SourcePlace) -> Stop:
         with self._moving():
-            return self._motion.run_to(self.traps.make("execute", where, None, ""))
+            return self._motion.run_to(self.breakpoint_list.make("execute", where, None, ""))
 
     def step_back(self, in_c: bool = False) -> Stop:
         with self._moving():
@@ -340,25 +345,21 @@ class Debugger:
     @property
     def edits(self) -> dict[int, int]:
         """The bytes of ROM that have been changed, by their offset in the file."""
-        rom, memory = self.machine.game.rom, self.machine.console.memory
-        patches = sorted(memory.patches.items())
-        return {file_offset(at, rom, memory): value for at, value in patches if rom}
+        self.work.arrive()
+        return self._edits.values()
 
     def revert(self, offset: int | Iterable[int]) -> None:
         """Gives bytes of `edits` their old values back."""
         many = offset if isinstance(offset, Iterable) and not isinstance(offset, str) else [offset]
         offsets = {checked(each, "an offset in the file") for each in many}
-        for unknown in offsets - self.edits.keys():
-            raise Error(f"offset ${unknown:X} of the file has no edit")
-        rom, memory = self.machine.game.rom, self.machine.console.memory
-        chosen = (at for at in memory.patches if rom and file_offset(at, rom, memory) in offsets)
-        self.work.act("the revert", [], {at: memory.unpatched(at) for at in chosen})
+        self.work.look()
+        self.work.act("the revert", [], self._edits.old_bytes(offsets))
 
     def give_name(self, key: Key, name: str, size: int | None = None) -> None:
         """Names a routine or so many bytes, in later runs too. "" takes its name away."""
         history, machine = self.work.look(), self.machine
         game = renamed(machine, locate(machine.mem, key), name, size)
-        self.traps.respell(renamings(machine.game, game))
+        self.breakpoint_list.respell(renamings(machine.game, game))
         self.work.move_into(History.like(history, game))
 
     def comment(self, key: Key, text: str) -> None:
@@ -372,7 +373,7 @@ class Debugger:
 
     @property
     def breakpoints(self) -> tuple[Breakpoint, ...]:
-        return tuple(self.traps.all)
+        return tuple(self.breakpoint_list.all)
 
     def add_breakpoint(
         self,
@@ -383,19 +384,19 @@ class Debugger:
     ) -> Breakpoint:
         """On "execute", "read" or "write" of `where` to `last`, or on "nmi", "irq", "jam" or
         "unwritten" (a read of RAM never written)."""
-        breakpoint = self.traps.make(kind, where, last, condition)
-        self.traps.add(breakpoint)
+        breakpoint = self.breakpoint_list.make(kind, where, last, condition)
+        self.breakpoint_list.add(breakpoint)
         return breakpoint
 
     def remove_breakpoint(self, breakpoint: Breakpoint) -> None:
-        self.traps.all = [each for each in self.breakpoints if each is not breakpoint]
+        self.breakpoint_list.all = [each for each in self.breakpoints if each is not breakpoint]
 
     def toggle_breakpoint(self, where: Key | SourcePlace) -> Breakpoint | None:
         """Removes the execute breakpoints on a line or address, or adds one and returns it."""
-        return self.traps.toggle(where)
+        return self.breakpoint_list.toggle(where)
 
     def set_condition(self, breakpoint: Breakpoint, condition: str) -> None:
-        self.traps.set_condition(breakpoint, condition)
+        self.breakpoint_list.set_condition(breakpoint, condition)
 
     # Asking.
 
@@ -532,13 +533,7 @@ class Debugger:
         """Writes the whole history, its future included. As `.fm2`, it is an FCEUX movie."""
         recording = self.work.look().whole()
         if is_movie(path) and not self.edits:
-            times = {each[:2] for each in recording.events if isinstance(each.action, Edit)}
-            if len(times) > 1:  # or else nothing ran between the edit and its revert
-                raise Error(
-                    f"from frame {min(times)[0]:,} this run had an edit to ROM that you have since"
-                    " reverted, and a movie cannot hold that; reload to replay the run without it"
-                )
-            recording.events = recording.acts
+            recording = without_reverted_edits(recording)
         write_recording(Path(path), self.machine.game, recording)
 
     def load_recording(self, path: str | PathLike[str], any_rom: bool = False) -> None:

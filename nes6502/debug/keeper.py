@@ -17,7 +17,7 @@ from nes6502.debug.work_file import KeptWork, Looks, WorkWriter, read_work
 from nes6502.program.data_folder import data_folder
 from nes6502.program.game import Game
 from nes6502.storage.backups import Series, copy_aside
-from nes6502.storage.locks import try_lock
+from nes6502.storage.locks import take_first
 from romkit.errors import Error
 from romkit.files import explained
 from romkit.outputs import write_whole
@@ -40,8 +40,7 @@ class Keeper:
         self.news: list[str] = []
         usual = _path_for(debugger.machine.game)
         paths = chain([usual], (usual.with_stem(f"{usual.stem}-{number}") for number in count(2)))
-        locks = ((path, try_lock(path.with_suffix(".lock"))) for path in paths)
-        self.path, lock = next((path, lock) for path, lock in locks if lock)
+        self.path, lock = take_first(paths, lambda path: path.with_suffix(".lock"))
         if self.path != usual:
             self.news.append(
                 "Another window has this program's kept work. What you do here is kept apart,"
@@ -91,7 +90,7 @@ class Keeper:
     def _give(self, kept: KeptWork) -> None:
         debugger, work = self._debugger, self._debugger.work
         for each in kept.breakpoints:
-            kept_breakpoints.restore(each, debugger.traps, debugger.source)
+            kept_breakpoints.restore(each, debugger.breakpoint_list, debugger.source)
         if self.is_visit:
             off = (
                 each._replace(status="off") if each.status == "on" else each for each in kept.edits

@@ -18,6 +18,7 @@ from nes6502.machine import Machine
 from nes6502.machine.loading import get_ready
 from nes6502.machine.memory import locate
 from nes6502.probes.reels import ReelView
+from nes6502.program.anchors import past_label
 from nes6502.program.description import split_count
 from nes6502.program.names import Names
 from nes6502.replay.recording import Action, Event, Freeze, Poke, Reset, SetRegister, StorePoke
@@ -62,9 +63,8 @@ class PytestFile:
         steps = list(self._steps(*self._outset()))
         parts = [self._own_names(steps + checks), steps, checks]
         body = "\n\n".join("\n".join(f"    {line}" for line in part) for part in parts if part)
-        ours = "import nes6502\n" * (
-            "nes6502." in body
-        ) + "from nes6502.lab import exact_odds\n" * bool(odds)
+        ours = "import nes6502\n" * ("nes6502." in body)
+        ours += "from nes6502.lab import exact_odds\n" * bool(odds)
         imports = "import pytest\n" + (ours and f"\n{ours}")
         name = re.sub(r"\W+", "_", path.stem.removeprefix("test_"), flags=re.ASCII)
         self._text = (
@@ -194,12 +194,11 @@ class PytestFile:
 
     def _key_in_rom(self, offset: int, count: int) -> str:
         """Its name, which outlasts a rebuild as an offset does not."""
-        label, distance = self._landmarks.before(offset)
-        key = f"{label}+{distance}" if distance else label
+        key = past_label(*self._landmarks.before(offset))
         with suppress(Error):
             places = spread(locate(self._machine.mem, key, count), count, self._game.rom)
             offsets = [self._machine.mem.place(each).offset for each in places]
-            if label and offsets == [*range(offset, offset + count)]:
+            if key and offsets == [*range(offset, offset + count)]:
                 return _quoted(key)
         return ""
 

@@ -15,6 +15,8 @@ from nes6502.machine.playback import Playback
 from nes6502.machine.stores import Store
 from nes6502.program.game import Game
 from nes6502.replay.recording import Action, Edit, Event, Poke, Recording, StorePoke
+from nes6502.storage.rom_pokes import file_offset
+from romkit.errors import Error
 from romkit.ines import Rom
 from romkit.symbol_files.banks import ROM_START, offset_of
 
@@ -36,17 +38,12 @@ class RomEdit(NamedTuple):
     status: Status = "on"
 
     def offset(self, memory: AddressSpace) -> int:
-        """As the console counts: through PRG ROM, and on into CHR ROM."""
-        return self.address + memory.prg_size * (self.chip == "chr")
+        return memory.offset_of(self.chip, self.address)
 
     def checked(self, game: Game) -> "RomEdit":
         """One that is not of this build's bytes must never be put in force."""
         fits = self.status == "built" or _byte_of(game.rom, self) == self.old
         return self if fits else self._replace(status="astray")
-
-
-def _chip_address(offset: int, memory: AddressSpace) -> tuple[Literal["prg", "chr"], int]:
-    return ("prg", offset) if offset < memory.prg_size else ("chr", offset - memory.prg_size)
 
 
 def pokes_and_edits(
@@ -70,6 +67,41 @@ def pokes_and_edits(
             ]
         at += len(part)
     return pokes, {at: value for at, value in zip(offsets, data, strict=True) if at is not None}
+
+
+class EditsInFile:
+    """The machine's changed bytes by their offsets in the file. Every draw asks for them."""
+
+    def __init__(self, machine: Machine) -> None:
+        self._rom, self._memory = machine.game.rom, machine.console.memory
+        self._patches: Mapping[int, int] = {}
+        self._values: dict[int, int] = {}
+
+    def values(self) -> dict[int, int]:
+        rom, memory = self._rom, self._memory
+        if rom and memory.patches != self._patches:
+            self._patches, in_order = memory.patches, sorted(memory.patches.items())
+            self._values = {file_offset(at, rom, memory): value for at, value in in_order}
+        return dict(self._values)
+
+    def old_bytes(self, offsets: set[int]) -> dict[int, int]:
+        """What it takes to revert these, by the console's offsets."""
+        for unknown in offsets - self.values().keys():
+            raise Error(f"offset ${unknown:X} of the file has no edit")
+        rom, memory = self._rom, self._memory
+        chosen = (at for at in memory.patches if rom and file_offset(at, rom, memory) in offsets)
+        return {at: memory.unpatched(at) for at in chosen}
+
+
+def without_reverted_edits(recording: Recording) -> Recording:
+    """For a movie, which can do without them only if nothing ran while they were in force."""
+    times = {each[:2] for each in recording.events if isinstance(each.action, Edit)}
+    if len(times) > 1:
+        raise Error(
+            f"from frame {min(times)[0]:,} this run had an edit to ROM that you have since"
+            " reverted, and a movie cannot hold that; reload to replay the run without it"
+        )
+    return replace(recording, events=recording.acts)
 
 
 def switched_on(edits: tuple[RomEdit, ...]) -> tuple[RomEdit, ...]:
@@ -110,7 +142,7 @@ class Landmarks:
         return label, offset - start
 
     def edit(self, offset: int, value: int, memory: AddressSpace) -> RomEdit:
-        chip, address = _chip_address(offset, memory)
+        chip, address = memory.chip_address(offset)
         landmark = self.before(address) if chip == "prg" else ("", 0)
         return RomEdit(chip, address, memory.unpatched(offset), value, *landmark)
 
@@ -160,7 +192,7 @@ def events_to_come(playback: Playback, edits: Iterable[RomEdit]) -> list[Event]:
     wanted = {edit.offset(memory): edit.value for edit in edits if edit.status == "on"}
     earlier = (each.action for each in events[: playback.applied] if isinstance(each.action, Edit))
     own = {
-        (offset := at + memory.prg_size * (store == "chr")): memory.unpatched(offset)
+        (offset := memory.offset_of(store, at)): memory.unpatched(offset)
         for store, start, values in earlier
         for at in range(start, start + len(values))
     }
@@ -190,7 +222,7 @@ def _as_actions(values: Mapping[int, int], memory: AddressSpace) -> list[Edit]:
     """Bytes in a row share one."""
     runs: list[tuple[str, int, bytearray]] = []
     for offset, value in sorted(values.items()):
-        chip, address = _chip_address(offset, memory)
+        chip, address = memory.chip_address(offset)
         if not runs or (chip, address) != (runs[-1][0], runs[-1][1] + len(runs[-1][2])):
             runs.append((chip, address, bytearray()))
         runs[-1][2].append(value)

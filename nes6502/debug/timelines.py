@@ -71,7 +71,11 @@ class Timeline:
         return min(firsts, default=AFTER_ALL)
 
     def is_part_of(self, other: "Timeline", minding_edits: bool = True) -> bool:
-        return self.end <= min(self.parts_from(other, minding_edits), other.end)
+        return self.end <= self.shared_with(other, minding_edits)
+
+    def shared_with(self, other: "Timeline", minding_edits: bool = True) -> Moment:
+        """How far the other goes along this one."""
+        return min(self.parts_from(other, minding_edits), other.end)
 
 
 class Branch(NamedTuple):
@@ -95,7 +99,7 @@ def is_same_build(one: Game, other: Game) -> bool:
     return (one.image, one.genie_codes) == (other.image, other.genie_codes)
 
 
-def alike_at_the_start(one: Sequence[object], other: Sequence[object]) -> int:
+def _alike_at_the_start(one: Sequence[object], other: Sequence[object]) -> int:
     # Copies share their items, which comparing whole slices passes over at once.
     at, end = 0, min(len(one), len(other))
     while at + _SLICE < end and one[at : at + _SLICE] == other[at : at + _SLICE]:
@@ -105,10 +109,10 @@ def alike_at_the_start(one: Sequence[object], other: Sequence[object]) -> int:
 
 def alike_at_the_ends(one: Sequence[object], other: Sequence[object]) -> tuple[int, int]:
     """How many items they share at the start and, of the rest, at the end."""
-    first = alike_at_the_start(one, other)
-    return first, alike_at_the_start(one[first:][::-1], other[first:][::-1])
+    first = _alike_at_the_start(one, other)
+    return first, _alike_at_the_start(one[first:][::-1], other[first:][::-1])
 
 
 def _first_to_differ(one: Sequence[Timed], other: Sequence[Timed]) -> list[Timed]:
-    at = alike_at_the_start(one, other)
+    at = _alike_at_the_start(one, other)
     return [*one[at : at + 1], *other[at : at + 1]]

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from nes6502.console.addresses import Address
 from nes6502.machine import Machine
 from nes6502.machine.memory import Key, locate
 from nes6502.program.game import Game
+from nes6502.storage.rom_pokes import InFile
 from romkit.errors import Error
 from romkit.ines import HEADER_SIZE, Rom
 from romkit.symbol_files.banks import ROM_START, bank_size, fixed_from, offset_of
@@ -16,13 +16,6 @@ _HEX = r"(?:\$|0x)?([0-9a-f]{1,8})"
 _IN_BANK = re.compile(rf"{_HEX}\s*:\s*{_HEX}", re.IGNORECASE)
 _IN_FILE = re.compile(rf"file\s*:\s*{_HEX}", re.IGNORECASE)
 _WORD = re.compile(r"(?<![\w$%@.'])(?:::)?[\w@](?:[\w.@]|::(?=[\w@]))*")
-
-
-class InFile(NamedTuple):
-    """A byte of the cartridge, which does not say where the CPU or the PPU finds it."""
-
-    chip: str  # "prg" or "chr"
-    address: int
 
 
 def read_place(text: str, machine: Machine) -> Key | InFile:
@@ -35,7 +28,7 @@ def read_place(text: str, machine: Machine) -> Key | InFile:
     if in_bank := _IN_BANK.fullmatch(text):
         return _in_bank(int(in_bank[1], 16), int(in_bank[2], 16), rom)
     key = in_hex(text, machine)
-    if (number := re.fullmatch(_HEX, key, re.IGNORECASE)) and key not in machine.symbols:
+    if number := re.fullmatch(_HEX, key, re.IGNORECASE):
         if (value := int(number[1], 16)) > 0xFFFF:
             hint = f"; for an offset in the ROM's file, type file:{value:X}" * bool(rom)
             raise Error(f"the CPU's addresses end at FFFF{hint}")
@@ -72,10 +65,6 @@ def renamings(before: Game, after: Game) -> dict[str, str]:
 
 def respelled(text: str, changes: Mapping[str, str]) -> str:
     return _WORD.sub(lambda word: changes.get(word[0], word[0]), text)
-
-
-def offset_in_file(place: InFile, rom: Rom) -> int:
-    return HEADER_SIZE + len(rom.trainer) + len(rom.prg) * (place.chip == "chr") + place.address
 
 
 def in_file(offset: int, rom: Rom | None) -> InFile:

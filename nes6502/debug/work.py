@@ -326,14 +326,19 @@ class Work:
         timeline = self._archived(self.look().timeline())
         self.archive.bookmarks.append(Bookmark(name, timeline))
 
-    def is_on_this_timeline(self, bookmark: Bookmark) -> bool:
-        marked, present = bookmark.timeline, self.history.timeline()
-        return marked.present <= min(marked.parts_from(present, minding_edits=False), present.end)
+    def bookmarks_here(self) -> list[Bookmark]:
+        """Those that this timeline passes through."""
+        present = self.history.timeline()
+        return [
+            bookmark
+            for bookmark in self.archive.bookmarks
+            if bookmark.timeline.present <= bookmark.timeline.shared_with(present, False)
+        ]
 
     def go_to_bookmark(self, bookmark: Bookmark) -> None:
         """On this timeline if that passes through it, or else on the latest branch that does."""
         marked = bookmark.timeline
-        if self.is_on_this_timeline(bookmark):
+        if any(each.timeline is marked for each in self.bookmarks_here()):
             self.unlatch()
             with self.moving():
                 self.history.seek_moment(marked.present)
@@ -341,7 +346,7 @@ class Work:
         through = (
             each
             for each in reversed(self.archive.branches)
-            if marked.present <= min(marked.parts_from(each), each.end)
+            if marked.present <= marked.shared_with(each)
         )
         self.switch_to(next(through, marked), marked.present)
         self.arrive()

@@ -81,7 +81,7 @@ _EditFields = tuple[Literal["prg", "chr"], Count, Byte, Byte, str, Count, Status
 
 class _Origin(Struct):
     codes: list[str]
-    recording: msgspec.Raw  # one with no input
+    recording: Any  # the fields of one with no input
 
 
 class _TimelineFields(Struct):
@@ -100,12 +100,9 @@ class _StepFields(Struct):
     forks: bool
 
 
-class _Head(Struct):
+class _File(Struct):
     format: Literal["nes6502 work"]
     version: int
-
-
-class _File(_Head):
     program: str
     identity: str
     edits: list[_EditFields]
@@ -209,8 +206,8 @@ def read_work(path: Path, game: Game) -> tuple[KeptWork, int]:
     """As it fits this build, and how many timelines do not, since they began on another's state."""
     data = read_bytes(path, _LARGEST)
     try:
-        WORK.upgrade(Fields(msgspec.to_builtins(msgspec.json.decode(data, type=_Head)), str(path)))
-        return _read(msgspec.json.decode(data, type=_File), str(path), game)
+        WORK.upgrade(document := Fields(json.loads(data), str(path)))
+        return _read(msgspec.convert(document.raw, _File), str(path), game)
     except (ValueError, IndexError, RecursionError) as error:
         raise Error(f"{path} is damaged: {error}") from None
 
@@ -277,7 +274,7 @@ class _Start(NamedTuple):
 
 
 def _read_origin(origin: _Origin, name: str, game: Game) -> _Start | None:
-    document = Fields(json.loads(bytes(origin.recording)), name)
+    document = Fields(origin.recording, name)
     RECORDING.upgrade(document)
     game = with_codes(game, Edits.of(origin.codes).codes)
     is_other_build = bool(other_rom(document, game, identify(game.rom, game.decimal)))

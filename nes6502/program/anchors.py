@@ -12,6 +12,10 @@ _BY_LABEL = r"((?!\d)[\w.@]+)(?: *\+ *([0-9]{1,5}))?"
 _BY_ADDRESS = r"(?i)0x([0-9a-f]{1,4})(?: +at +0x([0-9a-f]{1,5}))?"
 
 
+def past_label(label: str, distance: int) -> str:
+    return f"{label}+{distance}" if distance else label
+
+
 def is_by_label(anchor: str) -> bool:
     return bool(re.fullmatch(_BY_LABEL, anchor))
 
@@ -49,7 +53,7 @@ def by_label(place: Address, scope: Scope, reaches: Iterable[tuple[str, int]]) -
         if 0 <= distance < reach and runs_into_it and is_by_label(name):
             found.append((distance, not name.isidentifier(), name))
     distance, _, name = min(found, default=(0, False, ""))
-    return f"{name}+{distance}" if distance else name
+    return past_label(name, distance)
 
 
 def by_address(place: Address) -> str:

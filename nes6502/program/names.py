@@ -5,6 +5,7 @@ from copy import copy
 from typing import NamedTuple
 
 from nes6502.console.addresses import Address, Banks, Scope, slot_of
+from nes6502.program.anchors import past_label
 from nes6502.program.comments import Comments
 from nes6502.program.ranges import Ranges
 from romkit.instructions import instruction_text
@@ -81,8 +82,7 @@ class Names:
         """
         if self.ranges.sizes:
             if holder := self.ranges.holding(address):
-                name, distance = holder
-                return self.at(address) or (f"{name}+{distance}" if distance else name)
+                return self.at(address) or past_label(*holder)
             reach = self.ranges.reach_from(address, reach)
         for distance in range(reach):
             cpu, offset = before = address.plus(-distance)
@@ -91,7 +91,7 @@ class Names:
             if left_the_slot and offset in self._by_offset and self._by_offset[offset][1] != cpu:
                 break
             if name := self.at(before):
-                return f"{name}+{distance}" if distance else name
+                return past_label(name, distance)
         return ""
 
     def routine_of(self, address: Address) -> Address | None:

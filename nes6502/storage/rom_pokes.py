@@ -2,6 +2,7 @@
 
 import warnings
 from pathlib import Path
+from typing import NamedTuple
 
 from nes6502.console.address_space import AddressSpace
 from nes6502.program.game import Game
@@ -12,13 +13,21 @@ from romkit.outputs import write_whole
 from romkit.patches import make_patch
 
 
+class InFile(NamedTuple):
+    """A byte of the cartridge, which does not say where the CPU or the PPU finds it."""
+
+    chip: str  # "prg" or "chr"
+    address: int
+
+
+def offset_in_file(place: InFile, rom: Rom) -> int:
+    return HEADER_SIZE + len(rom.trainer) + len(rom.prg) * (place.chip == "chr") + place.address
+
+
 def file_offset(offset: int, rom: Rom, memory: AddressSpace) -> int:
-    """Where the file has a byte that the console counts through PRG ROM and on into CHR ROM."""
-    if offset < memory.prg_size:
-        offset %= len(rom.prg)
-    else:
-        offset = len(rom.prg) + (offset - memory.prg_size) % len(rom.chr)
-    return HEADER_SIZE + len(rom.trainer) + offset
+    """For one of the console's offsets. A chip that does not fill its last bank shows twice."""
+    chip, address = memory.chip_address(offset)
+    return offset_in_file(InFile(chip, address % len(getattr(rom, chip))), rom)
 
 
 def write_patch(path: Path, game: Game, memory: AddressSpace) -> None:

@@ -14,7 +14,7 @@ from nes6502.program.data_folder import data_folder
 from nes6502.program.game import Game
 from nes6502.storage import battery
 from nes6502.storage.backups import PLAYS, QUICK_LOADS, copy_aside
-from nes6502.storage.locks import try_lock
+from nes6502.storage.locks import take_first
 from romkit.errors import Error
 from romkit.files import FileKind, explained
 from romkit.outputs import write_whole
@@ -131,8 +131,7 @@ def _latest(path: Path) -> Path | None:
 def _take(own: Path) -> tuple[Path, filelock.BaseFileLock]:
     """That file or, if another window has it, one that has never been used."""
     paths = itertools.chain([own], _unused_names(own))
-    locks = ((path, try_lock(_refuge(path).with_suffix(".lock"))) for path in paths)
-    return next((path, lock) for path, lock in locks if lock)
+    return take_first(paths, lambda path: _refuge(path).with_suffix(".lock"))
 
 
 def _unused_names(own: Path) -> Iterator[Path]:

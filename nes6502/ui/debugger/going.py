@@ -6,8 +6,9 @@ from functools import partial
 
 from nes6502.console.addresses import Address
 from nes6502.debug import Debugger, SourcePlace
-from nes6502.debug.typed_addresses import InFile, bank_of, read_place, spelling
+from nes6502.debug.typed_addresses import bank_of, read_place, spelling
 from nes6502.machine.memory import Key, locate
+from nes6502.storage.rom_pokes import InFile
 from nes6502.ui.debugger.session import Session
 from nes6502.ui.debugger.widgets import expression_input, tooltip
 from romkit.errors import Error

@@ -9,8 +9,8 @@ from imgui_bundle import imgui
 
 from nes6502.console.addresses import Address
 from nes6502.debug import Debugger
-from nes6502.debug.typed_addresses import InFile, offset_in_file
 from nes6502.program.source_map import Instruction, SourcePlace
+from nes6502.storage.rom_pokes import InFile, offset_in_file
 from nes6502.ui.debugger import widgets
 from romkit.files import legible
 from romkit.instructions import cycle_range
@@ -112,14 +112,14 @@ def _spans(text: str, is_c: bool = False) -> Spans:
     return tuple((at, words, widgets.packed(_COLOURS[kind])) for at, words, kind in parts)
 
 
-def _with_notes(spans: Spans, column: int, notes: list[tuple[str, imgui.ImVec4]]) -> Spans:
+def _with_notes(spans: Spans, notes: list[tuple[str, imgui.ImVec4]]) -> Spans:
     """The person's own notes come first, since a line's comment may reach out of sight."""
     if not notes:
         return spans
-    is_comment = [ink == widgets.packed(_COLOURS["comment"]) for _, _, ink in spans]
-    code, rest = (spans[:-1], spans[-1:]) if is_comment[-1:] == [True] else (spans, ())
+    ends_in_comment = spans and spans[-1][2] == widgets.packed(_COLOURS["comment"])
+    code, rest = (spans[:-1], spans[-1:]) if ends_in_comment else (spans, ())
     result = list(code)
-    column = max([column, *(at + len(words) + 1 for at, words, _ in code)])
+    column = max([_COMMENT_COLUMN, *(at + len(words) + 1 for at, words, _ in code)])
     inked = ((f"; {widgets.one_line(words)}", widgets.packed(colour)) for words, colour in notes)
     for words, ink in (*inked, *(each[1:] for each in rest)):
         result.append((column, words[:_LONGEST_LINE], ink))
@@ -183,7 +183,6 @@ class SourceListing:
                 str(place.line),
                 _with_notes(
                     _spans(self._text[index], place.is_c),
-                    _COMMENT_COLUMN,
                     self._notes(self._text[index], codes),
                 ),
                 place,
@@ -259,7 +258,7 @@ class Disassembly:
         is_edited = _any_edited(self._debugger, self._edits, places)
         notes = [(f"{code.hex(' ').upper():8}", widgets.ORANGE if is_edited else widgets.FAINT)]
         notes += [(each, widgets.CYAN) for each in _comments(self._debugger, places)]
-        return _with_notes(_spans(f"        {text}"), _COMMENT_COLUMN, notes)
+        return _with_notes(_spans(f"        {text}"), notes)
 
     def index_of(self, address: Address) -> int | None:
         return self._indices.get(self._debugger.machine.mem.place(address))

@@ -7,7 +7,6 @@ from nes6502.debug.typed_addresses import renamings, respelled, spelling
 from nes6502.ui.debugger import widgets
 from nes6502.ui.debugger.session import Session
 from romkit.errors import Error
-from romkit.files import legible
 from romkit.symbol_files.banks import is_switched
 
 _NAME_HINT = (
@@ -67,7 +66,7 @@ class NameDialog:
         machine, names = self._session.debugger.machine, self._session.debugger.names
         place = machine.mem.place(address)
         name = names.at(place) if names.at(place) in machine.game.given else ""
-        self._text = legible(names.comment_at(place)) if is_comment else name
+        self._text = names.comment_at(place) if is_comment else name
         self._size, self._problem = str(size) if (size := names.size_of(name)) > 1 else "", ""
 
     def _comment_field(self) -> bool:

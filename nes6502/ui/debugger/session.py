@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from nes6502.console.addresses import Address
 from nes6502.debug import Debugger, Stop
 from nes6502.debug.pytest_file import usual_watches
-from nes6502.debug.typed_addresses import InFile
+from nes6502.storage.rom_pokes import InFile
 from nes6502.ui.debugger.guard import explain
 from nes6502.ui.debugger.task import Cancelled, Task
 

@@ -100,8 +100,7 @@ class TimelineBar:
         return self._bookmarks(key=(tuple(work.archive.bookmarks), work.history, changes))
 
     def _find_bookmarks(self) -> list[tuple[int, str]]:
-        work = self._session.debugger.work
-        here = filter(work.is_on_this_timeline, work.archive.bookmarks)
+        here = self._session.debugger.work.bookmarks_here()
         return [(timeline.present.frame, name) for name, timeline in here]
 
     def _place_marks(self, pixels_a_frame: float) -> None:

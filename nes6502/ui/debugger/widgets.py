@@ -86,10 +86,10 @@ def tooltip(words: str, row: tuple[float, float] | None = None) -> None:
     show_tooltip(words)
 
 
-def show_tooltip(words: str) -> None:
+def show_tooltip(words: str, colour: ImVec4 | None = None) -> None:
     if imgui.begin_tooltip():
         imgui.push_text_wrap_pos(imgui.get_font_size() * _TOOLTIP_WIDTH)
-        imgui.text_unformatted(legible(words))
+        text(words, colour)
         imgui.pop_text_wrap_pos()
         imgui.end_tooltip()
 
@@ -183,11 +183,7 @@ def _mark(typed: str, error: Error, width: float) -> None:
     )
     if imgui.is_item_active() or imgui.is_item_hovered():
         keep_clear_of(corner.y, bottom, str(error), corner.x)
-        if imgui.begin_tooltip():
-            imgui.push_text_wrap_pos(imgui.get_font_size() * _TOOLTIP_WIDTH)
-            text(str(error), RED)
-            imgui.pop_text_wrap_pos()
-            imgui.end_tooltip()
+        show_tooltip(str(error), RED)
 
 
 def _input_state() -> imgui.internal.InputTextState | None:

@@ -6,8 +6,9 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from nes6502.debug import Breakpoint
-from nes6502.debug.typed_addresses import InFile, read_place
+from nes6502.debug.typed_addresses import read_place
 from nes6502.machine.memory import Key
+from nes6502.storage.rom_pokes import InFile
 from nes6502.ui.debugger import widgets
 from nes6502.ui.debugger.going import address_in_bank, address_input
 from nes6502.ui.debugger.session import Session

@@ -7,7 +7,9 @@ from typing import NamedTuple
 from imgui_bundle import imgui
 
 from nes6502.debug.rom_edits import RomEdit
-from nes6502.debug.typed_addresses import InFile, in_file, offset_in_file
+from nes6502.debug.typed_addresses import in_file
+from nes6502.program.anchors import past_label
+from nes6502.storage.rom_pokes import InFile, offset_in_file
 from nes6502.ui.debugger import widgets
 from nes6502.ui.debugger.file_dialog import saving_a_patch
 from nes6502.ui.debugger.going import go_in_file
@@ -104,11 +106,11 @@ class EditsPanel:
         chip, address = place
         if chip == "chr":
             return tile_in_bank(address)
-        label, distance = self._session.debugger.work.landmarks.before(address)
+        label = past_label(*self._session.debugger.work.landmarks.before(address))
         where = f"bank {address // bank_size(rom):02X}"
         if not has_movable_banks(rom):
             where = f"{address // bank_size(rom):02X}:{address_of(address, rom):04X}"
-        return f"{where} {label}{f'+{distance}' * bool(distance)}".rstrip()
+        return f"{where} {label}".rstrip()
 
     def _bytes(self, rom: Rom) -> Iterator[_Row]:
         debugger = self._session.debugger

@@ -6,7 +6,7 @@ from string import hexdigits
 from imgui_bundle import imgui
 
 from nes6502.console.addresses import Address
-from nes6502.debug.typed_addresses import offset_in_file
+from nes6502.storage.rom_pokes import offset_in_file
 from nes6502.ui.debugger import widgets
 from nes6502.ui.debugger.panels.looking import (
     Latest,

@@ -210,9 +210,8 @@ class InputPanel:
         return set(debugger.lag_frames(frames.start, end))
 
     def _find_notes(self) -> dict[int, str]:
-        work = self._debugger.work
         notes = {frame: kind for frame, kind in self._debugger.marks() if kind == "poke"}
-        for name, timeline in filter(work.is_on_this_timeline, work.archive.bookmarks):
+        for name, timeline in self._debugger.work.bookmarks_here():
             notes[timeline.present.frame] = f"{icons.ICON_FA_BOOKMARK} {name}"
         return notes
 

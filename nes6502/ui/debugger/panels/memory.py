@@ -8,8 +8,9 @@ from imgui_bundle import ImVec4, imgui
 
 from nes6502.console.addresses import Address
 from nes6502.debug import Breakpoint
-from nes6502.debug.typed_addresses import InFile, bank_of, in_hex, names_in, read_place
+from nes6502.debug.typed_addresses import bank_of, in_hex, names_in, read_place
 from nes6502.machine.memory import Key, locate
+from nes6502.storage.rom_pokes import InFile
 from nes6502.ui.debugger import widgets
 from nes6502.ui.debugger.going import ADDRESS_HELP, following, go, go_in_file, whereabouts
 from nes6502.ui.debugger.panels.hex_grid import HexGrid

@@ -4,8 +4,8 @@ from typing import Protocol
 
 from nes6502.console.addresses import Address, Banks, slot_of
 from nes6502.debug import Debugger
-from nes6502.debug.typed_addresses import InFile
 from nes6502.machine.stores import Store
+from nes6502.storage.rom_pokes import InFile
 from nes6502.ui.debugger.panels.looking import name_of
 
 _TILE_SIZE, _CHR_BANK = 16, 0x400

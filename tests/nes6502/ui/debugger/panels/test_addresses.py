@@ -7,8 +7,9 @@ from imgui_bundle import imgui
 import nes6502
 from nes6502.console.addresses import Address
 from nes6502.debug import Debugger
-from nes6502.debug.typed_addresses import InFile, read_place
+from nes6502.debug.typed_addresses import read_place
 from nes6502.machine.memory import locate
+from nes6502.storage.rom_pokes import InFile
 from nes6502.ui.debugger.panels.breakpoints import BreakpointsPanel
 from nes6502.ui.debugger.panels.memory import MemoryPanel
 from nes6502.ui.debugger.panels.source import SourcePanel
