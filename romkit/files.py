@@ -26,6 +26,8 @@ class FileKind(Enum):
     SETTINGS = "a description or other settings", ".toml .cfg"
     ROM = "a ROM", ".nes .zip .fds .unf .nsf"
     SYMBOLS = "a symbol file", ".mlb .nl .dbg .lbl .vs .labels .fns .names"
+    CODE_LOG = "a code/data log", ".cdl"
+    TEXT_TABLE = "a table of characters", ".tbl"
     PATCH = "a patch", ".ips .bps"
     STATE = "a save state", ".state"
     RECORDING = "a recording", ".recording"

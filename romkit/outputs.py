@@ -17,9 +17,15 @@ from romkit.errors import Error
 from romkit.files import FileKind, encode, explained, noting_reads
 
 # People write these by hand, so their names are refused even where no file has one yet.
-_HANDWRITTEN = (FileKind.SOURCE, FileKind.SETTINGS)
+_HANDWRITTEN = (FileKind.SOURCE, FileKind.SETTINGS, FileKind.TEXT_TABLE)
 # Each is a later moment of the one that it replaces.
-_CARRIED_ON = (FileKind.STATE, FileKind.RECORDING, FileKind.DATABASE, FileKind.PATCH)
+_CARRIED_ON = (
+    FileKind.STATE,
+    FileKind.RECORDING,
+    FileKind.DATABASE,
+    FileKind.PATCH,
+    FileKind.CODE_LOG,
+)
 _IGNORES_CASE = sys.platform in ("darwin", "win32")
 _DRAFT_NAME = re.compile(r"\.romkit-[0-9a-f]{16}\.tmp")
 
