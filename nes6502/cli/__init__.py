@@ -21,6 +21,7 @@ _COMMANDS = (
     "odds",
     "debug",
     "run",
+    "why",
     "chances",
     "influence",
     "experiment",

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
@@ -10,9 +10,9 @@ import click
 
 from nes6502.cli.options import GAME_HELP, animation, json_option, picture, record_option, sound
 from nes6502.cli.run_report import CALL_REGISTERS, Call, Routine, print_json, print_state, shown
+from nes6502.cli.running import frames_to_run, length_options, never_held, stopping
 from nes6502.cli.start_options import open_for_command, run_frames, start_options
 from nes6502.cli.waiting import load_core
-from nes6502.errors import TimeLimitError
 from romkit.commandline import FILE, command, count, say
 from romkit.errors import Error
 from romkit.files import FileKind
@@ -20,9 +20,8 @@ from romkit.outputs import Outputs
 
 if TYPE_CHECKING:
     from nes6502.machine import Machine
+    from nes6502.machine.playback import Playback
     from nes6502.storage.start import Start
-
-_DEFAULT_FRAMES, _DEFAULT_PATIENCE = 60, 600
 
 
 def _routine(text: str) -> Routine:
@@ -50,20 +49,7 @@ def _routine(text: str) -> Routine:
     GAME_HELP,
 )
 @start_options
-@click.option(
-    "--frames",
-    type=count,
-    metavar="N",
-    help=f"Run N frames, of which there are 60 a second on NTSC. The default is"
-    f" {_DEFAULT_FRAMES}, or {_DEFAULT_PATIENCE} for a disk that has yet to load, or the whole of a"
-    " replay.",
-)
-@click.option(
-    "--until",
-    metavar="CONDITION",
-    help="Stop as soon as this is true, as in '[Lives] > 3', where brackets read a byte. The run"
-    f" fails if that takes more than --frames, which is then {_DEFAULT_PATIENCE} by default.",
-)
+@length_options
 @click.option(
     "--call",
     "routine",
@@ -89,6 +75,13 @@ def _routine(text: str) -> Routine:
     "--trace", type=FILE, metavar="FILE", help="Write a line for each instruction that runs."
 )
 @click.option(
+    "--cdl",
+    type=FILE,
+    metavar="FILE.cdl",
+    help="Write a code/data log, which says what bytes of ROM ran and what bytes were read, for"
+    " `romkit dis`. If the file is there, the run is added to it.",
+)
+@click.option(
     "--save-state",
     type=FILE,
     metavar="FILE",
@@ -106,6 +99,7 @@ def run(
     gif: Path | None,
     wav: Path | None,
     trace: Path | None,
+    cdl: Path | None,
     save_state: Path | None,
     record: Path | None,
     as_json: bool,
@@ -125,19 +119,14 @@ def run(
         playback, machine = opened.playback, opened.playback.machine
         if routine is not None:
             frames = playback.recording.last_frame - machine.frame
-        elif frames is None:
-            usual = (
-                _DEFAULT_PATIENCE if machine.game.disk and not machine.frame else _DEFAULT_FRAMES
-            )
-            frames = max(opened.frames(usual), 0 if until is None else _DEFAULT_PATIENCE)
-        opened.script.warn_if_cut_short(frames)
-        stopping = _stopping(machine, until)
+        frames, ending = frames_to_run(opened, frames, until), stopping(machine, until)
         keys = show or ([] if as_json else machine.game.shown)
         shown(machine, keys)  # a mistyped key should not cost a long run
         outputs.claim(screenshot, FileKind.PICTURE)
         outputs.claim(gif, FileKind.ANIMATION)
         outputs.claim(wav, FileKind.SOUND)
         outputs.claim(trace, FileKind.OTHER)
+        outputs.claim(cdl, FileKind.CODE_LOG)
         outputs.claim(save_state, FileKind.STATE)
         claim_recording(outputs, record)
         if record and cuts_short(outputs, record, machine.frame + frames):
@@ -154,12 +143,13 @@ def run(
                 playback, outputs, record, rounds_up=until is not None or not machine.game.rom
             ),
             _tracing(machine, outputs, trace),
+            _logging_code(playback, outputs, cdl),
             _listening(machine, outputs, wav, frames) as write_sound,
             _filming(machine, outputs, gif) as write_picture,
-            stopping,
+            ending,
         ):
             if not run_frames(playback, frames, write_sound, write_picture) and until is not None:
-                raise _never_held(machine, until, frames)
+                raise never_held(machine, until, frames)
             call = None if routine is None else _call(machine, routine, keys)
         if save_state:
             outputs.write(save_state, machine.state_text(save_state))
@@ -174,12 +164,6 @@ def run(
         say("The drive is still at work. Give more --frames to see what comes of that.")
     if not (machine.game.rom or as_json or start.stored):
         _suggest_what_next(start, machine, keys, call)
-
-
-def _never_held(machine: "Machine", until: str, frames: int) -> TimeLimitError:
-    hint = "" if "[" in until else "; a byte is read with brackets, as in [Lives] == 4"
-    when = f"before the {machine.ending}" if machine.finished else f"within {frames} frames"
-    return TimeLimitError(f"{until!r} did not hold {when}{hint}")
 
 
 def _call(machine: "Machine", routine: Routine, keys: Sequence[str]) -> Call:
@@ -214,15 +198,6 @@ def _warn_if_no_cartridge(machine: "Machine") -> None:
             f"warning: {no_cartridge(machine.game)}, so it has no picture or sound."
             " --show and --trace print what it does."
         )
-
-
-def _stopping(machine: "Machine", until: str | None) -> AbstractContextManager[None]:
-    if until is None:
-        return nullcontext()
-    try:
-        return machine.stopping_when(until)
-    except Error as error:
-        raise Error(f"--until {until}: {error}") from None
 
 
 @contextmanager
@@ -274,6 +249,18 @@ def _unless_it_fails(outputs: Outputs, path: Path) -> Iterator[BinaryIO]:
     except BaseException:
         outputs.discard(path)
         raise
+
+
+@contextmanager
+def _logging_code(playback: "Playback", outputs: Outputs, path: Path | None) -> Iterator[None]:
+    if not path:
+        yield
+        return
+    from nes6502.storage.code_logs import add_to_file, log_in
+
+    playback.log_from_the_start(log := log_in(path, playback.machine.game))
+    yield
+    add_to_file(outputs, path, playback.machine.game, bytes(log))
 
 
 @contextmanager

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from nes6502.console import cartridge, video
 from nes6502.console.addresses import Address, Banks, long_addresses, slot_of, spread
+from nes6502.console.code_log import look_again
 from nes6502.console.flash import Flash
 from nes6502.console.link import Link, as_array, bytes_of
 from nes6502.console.logs import ROM_IDS
@@ -263,6 +264,7 @@ class AddressSpace:
             chip, place, own = self._in_rom(offset)
             chip[place] = patches.get(offset, own)
         self.patches = patches
+        look_again(self._nes, range(PRG_START + self.prg_size))
         self.map_banks()
 
     def map_banks(self) -> None:

@@ -15,6 +15,7 @@ from romkit.symbol_files.banks import (
     FIRST_RAM_OFFSET,
     ROM_START,
     SLOT_SIZE,
+    bank_size,
     fixed_from,
     if_in_rom,
     ram_offsets,
@@ -103,6 +104,18 @@ def long_addresses(rom: Rom | None) -> range:
 def from_ram_id(ram_id: int, rom: Rom | None) -> Address:
     is_in_first_bank = RAM_START <= ram_id < ROM_START and ram_offsets(rom)
     return Address.of(ram_id + LONG_START - RAM_START if is_in_first_bank else ram_id)
+
+
+def has_banks(rom: Rom | None) -> bool:
+    """Whether an address can be short of telling which byte of it is meant."""
+    return bool(rom and (rom.disk or len(rom.prg) > 0x10000 - ROM_START))
+
+
+def bank_of(address: Address, rom: Rom | None) -> int | None:
+    """Of ROM or, on a disk, the number of the file."""
+    if not rom or (offset := address.rom_offset) is None:
+        return None
+    return rom.disk.number_at(offset) if rom.disk else offset // bank_size(rom)
 
 
 def bank_end(start: Address, rom: Rom) -> int:

@@ -49,6 +49,21 @@ def trap_test(
     return test
 
 
+def video_cell(address: int) -> list[int]:
+    return [*constant(address), StackOp.VIDEO_CELL]
+
+
+def address_of_cell(first_cell: list[int], first_address: int) -> list[int]:
+    """That of a hit's cell, counting on from another cell's."""
+    return [StackOp.CELL, *first_cell, StackOp.SUBTRACT, *constant(first_address), StackOp.ADD]
+
+
+def cell_test(first_cell: list[int], count: int, condition: list[int] | None) -> list[int]:
+    """A compiled condition: that a hit is on one of so many cells, and meets another condition."""
+    test = _within(address_of_cell(first_cell, 0), range(count))
+    return finished(choose(test, condition[:-1], constant(0)) if condition else test)
+
+
 def _within(value: list[int], span: range) -> list[int]:
     low = [*value, *constant(span.start), StackOp.AT_LEAST]
     return [*low, *value, *constant(span.stop), StackOp.LESS, StackOp.AND]
@@ -110,16 +125,25 @@ _parse = lru_cache(maxsize=1024)(expressions.parse)
 
 def compile_expression(text: str, scope: Scope, *, in_watch: bool = False) -> list[int]:
     """The core's code for `text`. `in_watch` adds the `address` and `value` of an access."""
-    return _compile(text, scope, in_watch, is_condition=False)
+    return _compile(text, scope, _WATCH_VARIABLES if in_watch else _VARIABLES, is_condition=False)
 
 
-def compile_condition(text: str, scope: Scope, *, in_watch: bool = False) -> list[int]:
-    """For an expression that is only true or false, where `Lives` alone is a mistake too."""
-    return _compile(text, scope, in_watch, is_condition=True)
+def compile_condition(
+    text: str, scope: Scope, *, in_watch: bool = False, address: list[int] | None = None
+) -> list[int]:
+    """For an expression that is only true or false, where `Lives` alone is a mistake too.
 
-
-def _compile(text: str, scope: Scope, in_watch: bool, is_condition: bool) -> list[int]:
+    `address` is the code for that word, where it is not the CPU's address.
+    """
     variables = _WATCH_VARIABLES if in_watch else _VARIABLES
+    return _compile(
+        text, scope, variables | ({"address": address} if address else {}), is_condition=True
+    )
+
+
+def _compile(
+    text: str, scope: Scope, variables: Mapping[str, list[int]], is_condition: bool
+) -> list[int]:
     compiler = _Compiler(text, scope, variables)
     words = [*compiler.value(compiler.root, False), StackOp.END]
     if is_condition or _MAY_TEST.search(text):

@@ -1,7 +1,7 @@
 """`Console`: running the core, with a scoped method for each kind of run."""
 
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any, NamedTuple, NoReturn, TypeAlias
 from zlib import crc32
@@ -14,10 +14,12 @@ from nes6502.console.address_space import AddressSpace
 from nes6502.console.addresses import Address
 from nes6502.console.calls import Input, borrowed_cpu, input_setter
 from nes6502.console.checks import Checks
+from nes6502.console.code_log import CodeLog, look_again
 from nes6502.console.drive import Drive
 from nes6502.console.link import Link, as_array, bytes_of
 from nes6502.console.logs import BUS_CYCLE, Logs, Sink
 from nes6502.console.pad import PadChange
+from nes6502.console.pixel_parts import PixelPart, parts_of_pixel
 from nes6502.console.processor import AFTER_THE_END, Processor
 from nes6502.console.program_memory import FRAME_UNTIL, GUARD, SAMPLED, SCRATCH, UNTIL, require_room
 from nes6502.console.saved_state import State
@@ -34,7 +36,7 @@ from nes6502.core.ppu.picture import draw
 from nes6502.core.requests import EVALUATE, RESET, RUN, SPRING_TRAPS
 from nes6502.core.timing import DOTS_PER_LINE, GET_CYCLE, NEVER, NTSC, PAL, Region
 from nes6502.errors import NotModelledWarning
-from romkit import saves
+from romkit import disk_layout, saves
 from romkit.errors import Error
 from romkit.ines import Rom
 from romkit.patches.genie import GenieCode
@@ -60,6 +62,7 @@ class Hit(NamedTuple):
     address: int
     value: int
     pc: Address  # of the instruction that made the access
+    cell: int
 
 
 class _Asking:
@@ -121,11 +124,12 @@ class Console:
         bios = rom and crc32(rom.bios.code)
         wiring = nes.board.kind, nes.board.ram_size, sorted(self._mirrorings), bios
         self._wired_identity = f"{self.identity} {wiring} {region.label}"
-        self.stores = Stores(link, self.memory)
+        self.stores = Stores(link, self.memory, rom)
         self.checks = Checks(link)
         self.between_strides: Callable[[], None] | None = None  # it can end a run by raising
         self._mixer: Mixer | None = None
         self.tallies: Tallies | None = None
+        self.code_log: CodeLog | None = None
 
         # A console's state leaves out the mirrors, the ports and the ROM.
         memories = state_fields.memories(nes, rom)
@@ -205,6 +209,10 @@ class Console:
     def count_in(self, tallies: Tallies | None) -> None:
         """From now on, counts each instruction that runs."""
         self.tallies, self._job.tally = tallies, tallies.open_for(self) if tallies else 0
+
+    def keep_log(self, log: CodeLog | None) -> None:
+        """From now on, adds to it."""
+        self.code_log, self._job.code_log = log, log.address if log else 0
 
     # The clock.
 
@@ -303,6 +311,10 @@ class Console:
         """These sinks get the instructions and the bus cycles."""
         return self.logs.sent_to(steps, bus)
 
+    def logging_past_idle_loops(self) -> AbstractContextManager[None]:
+        """Their logs leave out the turns of an idle loop that other runs skip."""
+        return _Asking(self._job, logs_may_skip=1)
+
     def heard_by(self, mixer: Mixer) -> AbstractContextManager[None]:
         """The mixer makes their sound."""
         return _Hearing(self, mixer)
@@ -386,15 +398,24 @@ class Console:
 
     @contextmanager
     def guarded(
-        self, guard: Words | None, watched: Sequence[tuple[int, range]], interrupts: bool
+        self, guard: Words | None, watched: Sequence[tuple[int, range]], trapped: Container[int]
     ) -> Iterator[None]:
-        """They stop with `HIT` if the guard holds for an access of a watched kind and span."""
+        """They stop with `HIT` if the guard holds for an access of a watched kind and span.
+
+        An interrupt or new code, which have no span, count if their kind is among the `trapped`.
+        """
+        interrupts, new_code = (
+            kinds.IRQ in trapped or kinds.NMI in trapped,
+            kinds.NEW_CODE in trapped,
+        )
         marks = [(_WATCH_FLAGS[kind], span) for kind, span in watched if kind in _WATCH_FLAGS]
         start = 0 if guard is None else self.install(GUARD, guard)
         for flag, span in marks:
             self._flags[span.start : span.stop] |= flag
         try:
-            with _Asking(self._job, guard=start, watch_interrupts=interrupts):
+            with _Asking(
+                self._job, guard=start, watch_interrupts=interrupts, watch_new_code=new_code
+            ):
                 yield
         finally:
             for flag, span in marks:
@@ -414,11 +435,16 @@ class Console:
         """Each access of the last instruction, with each of these tests that it meets."""
         pc, seen = self.cpu.last_on_the_bus, self._hits[: self._noted.hit_count].tolist()
         pc = self.memory.locate(pc) if self._nes.board.has_files else pc
-        for index, (cycle, address, value, *_) in enumerate(seen):
+        for index, (cycle, address, value, *_, cell) in enumerate(seen):
             for number, test in enumerate(tests):
                 self._noted.hit = index
                 if self.evaluate(test):
-                    yield Hit(number, cycle, address, value, pc)
+                    yield Hit(number, cycle, address, value, pc, cell)
+
+    def take_hit_count(self) -> int:
+        """Of all watched accesses since the last time, whatever the guard said of them."""
+        count, self._noted.all_hits = self._noted.all_hits, 0
+        return count
 
     def reason_besides_a_hit(self) -> int:
         """What the last run would have returned, had a trap not stopped it."""
@@ -484,6 +510,8 @@ class Console:
             self.memory.follow_restore(saved._patches)
         if self._has_flash:
             self.memory.flash.put(saved._flashed, saved._patches)
+        if self.code_log and self._nes.board.has_files:
+            look_again(self._nes, disk_layout.RAM)
         if self._has_moving_page:
             self.memory.map_banks()  # looking goes by the flags of its addresses
 
@@ -514,6 +542,10 @@ class Console:
     def pixels(self, colours: NDArray[np.uint8]) -> NDArray[np.uint8]:
         with self._whole_picture():
             return video.pixels_of(self._link, colours)
+
+    def pixel_parts(self, x: int, y: int) -> list[PixelPart]:
+        with self._whole_picture():
+            return parts_of_pixel(self._link, x, y)
 
     def _whole_picture(self) -> AbstractContextManager[None]:
         return video.with_every_fetch(self._link) if self._nes.board.sees_fetches else nullcontext()

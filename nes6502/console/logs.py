@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from nes6502.console.addresses import Address, Banks
 from nes6502.core.noted import NO_BANK, LoggedCycle, LoggedStep
 from nes6502.core.sizes import PRG_BANK, PRG_START
+from romkit.ines import Rom
 
 if TYPE_CHECKING:
     from nes6502.core.record import Nes
@@ -74,9 +75,10 @@ def step_address(step: np.void) -> Address:
     return Address(int(step["pc"]), None if offset < 0 else offset)
 
 
-def step_banks(numbers: bytes) -> Banks:
-    """From a step's `banks`."""
+def step_banks(numbers: bytes, offset: int | None, rom: Rom | None) -> Banks:
+    """From a step's `banks` and `offset`. Of a disk's files, only its own is known."""
     pages = numbers.rjust(8, bytes([NO_BANK]))
     signed = memoryview(pages).cast("b")
     slots = (None if page == NO_BANK else signed[at] * PRG_BANK for at, page in enumerate(pages))
-    return Banks(tuple(slots))
+    banks = Banks(tuple(slots))
+    return banks.with_file_of(offset, rom) if rom and offset is not None else banks

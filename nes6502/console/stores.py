@@ -1,36 +1,49 @@
-"""The memories that lie beyond the CPU's addresses, each counted from its own start."""
+"""The memories that lie beyond the CPU's addresses, each counted from its own start.
+
+The core numbers the bytes of all memories in one row, as cells.
+"""
+
+from array import array
+
+import numpy as np
 
 from nes6502.console import video
 from nes6502.console.address_space import AddressSpace
 from nes6502.console.addresses import Address
-from nes6502.console.link import Link, bytes_of
+from nes6502.console.link import Link, as_array, bytes_of
+from nes6502.core import sizes
 from nes6502.core.jit import plain
 from nes6502.core.ppu.memory import palette_index, vram_index
 from nes6502.core.sizes import CHR_BANK, PRG_START
+from romkit import bios
+from romkit.ines import Rom
+from romkit.symbol_files.banks import address_of
 
 _NAMETABLES, _PALETTE = 0x2000, 0x3F00
 _COLOUR_BITS = 0x3F
+_FIRST_CELLS = {
+    "memory": 0,
+    "oam": sizes.OAM_CELLS,
+    "palette": sizes.PALETTE_CELLS,
+    "vram": sizes.NAMETABLE_CELLS,
+    "chr": sizes.CHR_CELLS,
+}
 
 
 class Stores:
     """`prg`, `chr` and `prg_ram` are all of the cartridge's banks, `vram` is what the PPU's
     addresses lead to now, and `oam` holds the sprites."""
 
-    def __init__(self, link: Link, space: AddressSpace) -> None:
-        self._link, self._nes, self._space = link, link.nes, space
+    def __init__(self, link: Link, space: AddressSpace, rom: Rom | None) -> None:
+        self._link, self._nes, self._space, self._rom = link, link.nes, space, rom
+        self._written, board = as_array(link.nes.written, np.bool_), link.nes.board
+        end = sizes.CHR_CELLS + board.chr_size * (board.chr_size > board.chr_rom_size)
+        self._writable = self._written[:PRG_START], self._written[sizes.PORT_CELLS : end]
 
     def size(self, store: str) -> int:
         board = self._nes.board
         sizes = {"prg": board.prg_size, "chr": board.chr_size, "prg_ram": board.ram_size}
         return 0 if board.flat else (sizes | {"vram": 0x4000, "oam": 0x100})[store]
-
-    def holding(self, place: Address) -> tuple[str, int]:
-        """The one that has a byte which the CPU reaches, and where. "" if none has."""
-        board, place = self._nes.board, self._space.resolve(place)
-        if place.rom_offset is not None:
-            return "prg", place.rom_offset
-        in_ram = (place.cpu if place.offset is None else PRG_START + place.offset) - board.ram_from
-        return ("prg_ram", in_ram) if 0 <= in_ram < board.ram_size else ("", 0)
 
     def _home(self, store: str, address: int) -> tuple[str, int]:
         """The record's field, and the place in it."""
@@ -46,6 +59,44 @@ class Stores:
         if address < _PALETTE:
             return "vram", plain(vram_index)(mapping.mirroring, address)
         return "palette", plain(palette_index)(address)
+
+    def cell(self, store: str, address: int) -> int:
+        field, place = self._home(store, address)
+        return _FIRST_CELLS[field] + place
+
+    def cell_at(self, place: Address) -> int:
+        """Of the byte that the CPU reads there, or else of the port."""
+        space = self._space
+        cpu, offset = space.resolve(place._replace(cpu=space.unmirror(place.cpu)))
+        if offset is not None:
+            return PRG_START + offset
+        is_in_bios = cpu >= bios.START and self._nes.board.has_files
+        return cpu if space.is_ram(cpu) or is_in_bios else sizes.PORT_CELLS + cpu
+
+    def cpu_address(self, cell: int) -> int:
+        """The likeliest, for a cell of the cartridge's PRG ROM or RAM."""
+        if cell >= PRG_START:
+            return address_of(cell - PRG_START, self._rom)
+        return cell if self._nes.board.has_files else sizes.RAM_START + cell % sizes.PRG_BANK
+
+    def video_address(self, cell: int) -> tuple[str, int]:
+        """A memory and an address that lead to a cell from `OAM_CELLS` on."""
+        if cell >= sizes.CHR_CELLS:
+            return "chr", cell - sizes.CHR_CELLS
+        if cell >= sizes.NAMETABLE_CELLS:
+            aliases = range(_NAMETABLES + (cell - sizes.NAMETABLE_CELLS) % 0x400, 0x3000, 0x400)
+            # The mirroring may have changed since, so that none does.
+            return "vram", next((at for at in aliases if self.cell("vram", at) == cell), aliases[0])
+        if cell >= sizes.PALETTE_CELLS:
+            return "vram", _PALETTE + cell - sizes.PALETTE_CELLS
+        return "oam", cell - sizes.OAM_CELLS
+
+    def take_written(self) -> "array[int]":
+        """In order, the cells that the program may have written since the last time."""
+        ram, others = self._writable
+        cells = np.concatenate([ram.nonzero()[0], others.nonzero()[0] + sizes.PORT_CELLS])
+        self._written[cells] = False
+        return array("i", cells.astype(np.intc).tobytes())
 
     def read(self, store: str, span: range) -> bytes:
         if store != "vram":

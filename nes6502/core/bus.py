@@ -3,17 +3,20 @@
 NESdev: CPU interrupts; DMA.
 """
 
-from nes6502.core import boards, checker, flags, kinds, polls, sizes
+from nes6502.core import boards, checker, code_log, flags, kinds, marking, polls, sizes
 from nes6502.core.apu import counters, dmc
+from nes6502.core.cells import note_written
 from nes6502.core.hits import end_direct_run, note_cycle, note_hit, note_store
 from nes6502.core.jit import copy_bytes, inline, rare, seldom
 from nes6502.core.kinds import DUMMY_READ, FETCH, IDLE_READ, READ, WRITE
 from nes6502.core.layout import byte_at, is_frozen, shift_of, unmirror
+from nes6502.core.mapping import ROM, is_cartridge_ram
 from nes6502.core.memory_map import read_for_dma, read_port, write_port
 from nes6502.core.operations import wants_interrupt
 from nes6502.core.ppu import beam, bits, clock
 from nes6502.core.record import Nes
 from nes6502.core.timing import GET_CYCLE, NEVER
+from romkit.log_marks import SAMPLE
 
 _WATCHES = flags.WATCH_READ | flags.WATCH_WRITE | flags.UNWRITTEN
 _OAM_DATA = 0x2004
@@ -63,12 +66,15 @@ def _handle_events(nes: Nes) -> None:
 @rare
 def _observe(nes: Nes, address: int, value: int, kind: int) -> None:
     """Logs a cycle and reports it to watches, which do not see dummy accesses."""
+    as_given, address = address, unmirror(nes, address)
+    traps = nes.flags[address]
+    is_rom = nes.mapping.kinds[(address >> 13) & 7] == ROM
+    if kind < WRITE and (is_rom or not traps & flags.PORT or is_cartridge_ram(nes, address)):
+        nes.noted.cell = address + shift_of(nes, address)
     if nes.job.log_bus:
         entry = nes.bus_log[nes.noted.bus_count & (sizes.LOG_SIZE - 1)]
-        note_cycle(entry, nes, address, value, kind)
+        note_cycle(entry, nes, as_given, value, kind)
         nes.noted.bus_count += 1
-    address = unmirror(nes, address)
-    traps = nes.flags[address]
     if nes.derived.ram_refused and nes.job.checking and (kind <= READ or kind == WRITE):
         checker.note(nes, checker.DISABLED_RAM, address)
     nes.derived.ram_refused = 0
@@ -91,7 +97,9 @@ def _transfer(nes: Nes, address: int, value: int, kind: int) -> int:
     """A cycle of the CPU's or of DMA's, in full."""
     regs = nes.regs
     target = unmirror(nes, address)
-    traps = nes.flags[target]
+    traps, nes.noted.cell = nes.flags[target], sizes.NO_CELL
+    if code_log.lacks_access(nes, target, kind):
+        marking.note_access(nes, target, kind)
     if nes.derived.dma_halted_at:
         value = read_for_dma(nes, target, nes.derived.dma_halted_at - 1)
     elif kind < WRITE:
@@ -104,6 +112,7 @@ def _transfer(nes: Nes, address: int, value: int, kind: int) -> int:
             write_port(nes, target, value)
         elif not is_frozen(nes, target):
             nes.memory[target] = value
+            note_written(nes, target)
         regs.data_bus = value
         if not traps & flags.PORT or traps & flags.ROM:
             note_store(nes)
@@ -138,12 +147,15 @@ def _copy_oam_at_once(nes: Nes, halted_at: int) -> bool:
         traps
         or (nes.ppu.mask & bits.RENDERING and not blank_lasts)
         or nes.job.log_bus
+        or code_log.lacks_access(nes, source, READ)
         or nes.ppu.oam_address
         or lines.dmc_dma
         or end > lines.next_event_at
     ):
         return False
     copy_bytes(nes.oam, 0, nes.memory, source + shift_of(nes, source), 0xFF)
+    for index in range(0x100):
+        nes.written[sizes.OAM_CELLS + index] = 1
     regs.cycles, nes.ppu.oam_address = end - 1, 0xFF
     _transfer_for_dma(nes, _OAM_DATA, byte_at(nes, source + 0xFF), WRITE)
     return True
@@ -170,6 +182,8 @@ def run_dma(nes: Nes, halted_at: int) -> None:
             address, kind, dmc_wait = nes.dmc.next_address & 0xFFFF, READ, 0
             counters.catch_up(nes)
             dmc.take_byte(nes)
+            if code_log.lacks_access(nes, address, READ):
+                marking.mark(nes, address, SAMPLE)
             if nes.job.checking and (halted_at | 1) == 0x4017:
                 checker.note(nes, checker.SPOILT_PAD_READ, halted_at)
         elif halted and oam_cycles and is_get_cycle != (oam_cycles & 1):

@@ -30,12 +30,14 @@ class StackOp(IntEnum):
     # What a watch saw.
     ADDRESS = auto()
     VALUE = auto()
+    CELL = auto()
     KIND = auto()
     # These replace the top value.
     PEEK = auto()
     PEEK_WORD = auto()
     OFFSET = auto()  # of what the CPU finds at an address
     OFFSET_IN_BANK = auto()  # of an address that is long or has a bank's tag, or NO_OFFSET
+    VIDEO_CELL = auto()  # that an address of the PPU's leads to
     # These replace the top two.
     IF_SWITCHED_IN = auto()  # an address without its tag or, if its bank is out, the other value
     ADD = auto()

@@ -13,7 +13,7 @@ NESdev: CPU addressing modes; CPU interrupts.
 
 from typing import NamedTuple
 
-from nes6502.core import flags, kinds
+from nes6502.core import code_log, flags, kinds
 from nes6502.core.chips import DECIMAL, IRQ_DISABLE, Registers
 from nes6502.core.devices import to_bus
 from nes6502.core.jit import inline, int64, seldom, unsigned
@@ -60,12 +60,13 @@ def bus_cycle(nes: Nes, address: int, value: int, kind: int) -> int:
     regs, lines = nes.regs, nes.lines
     address &= 0xFFFF
     traps = nes.flags[address] & (_READ_TRAPS if kind < WRITE else _WRITE_TRAPS)
+    traps |= code_log.lacks_access(nes, address, kind)
     if traps | nes.job.log_bus | lines.dmc_dma or regs.cycles >= lines.next_event_at:
         return to_bus(nes, kind, address, value)
     lines.interrupt_due = wants_interrupt(nes)
     if kind >= WRITE:
         nes.derived.turn.changed |= int64(nes.memory[address]) ^ value
-        nes.memory[address] = value
+        nes.memory[address], nes.written[address] = value, 1
     regs.data_bus = byte_at(nes, address)
     regs.cycles += 1
     return regs.data_bus
@@ -89,7 +90,7 @@ def _read(cpu: Cpu, address: int, kind: int) -> int:
     if cpu.path != DIRECT:
         return _take_bus(cpu, address, 0, kind)
     traps = _READ_TRAPS if kind == READ else flags.PORT if kind == DUMMY_READ else 0
-    if nes.flags[address] & traps:
+    if nes.flags[address] & traps or code_log.lacks_access(nes, address, kind):
         raise NeedsBus
     regs.cycles += 1
     regs.data_bus = byte_at(nes, address)
@@ -108,6 +109,7 @@ def _write(cpu: Cpu, address: int, value: int, kind: int) -> None:
     regs.cycles += 1
     nes.derived.turn.changed |= int64(nes.memory[address]) ^ value
     nes.memory[address] = regs.data_bus = value
+    nes.written[address] = 1
 
 
 @inline
@@ -259,6 +261,8 @@ def can_interrupt_directly(nes: Nes) -> bool:
         traps |= nes.flags[0x100 | ((regs.sp - byte) & 0xFF)] & _WRITE_TRAPS
     for address in range(_NMI_VECTOR, 0x10000):
         traps |= nes.flags[address] & _READ_TRAPS
+    vector = _NMI_VECTOR if nes.lines.nmi_pending else _IRQ_VECTOR
+    traps |= code_log.lacks_access(nes, vector, READ) | code_log.lacks_access(nes, vector + 1, READ)
     traps |= nes.flags[regs.pc & 0xFFFF] & flags.PORT
     return not traps and regs.cycles + LONGEST_INSTRUCTION <= nes.lines.next_event_at
 

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from nes6502.core import idle, tally
+from nes6502.core import code_log, idle, tally
 from nes6502.core.chips import IRQ_DISABLE, Registers
+from nes6502.core.code_log import RAN_TO_ITS_JUMP
 from nes6502.core.cpu import DIRECT, LONGEST_INSTRUCTION, WITH_PORTS, Cpu, execute, fetch
 from nes6502.core.flags import BARRIER, PORT, PRIVATE, WATCH_EXECUTE
 from nes6502.core.hits import end_direct_run
@@ -56,6 +57,9 @@ def _instruction(
         if nes.flags[unsigned(pc)] & private:
             refuse_private_jump(nes, origin, pc)
         return STOP, shift
+    may_have_jumped = path == WITH_PORTS or access >= Access.BRANCH
+    if may_have_jumped and code_log.lacks(nes, shift + pc, RAN_TO_ITS_JUMP):
+        return STOP, shift
     return int64(nes.memory[unsigned(shift + pc)]), shift
 
 
@@ -64,6 +68,8 @@ def _pause(nes: Nes, regs: Registers, shift: int) -> tuple[int, int]:
     """Stops the run or, where every instruction pauses to be counted, goes on."""
     pc = regs.pc & 0xFFFF
     if regs.cycles >= nes.derived.direct_until or nes.flags[pc] & _FETCH_TRAPS or nes.lines.jammed:
+        return STOP, shift
+    if code_log.lacks(nes, pc + shift, RAN_TO_ITS_JUMP):
         return STOP, shift
     opcode = int64(nes.memory[unsigned(pc + shift)])
     if nes.job.tally:
@@ -96,6 +102,8 @@ def _run_stretch(nes: Nes, until: int, stops_here: bool) -> bool:
     regs, job = nes.regs, nes.job
     pc = regs.pc = regs.pc & 0xFFFF
     opcode, shift = byte_at(nes, pc), shift_of(nes, pc)
+    if code_log.lacks(nes, pc + shift, RAN_TO_ITS_JUMP):
+        return False
     nes.derived.direct_until, nes.derived.pause_at = until, 0 if job.tally else until
     if job.tally:
         tally.count(nes, regs, pc, opcode, 1)

@@ -1,6 +1,19 @@
 """The run loop, and `enter_core`, through which Python runs the machine."""
 
-from nes6502.core import checker, cpu, flags, genie, idle, kinds, reasons, requests, sizes, tally
+from nes6502.core import (
+    checker,
+    cpu,
+    flags,
+    genie,
+    idle,
+    kinds,
+    marking,
+    reasons,
+    requests,
+    sizes,
+    tally,
+)
+from nes6502.core.code_log import log_at
 from nes6502.core.devices import to_bus
 from nes6502.core.direct import DECODED, limit_before_event, needs_engine, run_directly
 from nes6502.core.evaluator import CLOCK, REGISTERS, beam_position, evaluate
@@ -12,6 +25,7 @@ from nes6502.core.noted import NO_BANK
 from nes6502.core.operations import get_status, set_status
 from nes6502.core.ppu.sprites import forget_sprites
 from nes6502.core.record import Nes
+from romkit.opcodes import Mode
 
 _nes_at = record_at(Nes)
 _KEEP_GOING = -1
@@ -19,6 +33,20 @@ _LONG_AGO = -2  # a cycle
 _TXS, _TAS, _LAS = 0x9A, 0x9B, 0xBB  # they set the stack pointer, and use no stack
 _JSR, _JMP, _JMP_INDIRECT = 0x20, 0x4C, 0x6C
 _LONGEST_TURN = 200  # cycles, of an idle loop that is found on the bus
+
+
+@inline
+def _operand_address(nes: Nes, mode: int, operand: int) -> int:
+    regs = nes.regs
+    if mode == Mode.INDIRECT_X or mode == Mode.ZERO_PAGE_X:
+        operand = (operand + regs.x) & 0xFF
+    elif mode < Mode.ABSOLUTE:
+        operand = (operand + regs.y * (mode == Mode.ZERO_PAGE_Y)) & 0xFF
+    if mode == Mode.INDIRECT_X or mode == Mode.INDIRECT_Y or mode == Mode.INDIRECT:
+        high = byte_at(nes, unmirror(nes, (operand & 0xFF00) | ((operand + 1) & 0xFF)))
+        operand = byte_at(nes, unmirror(nes, operand)) | (high << 8)
+    by_y = mode == Mode.ABSOLUTE_Y or mode == Mode.INDIRECT_Y
+    return operand + regs.y * by_y + regs.x * (mode == Mode.ABSOLUTE_X)
 
 
 @jit
@@ -33,6 +61,8 @@ def _log_step(nes: Nes, kind: int) -> None:
         entry.code[index] = byte_at(nes, address)
         if address >= 0x8000 and nes.flags[address] & flags.PORT:
             entry.code[index] = genie.answer(nes, address, byte_at(nes, address))
+    operand = int64(entry.code[1]) | (int64(entry.code[2]) << 8)
+    entry.address = _operand_address(nes, DECODED[entry.code[0], 1], operand) & 0xFFFF
     for page in range(RAM_PAGE, 8):
         bank = page + ((shift_of(nes, page << 13) - sizes.PRG_START) >> 13)
         is_bank = bank >= 0 or nes.board.has_ram_banks
@@ -78,8 +108,11 @@ def _step(nes: Nes, reset: bool) -> None:
     else:
         if job.tally:
             tally.count(nes, nes.regs, pc, byte_at(nes, unmirror(nes, pc)), 1)
+        is_new = job.code_log != 0 and marking.is_new_code(nes, pc)
         opcode = cpu.fetch(processor) & 0xFF
         cpu.execute(processor, DECODED[opcode, 0], DECODED[opcode, 1], DECODED[opcode, 2])
+        if job.code_log:
+            marking.note_instruction(nes, opcode, is_new)
         is_jump = opcode == _JSR or opcode == _JMP or opcode == _JMP_INDIRECT
         if is_jump and nes.flags[nes.regs.pc & 0xFFFF] & flags.PRIVATE:
             refuse_private_jump(nes, pc, nes.regs.pc & 0xFFFF)
@@ -101,6 +134,12 @@ def _sample(nes: Nes) -> None:
         nes.noted.sample_count += 1
 
 
+@inline
+def _comes_to_new_code(nes: Nes, pc: int) -> bool:
+    was_in_it = log_at(nes.job.code_log).new_code_ended_at == nes.regs.cycles
+    return not (was_in_it or interrupt_is_due(nes)) and marking.is_new_code(nes, pc)
+
+
 @jit
 def _springs_a_trap(nes: Nes) -> bool:
     """Whether the guard holds for something that was watched, the coming instruction included."""
@@ -108,6 +147,8 @@ def _springs_a_trap(nes: Nes) -> bool:
     pc = unmirror(nes, regs.pc)
     if nes.flags[pc] & flags.WATCH_EXECUTE and not interrupt_is_due(nes):
         note_hit(nes, pc, byte_at(nes, pc), kinds.EXECUTE)
+    if job.watch_new_code and job.code_log and _comes_to_new_code(nes, pc):
+        note_hit(nes, pc, byte_at(nes, pc), kinds.NEW_CODE)
     for hit in range(nes.noted.hit_count):
         nes.noted.hit = hit
         if job.guard and evaluate(nes, job.guard):
@@ -186,7 +227,7 @@ def _run_directly(nes: Nes, stop_cycle: int) -> None:
 @inline
 def _look_for_idle_loop(nes: Nes, stop_cycle: int) -> None:
     job, turn, regs = nes.job, nes.derived.turn, nes.regs
-    may_skip = job.skip_idle and not (job.log_steps | job.log_bus)
+    may_skip = job.skip_idle and (job.logs_may_skip or not (job.log_steps | job.log_bus))
     if may_skip and (regs.pc == turn.pc or regs.cycles > turn.began_at + _LONGEST_TURN):
         idle.come_round(nes, limit_before_event(nes, stop_cycle))
 

@@ -8,6 +8,7 @@ from nes6502.core.layout import byte_at, offset_at, unmirror
 from nes6502.core.mapping import RAM_PAGE, is_cartridge_ram
 from nes6502.core.operations import get_status
 from nes6502.core.ppu.beam import dot_at, place_of
+from nes6502.core.ppu.memory import cell_at
 from nes6502.core.record import Nes
 from nes6502.core.requests import PEEK
 from nes6502.core.sizes import NO_OFFSET
@@ -92,6 +93,7 @@ def _variable(nes: Nes, op: int) -> int:
     elif op == StackOp.BEAM: value = beam_position(nes)
     elif op == StackOp.ADDRESS: value = int64(hit.address)
     elif op == StackOp.VALUE: value = int64(hit.value)
+    elif op == StackOp.CELL: value = int64(hit.cell)
     else: value = int64(hit.kind)
     # fmt: on
     return value
@@ -148,6 +150,8 @@ def evaluate(nes: Nes, at: int) -> int:
             top = offset_at(nes, top & 0xFFFF)
         elif op == StackOp.OFFSET_IN_BANK:
             top = _offset_in_bank(nes, top)
+        elif op == StackOp.VIDEO_CELL:
+            top = cell_at(nes, top & 0x3FFF)
         elif op == StackOp.PEEK:
             top = _peek_in_bank(nes, top)
         elif op == StackOp.PEEK_WORD:

@@ -28,11 +28,13 @@ def note_store(nes: "Nes") -> None:
 def note_cycle(entry: LoggedCycle, nes: "Nes", address: int, value: int, kind: int) -> None:
     entry.cycle, entry.pc = nes.regs.cycles, nes.noted.instruction
     entry.address, entry.value, entry.kind = address, value, kind
+    entry.is_dma_read, entry.cell = nes.derived.dma_halted_at != 0, nes.noted.cell
 
 
 @jit
 def note_hit(nes: "Nes", address: int, value: int, kind: int) -> None:
     note_cycle(nes.hits[nes.noted.hit_count & (HITS_SIZE - 1)], nes, address, value, kind)
     nes.noted.hit_count += 1
+    nes.noted.all_hits += 1
     nes.derived.turn.changed = 1
     end_direct_run(nes)

@@ -15,6 +15,7 @@ class Job:
     frame_until: int  # the same, tested as each frame ends
     checking: int  # `nes.checker` takes notes
     tally: int  # the address of a `Tally` that counts the instructions, or 0
+    code_log: int  # the address of a `CodeLog` that is kept, or 0
     brk_halts: int  # as a jam does, while its vector is zero
 
     # Calls.
@@ -29,11 +30,13 @@ class Job:
     # Traps.
     guard: int  # an expression that says whether a hit stops the run
     watch_interrupts: int  # entering one is a hit
+    watch_new_code: int  # so is coming from code that is in the log to code that is not
     search_before: int  # a cycle; if not 0, the run is a search of the past and hits do not stop it
 
     # Logs.
     log_steps: int
     log_bus: int
+    logs_may_skip: int  # those two can do without the turns of an idle loop
     listening: int
 
     # Samples.

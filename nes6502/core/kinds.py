@@ -10,6 +10,7 @@ DUMMY_WRITE = 5
 
 EXECUTE = 6  # an instruction is about to start
 UNWRITTEN_READ = 7
+NEW_CODE = 12  # one that is not in the code/data log is
 
 # What pushed a return address. `pushed_by` holds one of these at the address's low byte.
 CALL = 8

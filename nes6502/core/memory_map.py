@@ -5,6 +5,7 @@ NESdev: CPU memory map; Open bus behavior.
 
 from nes6502.core import boards, checker, flags, genie, pads
 from nes6502.core.apu import ports as apu
+from nes6502.core.cells import note_written
 from nes6502.core.hits import end_direct_run
 from nes6502.core.jit import copy_bytes, inline, jit, rare, seldom
 from nes6502.core.layout import byte_at, is_frozen, shift_of, unmirror
@@ -18,6 +19,7 @@ from nes6502.core.mapping import (
 )
 from nes6502.core.ppu import beam, changes, clock, ports, sprites
 from nes6502.core.record import Nes
+from nes6502.core.sizes import PORT_CELLS
 
 _CARTRIDGE_FROM = 0x4020
 
@@ -95,6 +97,7 @@ def _write_below_rom(nes: Nes, address: int, value: int) -> None:
     works = is_cartridge_ram(nes, address) and _ram_allows(nes, address, True)
     if works and not is_frozen(nes, address):
         nes.memory[address + shift_of(nes, address)] = value
+        note_written(nes, address + shift_of(nes, address))
     if nes.board.ports_from <= address < nes.board.ports_to:
         _write_mapper(nes, address, value)
 
@@ -114,6 +117,7 @@ def _check_video_write(nes: Nes, address: int, value: int) -> None:
 
 @inline
 def write_port(nes: Nes, address: int, value: int) -> None:
+    note_written(nes, PORT_CELLS + address)
     if address < 0x4000:
         ports.write(nes, address & 7, value)
         if nes.job.checking and not nes.job.as_in_vblank:

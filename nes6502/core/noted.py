@@ -11,6 +11,7 @@ NO_BANK = 0xFF
 class Noted:
     instruction: int  # the address of the last one that ran on the bus
     instruction_shift: int  # and the `shift_of` that
+    cell: int  # which the last cycle on the bus has written, or read through a port
     after_rts: int  # the address that follows the last RTS to run
     scrolled: int  # $2000 or $2005 has been written
     sprite_zero_hit_place: int  # of the last one
@@ -19,6 +20,7 @@ class Noted:
 
     # Traps.
     hit_count: int  # in the last instruction
+    all_hits: int  # since the console last cleared this
     hit: int  # the one that the guard is looking at
     found_at: int  # the cycle of a search's last hit before `job.search_before`
 
@@ -38,6 +40,8 @@ class LoggedCycle:
     value: int = U8
     kind: int = U8
     pc: int = U16  # of its instruction
+    is_dma_read: int = U8
+    cell: int = I32  # which it read or wrote, or NO_CELL
 
 
 @struct
@@ -48,6 +52,7 @@ class LoggedStep:
     offset: int = I32  # into PRG ROM, or -1
     beam: int = I32  # dots since the start of line 0
     pc: int = U16
+    address: int = U16  # that an indexed or indirect operand leads to
     a: int = U8
     x: int = U8
     y: int = U8

@@ -64,3 +64,4 @@ class Nes:
     chr: Any = byte_array(sizes.CHR_SIZE)
     flashed_bytes: Any = byte_array(sizes.PRG_SIZE)  # as `flashed`, for each byte
     frozen: Any = byte_array(sizes.PRG_START)  # 1 for each byte of `memory` that is
+    written: Any = byte_array(sizes.CELL_COUNT)  # 1 for each cell that may have been, until cleared

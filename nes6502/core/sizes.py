@@ -20,3 +20,13 @@ MOST_TRACKED = 0x20  # bytes that a condition reads
 STACK_SIZE = 0x100
 CHANGES_SIZE = 0x4000  # more than the writes that fit in a frame
 MOST_GENIE_CODES = 0x40
+
+# The numbers of the cells. The first are those of `nes.memory`, by their place in it.
+NO_CELL = -1
+PORT_CELLS = MEMORY_SIZE  # by the CPU's address, for whatever takes a write and is no memory
+OAM_CELLS = PORT_CELLS + 0x10000
+PALETTE_CELLS = OAM_CELLS + 0x100
+READ_BUFFER_CELL = PALETTE_CELLS + 0x20  # of $2007
+NAMETABLE_CELLS = OAM_CELLS + 0x200
+CHR_CELLS = NAMETABLE_CELLS + 0x1000
+CELL_COUNT = CHR_CELLS + CHR_SIZE

@@ -12,6 +12,8 @@ from nes6502.core import kinds
 from nes6502.debug.typed_addresses import respelled, spelling, with_bank
 from nes6502.machine import Machine
 from nes6502.machine.memory import Key, addresses_between, locate
+from nes6502.machine.stores import address_in
+from nes6502.probes.video_traps import VIDEO_MEMORIES, video_traps
 from nes6502.probes.watching import Trap, Watch, keeps_to_its_bank
 from nes6502.program.source_map import SourceMap, SourcePlace
 from romkit.errors import Error
@@ -25,14 +27,14 @@ _KINDS = {
     "unwritten": kinds.UNWRITTEN_READ,
     "nmi": kinds.NMI,
     "irq": kinds.IRQ,
+    "new": kinds.NEW_CODE,
     "jam": None,  # a jam always stops a run
 }
 _ACCESSES = ("read", "write", "unwritten")
 _NEED_ADDRESSES = ("execute", "read", "write")
 _ENDS_OF_MIRRORS = (0x1FFF, 0x3FFF)  # of RAM's, and of the video ports'
 _NOT_VIDEO_MEMORY = (
-    ". Breakpoints take the CPU's addresses. To catch a write to the palette or a nametable,"
-    " break on $2007"
+    ". That is the CPU's address. For the palette or a nametable, break on the memory vram"
 )
 
 
@@ -56,6 +58,7 @@ class Breakpoint:
     enabled: bool = True
     hits: int = 0
     caution: str = ""  # why it may stop elsewhere than was meant
+    memory: str = "mem"  # that its addresses are in
     _keys: tuple[Key, ...] = field(default=(), repr=False)
     _start: Address | None = field(default=None, repr=False)  # its first address, with any bank
     _traps: list[Trap] = field(default_factory=list, repr=False)
@@ -64,7 +67,10 @@ class Breakpoint:
 
     def __str__(self) -> str:
         where = str(self.place) if self.place else self._spelling
-        return " ".join(filter(None, (self.kind, where, self.condition and f"if {self.condition}")))
+        memory = self.memory * (self.memory != "mem")
+        return " ".join(
+            filter(None, (self.kind, memory, where, self.condition and f"if {self.condition}"))
+        )
 
 
 class Breakpoints:
@@ -76,7 +82,12 @@ class Breakpoints:
         self._compiled: tuple[list[tuple[Breakpoint, Trap]], Watch] | None = None
 
     def make(
-        self, kind: str, where: Key | SourcePlace | None, last: Key | None, condition: str
+        self,
+        kind: str,
+        where: Key | SourcePlace | None,
+        last: Key | None,
+        condition: str,
+        memory: str = "mem",
     ) -> Breakpoint:
         if (kind := str(kind).lower()) not in _KINDS:
             hint = did_you_mean(kind, _KINDS) or f"; the kinds are {', '.join(_KINDS)}"
@@ -86,13 +97,21 @@ class Breakpoints:
             raise Error(f"a breakpoint on {kind} needs an address")
         if where is not None and kind not in ("execute", *_ACCESSES):
             raise Error(f"a breakpoint on {kind} takes no address, so leave that out")
+        if memory != "mem" and (memory not in VIDEO_MEMORIES or kind not in ("read", "write")):
+            raise Error(
+                f"a breakpoint is on mem, or on a read or a write of {', '.join(VIDEO_MEMORIES)}"
+            )
+        if kind == "new" and not self._machine.game.rom:
+            raise Error(
+                "only ROM has a code/data log, so a breakpoint on new code needs a cartridge"
+            )
         if isinstance(where, SourcePlace):
             breakpoint = Breakpoint("execute", place=self._source.with_code(where))
         else:
             keys = (self._lasting(key) for key in (where, last) if key is not None)
-            breakpoint = Breakpoint(kind, _keys=tuple(keys))
+            breakpoint = Breakpoint(kind, memory=memory, _keys=tuple(keys))
         self.bind(breakpoint, condition)
-        if mirrors := self._mirrors_in(breakpoint.addresses):
+        if memory == "mem" and (mirrors := self._mirrors_in(breakpoint.addresses)):
             warnings.warn(mirrors, stacklevel=3)
         return breakpoint
 
@@ -145,6 +164,9 @@ class Breakpoints:
         breakpoint._spelling = " to ".join(spelt)
         if condition and kind is None:
             raise Error("a jam ends every run, so its breakpoint takes no condition")
+        if breakpoint.memory != "mem" and kind is not None:
+            self._bind_to_video(breakpoint, kind, condition)
+            return
         words = compile_condition(condition, machine.scope, in_watch=True) if condition else None
         start: Address | None
         if breakpoint.place:
@@ -164,6 +186,15 @@ class Breakpoints:
         guesses = machine.scope.guesses
         guessed = (f"{key}: {guesses[key]}" for key in map(str, breakpoint._keys) if key in guesses)
         breakpoint.caution = self._mirrors_in(addresses) or next(guessed, "")
+
+    def _bind_to_video(self, breakpoint: Breakpoint, kind: int, condition: str) -> None:
+        machine, memory = self._machine, breakpoint.memory
+        first, last = (address_in(machine, memory, breakpoint._keys[end]) for end in (0, -1))
+        if last < first:
+            raise Error(f"the range from ${first:04X} to ${last:04X} runs backwards")
+        span = range(first, last + 1)
+        breakpoint._traps = video_traps(machine, kind, memory, span, condition)
+        breakpoint.condition, breakpoint.addresses = condition, span
 
     def _mirrors_in(self, addresses: range) -> str:
         """Nothing for a range that takes in a whole device, as it does so on purpose."""
@@ -207,12 +238,21 @@ class Breakpoints:
 
     def explain(self, breakpoint: Breakpoint, hit: Hit) -> str:
         address, by = self._machine.describe(hit.address), self._machine.describe(hit.pc)
+        if breakpoint.memory != "mem":
+            address = self._video_byte(breakpoint, hit)
         return {
+            "new": f"Reached {address}, which has never run",
             "execute": f"Reached {address}",
             "read": f"{by} read ${hit.value:02X} from {address}",
             "write": f"{by} wrote ${hit.value:02X} to {address}",
             "unwritten": f"{by} read {address}, which has never been written",
         }.get(breakpoint.kind, f"{breakpoint.kind.upper()}, taken at {by}")
+
+    def _video_byte(self, breakpoint: Breakpoint, hit: Hit) -> str:
+        """By the address that was asked for, which may be a mirror of the one that was used."""
+        stores, memory = self._machine.console.stores, breakpoint.memory
+        own = (at for at in breakpoint.addresses if stores.cell(memory, at) == hit.cell)
+        return f"{memory} ${next(own, breakpoint.addresses[0]):04X}"
 
     def move_to(self, machine: Machine, source: SourceMap) -> None:
         """Follows the breakpoints into a new build. One that has lost its place is switched off."""

@@ -13,10 +13,10 @@ from nes6502.console.addresses import Address
 from nes6502.console.console import Hit
 from nes6502.core import kinds
 from nes6502.core.timing import NEVER
+from nes6502.debug.disassembly import disassemble
 from nes6502.debug.history import History
 from nes6502.debug.naming import NamesInUse
 from nes6502.debug.profile import profile_frame
-from nes6502.debug.questions import disassemble
 from nes6502.debug.uses import hits_until
 from nes6502.errors import Finished, JamError, option
 from nes6502.machine import Machine

@@ -12,19 +12,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nes6502.console.addresses import Address, from_ram_id, slot_of
+from nes6502.console.code_log import CodeLog
 from nes6502.console.conditions import compile_expression
 from nes6502.console.drive import require_side
 from nes6502.console.pad import Buttons, button_mask
 from nes6502.console.processor import REGISTER_NAMES
 from nes6502.core.timing import NEVER
 from nes6502.debug import questions
-from nes6502.debug.bank_homes import home_of
+from nes6502.debug.assembling import assembled_at
+from nes6502.debug.bank_homes import genie_code, home_of
 from nes6502.debug.breakpoints import Breakpoint, Breakpoints
 from nes6502.debug.c_steps import CSteps
 from nes6502.debug.call_stack import Call, call_stack
+from nes6502.debug.disassembly import disassemble
 from nes6502.debug.file_watcher import FileWatcher
 from nes6502.debug.frame_events import FrameEvent, events_of_frame
 from nes6502.debug.history import History
+from nes6502.debug.kept_logs import add_log_beside
 from nes6502.debug.motion import AT_THE_START, DONE, Motion, Stop
 from nes6502.debug.naming import NamesInUse, commented, renamed
 from nes6502.debug.past import Past
@@ -39,9 +43,12 @@ from nes6502.debug.rom_edits import (
     pokes_and_edits,
     without_reverted_edits,
 )
+from nes6502.debug.rom_search import Found, search_rom, usual_table
 from nes6502.debug.timelines import Branch
 from nes6502.debug.typed_addresses import renamings
 from nes6502.debug.uses import Use, uses_of
+from nes6502.debug.why.asking import Asker
+from nes6502.debug.why.trail import USUAL_LIMIT, Trail
 from nes6502.debug.work import Work
 from nes6502.machine import Machine
 from nes6502.machine.loading import get_ready, open_start
@@ -62,6 +69,7 @@ from nes6502.storage.stored import open_stored
 from nes6502.storage.upgrades import RECORDING, STATE, Format
 from romkit.errors import Error
 from romkit.symbol_files.banks import bank_size, if_in_rom
+from romkit.text_tables import read_table
 
 Answer = TypeVar("Answer")
 
@@ -91,6 +99,7 @@ class Debugger:
     ) -> None:
         self._answers: dict[str, Any] = {}
         self._answered_at = -1
+        self._logs: dict[bytes, CodeLog] = {}  # by the build's bytes
         self._cut_short: dict[int, int] = {}  # by revision, the frame that a jam kept a reload from
         self._on_frames: Callable[[int], None] = lambda _: None
         if isinstance(source, Machine | Playback):
@@ -136,6 +145,10 @@ class Debugger:
         game, before = machine.game, self._source_of
         if game.assembly is not before.assembly or game.image is not before.image:
             self._read_source(machine)
+        if log := machine.console.code_log:
+            if game.image not in self._logs:
+                add_log_beside(game, log)
+            machine.console.keep_log(self._logs.setdefault(game.image, log))
         self.source = self.source.for_console(machine.console)
         self.breakpoint_list.move_to(machine, self.source)
         self._names = NamesInUse(game, self.source)
@@ -416,6 +429,18 @@ class Debugger:
         pokes, edits = pokes_and_edits(self.machine, key, as_bytes(values), memory)
         self.work.act("the poke" if pokes else "the edit to ROM", pokes, edits)
 
+    def assemble(self, key: Key, text: str) -> bytes:
+        """Pokes instructions over those at an address, and gives the bytes.
+
+        NOPs fill what is left of the last one that they cover.
+
+        >>> nes6502.debug.Debugger("doki").assemble("PayOut@pay", "ldy #9").hex(" ")  # over a sty
+        'a0 09 ea'
+        """
+        data = assembled_at(self.machine, locate(self.machine.mem, key), text).data
+        self.poke(key, data)
+        return data
+
     def set_register(self, name: str, value: int) -> None:
         """Changes a register, as a part of the history.
 
@@ -633,6 +658,19 @@ class Debugger:
         self.work.look()
         self.work.act("the revert", [], self._edits.old_bytes(offsets))
 
+    def genie_code(self, offset: int) -> str:
+        """The Game Genie code that does what one byte of `edits` does.
+
+        >>> debugger = nes6502.debug.Debugger("doki")
+        >>> debugger.poke("ReadPad", 0x60)  # an RTS, so that the game ignores the pad
+        >>> [code] = map(debugger.genie_code, debugger.edits)
+        >>> hex(nes6502.load("doki", patches=[code]).mem["ReadPad"])
+        '0x60'
+        """
+        self.work.arrive()
+        [(at, old)] = self._edits.old_bytes({checked(offset, "an offset in the file")}).items()
+        return genie_code(self.machine, at, old, self.edits[offset])
+
     def give_name(self, key: Key, name: str, size: int | None = None) -> None:
         """Names a routine or so many bytes, in later runs too. "" takes its name away.
 
@@ -678,17 +716,19 @@ class Debugger:
         where: Key | SourcePlace | None = None,
         last: Key | None = None,
         condition: str = "",
+        memory: str = "mem",
     ) -> Breakpoint:
         """Stops runs on an "execute", "read" or "write" of the addresses from `where` to `last`.
 
-        The other kinds are "nmi", "irq", "jam" and "unwritten", a read of RAM never written.
+        The other kinds are "nmi", "irq", "jam", "unwritten" for a read of RAM never written, and
+        "new" for code that has never run. A read or a write can be of "vram", "oam" or "chr".
 
         >>> debugger = nes6502.debug.Debugger("doki")
         >>> _ = debugger.add_breakpoint("write", "SlotIcon", condition="value == 6")
         >>> debugger.run_frames(60).reason, debugger.evaluate("[SlotIcon]")
         ('breakpoint', 6)
         """
-        breakpoint = self.breakpoint_list.make(kind, where, last, condition)
+        breakpoint = self.breakpoint_list.make(kind, where, last, condition, memory)
         self.breakpoint_list.add(breakpoint)
         return breakpoint
 
@@ -744,14 +784,38 @@ class Debugger:
         """
         return self.machine.evaluate(expression)
 
-    def last_write(self, key: Key) -> Write | None:
+    def last_write(self, key: Key, memory: str = "mem") -> Write | None:
         """Who wrote this byte? None if nothing has since the history began.
 
         >>> write = nes6502.debug.Debugger("doki").last_write("Lives")
         >>> write.instruction, write.value
         ('sta Lives', 3)
         """
-        return questions.last_write(self.work.look(), self._names, locate(self.machine.mem, key))
+        return questions.last_write(self.work.look(), self._names, key, memory)
+
+    def why(
+        self, key: Key, memory: str = "mem", branches: bool = False, limit: int = USUAL_LIMIT
+    ) -> Trail:
+        """Follows a byte or a register back to the bytes of ROM, presses and pokes that made it.
+
+        With `branches`, it also follows the branches that led to each store.
+
+        >>> debugger = nes6502.debug.Debugger("doki", press="A@8,A@24,A@44")
+        >>> _ = debugger.run_frames(10)
+        >>> trail = debugger.why("Lives", branches=True)
+        >>> trail.value, sorted(each.frame for each in trail.sources if each.buttons)
+        (8, [13, 29, 49])
+        """
+        return Asker(self.work.look(), self._names, branches, limit).about(key, memory)
+
+    def why_pixel(self, x: int, y: int, branches: bool = False, limit: int = USUAL_LIMIT) -> Trail:
+        """The same for a pixel of the picture: for its tile, its pattern and its colour.
+
+        >>> trail = nes6502.debug.Debugger("doki").why_pixel(128, 110)
+        >>> [part.role for part in trail.parts]
+        ['tile', 'pattern', 'pattern', 'attributes', 'colour']
+        """
+        return Asker(self.work.look(), self._names, branches, limit).about_pixel(x, y)
 
     def uses(self, key: Key) -> list[Use]:
         """The instructions that read or write this byte, anywhere in the history.
@@ -771,6 +835,22 @@ class Debugger:
         True
         """
         return RamSearch(self.work.look, bool(words))
+
+    def search_rom(
+        self, query: str, way: str = "text", table: str | PathLike[str] | None = None
+    ) -> list[Found]:
+        """Finds "text", "bytes" in hex, or "relative" text in an alphabet that is not known.
+
+        Text goes by a .tbl file: `table`, or the one beside the program. With none, it is ASCII.
+
+        >>> debugger = nes6502.debug.Debugger("doki")
+        >>> [found.text[:5] for found in debugger.search_rom("COINS", "relative")][:1]
+        ['COINS']
+        """
+        machine = self.machine
+        return search_rom(
+            machine, query, way, read_table(Path(table)) if table else usual_table(machine.game)
+        )
 
     def find_text(self, text: str) -> list[SourcePlace]:
         """The lines of source that hold it, in any letter case.
@@ -880,7 +960,7 @@ class Debugger:
         7DE0 lda ReelState,x
         """
         before, after = checked(before, "before"), checked(after, "after")
-        return questions.disassemble(
+        return disassemble(
             self.machine, self._names, locate(self.machine.mem, address), before, after
         )
 
@@ -1038,7 +1118,7 @@ class Debugger:
 
     def home_of(self, offset: int) -> tuple[Address, bool]:
         """Where the CPU finds a byte of PRG ROM, and whether that is only a guess."""
-        return home_of(self.work.look(), offset)
+        return home_of(self.machine, offset)
 
     def picture_of_events(self) -> NDArray[np.uint8]:
         return self._ask(events_of_frame).picture

@@ -69,7 +69,7 @@ def events_of_frame(history: History) -> Events:
         add(INTERRUPT_NAMES[int(step["kind"])].lower(), step, int(step["cycle"]))
     accesses = np.concatenate(bus_logs) if console.rom else bus_logs[0]
     owners = steps[np.searchsorted(steps["cycle"], accesses["cycle"], "right") - 1]
-    for step, (cycle, address, value, kind, _) in zip(owners, accesses.tolist(), strict=True):
+    for step, (cycle, address, value, kind, *_) in zip(owners, accesses.tolist(), strict=True):
         # Of sprite DMA's 256 writes the last is enough to show how long it took.
         last = events[-1] if events else None
         if (

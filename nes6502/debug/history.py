@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from nes6502.console.code_log import CodeLog
 from nes6502.console.logs import STEP, Log
 from nes6502.core import reasons
 from nes6502.core.timing import NEVER
@@ -42,13 +43,16 @@ class History(Playback):
         super().__init__(machine, recording)
         if not recording.start:
             track_unwritten(self.console, machine.game)
+        if machine.game.rom and not self.console.code_log:
+            self.console.keep_log(CodeLog(machine.game.rom))
         self.on_frames: Callable[[int], None] = lambda _: None
         self.make_room: Callable[[int, int], int] = lambda _taken, _state_size: 0
         self.on_rewrite: Callable[[int], None] = lambda _: None  # from that frame's end on
         self.rewrites = 0
         self._spacing = spacing
         self._bound_for: Moment | None = None
-        self._checkpoints = [self._checkpoint()]
+        self._checkpoints = [Checkpoint.of(self)]
+        self._noting_writes_from = machine.cycles
         # The last few frame ends, since most questions are about the frame just gone.
         self._recent: deque[Checkpoint] = deque(maxlen=4)
         self.first_cycle, self.first_frame = machine.cycles, machine.frame
@@ -61,7 +65,10 @@ class History(Playback):
         playback: Playback, game: Game | None = None, spacing: int = _FIRST_SPACING
     ) -> "History":
         """One on a machine of its own, which stands where the playback does."""
-        history = History(playback.machine.at_power_on(game), playback.recording.copy(), spacing)
+        machine = playback.machine.at_power_on(game)
+        if machine.game.image == playback.machine.game.image:
+            machine.console.keep_log(playback.console.code_log)
+        history = History(machine, playback.recording.copy(), spacing)
         if isinstance(playback, History):  # its checkpoints save playing it all again
             history.go_to(replace(playback.timeline(), game=history.machine.game))
             history.arrive()
@@ -97,7 +104,7 @@ class History(Playback):
         self.recording, self._bound_for = recording, timeline.present
         self.first_cycle, self.first_frame = self._checkpoints[0].cycles, self._checkpoints[0].frame
         if not is_on_course or Moment(machine.frame, self.offset) > timeline.present:
-            self._restore(self._last_checkpoint(NEVER, timeline.present.frame))
+            self._last_checkpoint(NEVER, timeline.present.frame).put_back(self)
         self.last_cycle = max(timeline.last_cycle, machine.cycles)
 
     def arrive(self) -> None:
@@ -111,20 +118,18 @@ class History(Playback):
         self.rewrites += 1
         self.on_rewrite(frame)
 
-    def _checkpoint(self) -> Checkpoint:
-        machine = self.machine
-        return Checkpoint(machine.cycles, machine.frame, machine.snapshot(), self.applied)
-
-    def _restore(self, checkpoint: Checkpoint) -> None:
-        self.machine.go_to(checkpoint.snapshot)
-        self.applied = checkpoint.applied
-        self.apply_due_events()
+    def _add_checkpoint(self) -> None:
+        """Going to and fro only adds to the writes, but a new future can begin before them."""
+        last, written = self._checkpoints[-1].cycles, self.console.stores.take_written()
+        is_whole = self._noting_writes_from <= last
+        self._checkpoints.append(Checkpoint.of(self, written, last if is_whole else None))
+        self._noting_writes_from = self.machine.cycles
 
     def run(self, stop_cycle: int = NEVER, stop_frame: int = NEVER) -> int:
         machine, reason = self.machine, reasons.DONE
         while reason == reasons.DONE and machine.cycles < stop_cycle and machine.frame < stop_frame:
             if not self.offset and all(each.cycles != machine.cycles for each in self._recent):
-                self._recent.append(self._checkpoint())
+                self._recent.append(Checkpoint.of(self))
             due = self._checkpoints[-1].frame + self._spacing
             first = machine.frame
             try:
@@ -133,7 +138,7 @@ class History(Playback):
                 self.last_cycle = max(self.last_cycle, machine.cycles)
                 self.recording.last_frame = max(self.recording.last_frame, machine.frame)
             if machine.frame >= due:
-                self._checkpoints.append(self._checkpoint())
+                self._add_checkpoint()
                 self.keep_to_budget()
             if reason == reasons.DONE or machine.frame > first:
                 self.on_frames(machine.frame - first)
@@ -180,7 +185,7 @@ class History(Playback):
         self._bound_for = None
         passed = machine.cycles > cycle or Moment(machine.frame, self.offset) > Moment(frame)
         if passed or machine.cycles < start.cycles:
-            self._restore(start)
+            start.put_back(self)
         self.run(cycle, frame)
 
     def seek_moment(self, moment: Moment) -> None:
@@ -202,11 +207,11 @@ class History(Playback):
     @contextmanager
     def excursion(self) -> Iterator[None]:
         """Comes back to the present, wherever the block goes."""
-        present = self._checkpoint()
+        present = Checkpoint.of(self)
         try:
             yield
         finally:
-            self._restore(present)
+            present.put_back(self)
 
     def steps(self, until: int) -> Log:
         """Runs to cycle `until`, and gives each instruction on the way."""
@@ -229,7 +234,7 @@ class History(Playback):
         end, found = min(before, self.machine.cycles), None
         with self.excursion():
             for checkpoint in reversed([each for each in self._checkpoints if each.cycles < end]):
-                self._restore(checkpoint)
+                checkpoint.put_back(self)
                 with self.console.searching(before) as last_found, watch.armed():
                     self.console.spring_traps()
                     self.run(end)

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+import time
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import chain, count
 from pathlib import Path
@@ -11,6 +12,7 @@ from nes6502.console.cartridge import identify
 from nes6502.debug import kept_breakpoints
 from nes6502.debug.archive import Step
 from nes6502.debug.debugger import Debugger
+from nes6502.debug.kept_logs import LogKeeper
 from nes6502.debug.rom_edits import astray_note, switched_on
 from nes6502.debug.timelines import AFTER_ALL
 from nes6502.debug.work_file import KeptWork, Looks, WorkWriter, read_work
@@ -23,6 +25,7 @@ from romkit.files import explained
 from romkit.outputs import write_whole
 
 _MOST_STEPS = 200  # of undo, and of redo
+_SECONDS_BETWEEN_LOGS = 5  # what it has gained since, the kept run brings back
 _SET_ASIDE = Series("", 100)
 
 
@@ -55,6 +58,7 @@ class Keeper:
         self.looks = self._kept.looks
         self._give(self._kept)
         self._written = self._signs(self.looks)
+        self._logs, self._log_is_due_at = LogKeeper(self.path, self.news.append), 0.0
 
     @property
     def has_history(self) -> bool:
@@ -136,6 +140,12 @@ class Keeper:
         if self._writing and not self._writing.done():
             return
         self._hear_of_the_last_write()
+        machine = self._debugger.work.history.machine
+        if log := machine.console.code_log:
+            self._logs.take_up(machine.game, log)
+        if log and time.monotonic() >= self._log_is_due_at:
+            self._log_is_due_at = time.monotonic() + _SECONDS_BETWEEN_LOGS
+            self._thread.submit(self._logs.keep, machine.game, log)
         if self._may_write and (signs := self._signs(looks)) != self._written:
             self._written, game = signs, self._debugger.work.history.machine.game
             self._writing = self._thread.submit(self._write, self._gather(looks), game)
@@ -145,6 +155,7 @@ class Keeper:
         try:
             self._hear_of_the_last_write()
             if looks:
+                self._log_is_due_at = 0.0
                 self.keep(looks)
             self._hear_of_the_last_write()
         finally:

@@ -21,19 +21,22 @@ class KeptBreakpoint(Struct, frozen=True):
     file: str = ""
     line: Count = 0
     surroundings: tuple[str, ...] = ()
+    memory: str = "mem"
 
 
 def keep(breakpoint: Breakpoint, source: SourceMap) -> KeptBreakpoint:
     is_wanted = breakpoint.enabled or breakpoint._is_lost
     about = breakpoint.kind, breakpoint.condition, is_wanted, breakpoint._keys
     if not (place := breakpoint.place):
-        return KeptBreakpoint(*about)
+        return KeptBreakpoint(*about, memory=breakpoint.memory)
     around = _surroundings(source.text(place.path), place.line)
     return KeptBreakpoint(*about, path_text(place.path), place.line, around)
 
 
 def restore(kept: KeptBreakpoint, breakpoints: Breakpoints, source: SourceMap) -> None:
-    breakpoint = Breakpoint(kept.kind, kept.condition, enabled=kept.enabled, _keys=kept.keys)
+    breakpoint = Breakpoint(
+        kept.kind, kept.condition, enabled=kept.enabled, memory=kept.memory, _keys=kept.keys
+    )
     if kept.file:
         path = file_spelled(kept.file, source) or Path(kept.file)
         breakpoint.place = SourcePlace(path, _find(kept, source.text(path)))

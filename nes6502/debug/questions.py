@@ -4,20 +4,18 @@ from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
-from nes6502.console.addresses import Address, Scope, spread
-from nes6502.console.conditions import compile_condition
 from nes6502.console.logs import Log
 from nes6502.core import kinds
+from nes6502.core.sizes import PORT_CELLS
 from nes6502.debug.history import History
+from nes6502.debug.lookback import Lookback, Poked
 from nes6502.debug.naming import NamesInUse
-from nes6502.machine import Machine
-from nes6502.notebook.listings import Listing, bus_rows, code_rows
-from nes6502.probes.tracing import INTERRUPT_NAMES
-from nes6502.probes.watching import Trap, Watch
-from nes6502.replay.recording import PadChange, Poke, StorePoke
-from romkit.opcodes import OPCODES
-
-_BYTES_TO_FALL_IN_STEP = 24  # a decoding that starts inside an instruction soon finds its feet
+from nes6502.debug.why.asking import cell_of
+from nes6502.debug.why.wording import Wording
+from nes6502.machine.memory import Key
+from nes6502.machine.stores import address_in
+from nes6502.notebook.listings import Listing, bus_rows
+from nes6502.replay.recording import PadChange
 
 
 class Write(NamedTuple):
@@ -56,53 +54,29 @@ class BusCycle(NamedTuple):
     is_fetch: bool
 
 
-def last_write(history: History, names: NamesInUse, place: Address) -> Write | None:
-    machine, console = history.machine, history.console
-    address = console.memory.unmirror(place.cpu)
-    place = console.memory.locate(place._replace(cpu=address))
-    poke, took_effect = _last_poke(history, place), None
-    if console.memory.is_ram(place):  # which drops writes while it is frozen or disabled
-        took_effect = compile_condition("[address] == value", Scope(), in_watch=True)
-    byte = console.memory.resolve(place)  # so that the load of a disk's file counts
-    watch = Watch(machine, [Trap.on_byte(kinds.WRITE, byte, console.rom, took_effect)])
-    found = history.last_hit(machine.cycles + 1, poke.cycle if poke else -1, watch)
-    if found is None:
-        return poke
-    with history.excursion():
-        history.seek(found)
-        history.step_back()
-        moment, frame, pc = machine.cycles, machine.frame, machine.regs.pc
-        instruction = disassemble(machine, names, Address(pc), 0, 1)[0][2]
-        with watch.armed():
-            kind = int(history.steps(moment + 1)["kind"][0])
-        *_, hit = watch.hits()
-    if kind in INTERRUPT_NAMES:
-        instruction = f"({INTERRUPT_NAMES[kind]})"
-    return Write(address, hit.value, frame, hit.cycle, pc, instruction, moment)
-
-
-def _last_poke(history: History, place: Address) -> Write | None:
-    console = history.console
-    store, in_store = console.stores.holding(place)
-    for frame, offset, action in reversed(history.recording.events[: history.applied]):
-        if isinstance(action, StorePoke) and action.store == store:
-            if not 0 <= (index := in_store - action.address) < len(action.values):
-                continue
-            action = Poke(place.cpu, action.values[index : index + 1], place.offset)
-        if not isinstance(action, Poke):
-            continue
-        targets = spread(Address(action.address, action.offset), len(action.values), console.rom)
-        for target, value in reversed([*zip(targets, action.values, strict=True)]):
-            if console.memory.unmirror(target.cpu) != place.cpu:
-                continue
-            with history.excursion():
-                history.seek(frame=frame)
-                history.seek(cycle := console.frame_ended_at + offset)
-                if (
-                    console.memory.locate(target).offset == place.offset
-                ):  # with the banks of that moment
-                    return Write(place.cpu, value, frame, cycle, None, "(a poke)", cycle)
-    return None
+def last_write(history: History, names: NamesInUse, key: Key, memory: str) -> Write | None:
+    machine, lookback = history.machine, Lookback(history)
+    cell, cpu, value = cell_of(machine, key, memory)
+    address = (
+        machine.console.memory.unmirror(cpu)
+        if memory == "mem"
+        else address_in(machine, memory, key)
+    )
+    found = lookback.last_change(cell, lookback.present, value)
+    if memory == "mem" and not machine.console.memory.is_ram(cpu):  # a write to ROM is the mapper's
+        to_port = lookback.last_store(PORT_CELLS + address, lookback.present)
+        is_later = to_port and not (isinstance(found, Poked) and found.moment > to_port.by.moment)
+        found = to_port if is_later else found
+    if isinstance(found, Poked):
+        return Write(
+            address, found.value, found.moment.frame, found.cycle, None, "(a poke)", found.cycle
+        )
+    if not found:
+        return None
+    by, text = found.by, Wording(machine, names).instruction(found.by)
+    return Write(
+        address, found.value, by.log.frame, found.access.cycle, by.place.cpu, text, by.cycle
+    )
 
 
 def last_bus_cycles(history: History) -> list[BusCycle]:
@@ -115,7 +89,7 @@ def last_bus_cycles(history: History) -> list[BusCycle]:
     entries = [entry for log in logs for entry in log.tolist()]
     cycles = (
         BusCycle(cycle, address, value, kind >= kinds.WRITE, kind in dummies, kind == kinds.FETCH)
-        for cycle, address, value, kind, _ in entries
+        for cycle, address, value, kind, *_ in entries
     )
     return Listing(cycles, partial(bus_rows, entries, history.machine.namer()))
 
@@ -131,33 +105,3 @@ def marks(history: History) -> list[tuple[int, str]]:
         each.frame for each in recording.typed_pokes
     ]
     return sorted({*presses, *((frame, "poke") for frame in frames)})
-
-
-def disassemble(
-    machine: Machine, in_use: NamesInUse, place: Address, before: int, after: int
-) -> list[tuple[int, bytes, str]]:
-    """Instructions around a place. Those before it are a guess: the longest run that fits."""
-    console, names, address = machine.console, in_use.names, place.cpu
-    banks = names.banks_showing(place, console.memory.banks)
-
-    def peek(cpu: int) -> int:
-        return console.memory.peek_at(Address.through(banks, cpu))
-
-    def decode(start: int, end: int, count: int) -> tuple[list[tuple[int, bytes, str]], int]:
-        lines: list[tuple[int, bytes, str]] = []
-        while start < end and len(lines) < count:
-            code = bytes(peek((start + at) & 0xFFFF) for at in range(OPCODES[peek(start)].size))
-            own = in_use.source.operand(console.memory.code_id(Address.through(banks, start)))
-            lines.append((start, code, names.instruction(code, start, banks, own)))
-            start += len(code)
-        return lines, start
-
-    reach = before and 3 * before + _BYTES_TO_FALL_IN_STEP
-    for start in range(max(address - reach, 0), address + 1):
-        earlier, end = decode(start, address, reach)
-        if end == address:
-            break
-    lines = earlier[max(len(earlier) - before, 0) :] + decode(address, 0x10000, after)[0]
-    return Listing(
-        lines, partial(code_rows, lines, lambda at: names.at(Address.through(banks, at)))
-    )

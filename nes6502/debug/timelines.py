@@ -7,6 +7,7 @@ from operator import ne
 from typing import NamedTuple, TypeVar
 
 from nes6502.core.timing import NEVER
+from nes6502.machine.playback import Playback
 from nes6502.machine.snapshot import Snapshot
 from nes6502.program.game import Game
 from nes6502.replay.recording import Recording
@@ -36,6 +37,23 @@ class Checkpoint:
     frame: int
     snapshot: Snapshot
     applied: int
+    # In order, the cells that may have been written since an earlier checkpoint's cycle.
+    written: Sequence[int] = ()
+    written_since: int | None = None
+
+    @staticmethod
+    def of(
+        playback: Playback, written: Sequence[int] = (), since: int | None = None
+    ) -> "Checkpoint":
+        machine = playback.machine
+        return Checkpoint(
+            machine.cycles, machine.frame, machine.snapshot(), playback.applied, written, since
+        )
+
+    def put_back(self, playback: Playback) -> None:
+        playback.machine.go_to(self.snapshot)
+        playback.applied = self.applied
+        playback.apply_due_events()
 
 
 @dataclass(eq=False)

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Mapping
 
-from nes6502.console.addresses import Address, long_addresses
+from nes6502.console.addresses import Address, bank_of, long_addresses
 from nes6502.core.sizes import RAM_START
 from nes6502.machine import Machine
 from nes6502.machine.memory import Key, locate
 from nes6502.program.game import Game
-from nes6502.program.places import disk_file_of
 from nes6502.storage.rom_pokes import InFile
 from romkit.disks import Disk
 from romkit.errors import Error
@@ -62,8 +61,12 @@ def _is_bare_hex(word: str) -> bool:
     return bool(re.fullmatch(r"[0-9a-f]+", word, re.IGNORECASE))
 
 
+def words_in(text: str) -> list[str]:
+    return _WORD.findall(text)
+
+
 def names_in(text: str, machine: Machine) -> list[str]:
-    words = (word.removeprefix("::").replace("::", ".") for word in _WORD.findall(text))
+    words = (word.removeprefix("::").replace("::", ".") for word in words_in(text))
     return [word for word in words if word in machine.symbols]
 
 
@@ -121,14 +124,6 @@ def _in_disk_file(number: int, cpu: int, disk: Disk) -> Address:
         span = f"{file.address:04X} to {file.addresses[-1]:04X}" if file.size else "no address"
         raise Error(f"file {number:02X}, {file.name}, is at {span}, so {cpu:04X} is not in it")
     return Address(cpu, offset)
-
-
-def bank_of(address: Address, rom: Rom | None) -> int | None:
-    """Of ROM or, on a disk, the number of the file."""
-    if rom and rom.disk:
-        return disk_file_of(address, rom)
-    offset = address.rom_offset
-    return offset // bank_size(rom) if rom and offset is not None else None
 
 
 def bank_name(address: Address, rom: Rom | None) -> str:

@@ -7,9 +7,9 @@ from nes6502.console.addresses import Address
 from nes6502.console.console import Hit
 from nes6502.core import kinds, reasons
 from nes6502.core.timing import NEVER
+from nes6502.debug.disassembly import disassemble
 from nes6502.debug.history import History
 from nes6502.debug.naming import NamesInUse
-from nes6502.debug.questions import disassemble
 from nes6502.probes.watching import Trap, Watch
 
 

@@ -184,7 +184,7 @@ def _first_readers(settler: Settler, start: Snapshot) -> dict[int, str]:
     watch = Watch(machine, [Trap(kinds.UNWRITTEN_READ)])
     with watch.armed(), console.until_frame_end(settler.question.until):
         while playback.run(stop_frame=last_frame) == reasons.HIT:
-            for _, _, address, _, pc in list(watch.hits()):
+            for _, _, address, _, pc, _ in list(watch.hits()):
                 code = machine.mem.read(pc, min(3, 0x10000 - pc.cpu))
                 own = source.operand(source.code_id(pc))
                 text = names.instruction(code, pc.cpu, console.memory.banks, own)

@@ -253,7 +253,7 @@ class Machine:
         log = logs[-1].tolist()
         accesses = [
             (address, value, "write" if kind >= kinds.WRITE else "read")
-            for _, address, value, kind, _ in log
+            for _, address, value, kind, *_ in log
         ]
         return Listing(accesses, partial(bus_rows, log, self.namer()))
 

@@ -2,6 +2,7 @@
 
 import warnings
 
+from nes6502.console.code_log import CodeLog
 from nes6502.console.console import Words
 from nes6502.core import reasons
 from nes6502.core.timing import NEVER
@@ -62,6 +63,13 @@ class Playback:
         if not self.recording.start:
             track_unwritten(again.console, again.machine.game)
         return again
+
+    def log_from_the_start(self, log: CodeLog) -> None:
+        """Adds to it what has been played so far, and all that is played from now on."""
+        again = self.from_the_start()
+        for each in (again, self):
+            each.console.keep_log(log)
+        again.run(self.machine.cycles)
 
     @property
     def offset(self) -> int:

@@ -1,11 +1,14 @@
 """`Machine.prg`, `chr`, `prg_ram`, `vram` and `oam`."""
 
 from collections.abc import Iterable, Iterator
-from typing import SupportsIndex, overload
+from typing import TYPE_CHECKING, SupportsIndex, overload
 
 from nes6502.console.console import Console
-from nes6502.machine.memory import as_bytes, checked, filling, sliced
+from nes6502.machine.memory import Key, as_bytes, checked, filling, sliced
 from romkit.errors import Error
+
+if TYPE_CHECKING:
+    from nes6502.machine.facade import Machine
 
 STORES = ("prg", "chr", "prg_ram", "vram", "oam")
 
@@ -61,3 +64,11 @@ class Store:
             span = sliced(key, len(self))
             key, data = span.start, filling(values, data, len(span))
         self._stores.write(self._name, self.span(key, len(data)).start, data)
+
+
+def address_in(machine: "Machine", memory: str, key: Key) -> int:
+    """From a number or an expression."""
+    number = (
+        machine.evaluate(key) if isinstance(key, str) else checked(key, f"an address in {memory}")
+    )
+    return Store(machine.console, memory).span(number, 1).start

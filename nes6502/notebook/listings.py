@@ -45,7 +45,7 @@ def bus_rows(cycles: Iterable[Sequence[int]], name_near: Callable[[int], str]) -
         ("Cycle", "Address", "Name", "Value", "Access"),
         *(
             (str(cycle), f"${address:04X}", name_near(address), f"${value:02X}", _ACCESSES[kind])
-            for cycle, address, value, kind, _ in cycles
+            for cycle, address, value, kind, *_ in cycles
         ),
     ]
 

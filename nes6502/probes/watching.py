@@ -54,20 +54,20 @@ class Watch:
         self._console = machine.console
         self._watched: list[tuple[int, range]] = []
         self._tests: list[list[int]] = []
-        self._interrupts = False
+        self._kinds: set[int] = set()
         for trap in traps:
             spans = _spans(_aliases(self._console, trap))
             self._watched += [(trap.kind, span) for span in spans]
             addresses = None if trap.addresses is None else spans
             self._tests.append(trap_test(trap.kind, addresses, trap.offsets, trap.condition))
-            self._interrupts |= trap.kind in (kinds.IRQ, kinds.NMI)
+            self._kinds.add(trap.kind)
         self._guard = np.array(finished(any_of(self._tests)))
         require_room(GUARD, len(self._guard))
 
     def armed(self) -> AbstractContextManager[None]:
         """Runs within the block stop with `reasons.HIT`."""
         guard = self._guard if self._tests else None
-        return self._console.guarded(guard, self._watched, self._interrupts)
+        return self._console.guarded(guard, self._watched, self._kinds)
 
     def hits(self) -> Iterator[Hit]:
         """What sprang in the instruction that a run stopped after."""

@@ -6,11 +6,11 @@ from copy import copy
 from pathlib import Path
 from typing import NamedTuple
 
-from nes6502.console.addresses import Address
+from nes6502.console.addresses import Address, Banks
 from nes6502.console.console import Console
 from nes6502.console.logs import ROM_IDS
 from nes6502.program.game import Game
-from nes6502.program.names import Operand
+from nes6502.program.names import Names, Operand
 from romkit.errors import Error
 from romkit.files import FileKind, read_text
 from romkit.opcodes import OPCODES, Mode
@@ -120,6 +120,16 @@ class SourceMap:
         if code_id not in self._operands:
             self._operands[code_id] = self._read_operand(code_id)
         return self._operands[code_id]
+
+    def bytes_built(self, code_id: int) -> bytes:
+        """Of an instruction that has a line, whatever has been poked over it."""
+        at = self._in_file[code_id]
+        return self._game.image[at : at + OPCODES[self._game.image[at]].size]
+
+    def instruction(self, code: bytes, cpu: int, banks: Banks, names: Names) -> str:
+        """As text, with the name that its own line has for its operand."""
+        own = self.operand(self.code_id(Address.through(banks, cpu)))
+        return names.instruction(code, cpu, banks, own)
 
     def _read_operand(self, code_id: int) -> Operand | None:
         if not (place := self.places.get(code_id)) or place.is_c:

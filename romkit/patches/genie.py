@@ -36,3 +36,14 @@ def decode(text: str) -> GenieCode | None:
     address = 0x8000 | ((digits[3] & 7) << 12) | (digits[5] << 8) | (digits[2] << 4) | digits[4]
     compare = (digits[7] << 4) | digits[6] if len(digits) == 8 else None
     return GenieCode(address, (digits[1] << 4) | digits[0], compare)
+
+
+def encode(code: GenieCode) -> str:
+    address, value, compare = code
+    # A real Game Genie knows a long code by the top bit of its fourth digit.
+    high = (address >> 12 & 7) | 8 * (compare is not None)
+    digits = [value & 15, value >> 4, address >> 4 & 15, high, address & 15, address >> 8 & 15]
+    digits += [] if compare is None else [compare & 15, compare >> 4]
+    return "".join(
+        _LETTERS[digit & 7 | digits[(at + 1) % len(digits)] & 8] for at, digit in enumerate(digits)
+    )

@@ -28,7 +28,7 @@ def keeping_time(machine):
         yield seen
     waiting = range(machine.symbols["WaitFrame@wait"], machine.symbols["Nmi"])
     blank, picture_on = 0, True
-    for cycle, address, value, _, pc in np.concatenate(events).tolist():
+    for cycle, address, value, _, pc, *_ in np.concatenate(events).tolist():
         if address == _NMI_VECTOR:
             assert pc in waiting, f"frame {seen.frames} overran, at ${pc:04X}"
             blank, seen.frames = cycle - _NMI_ENTRY, seen.frames + 1

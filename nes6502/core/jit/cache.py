@@ -13,6 +13,7 @@ import platformdirs
 from numba.core import caching
 
 import romkit.disk_layout
+import romkit.log_marks
 import romkit.opcodes
 
 _SEAL_SIZE = hashlib.sha256().digest_size
@@ -22,7 +23,8 @@ _SEAL_SIZE = hashlib.sha256().digest_size
 def fingerprint() -> str:
     """numba notices changes to an entry point's own file only, so this covers the rest."""
     digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
-    constants = (Path(romkit.opcodes.__file__), Path(romkit.disk_layout.__file__))
+    modules = romkit.opcodes, romkit.disk_layout, romkit.log_marks
+    constants = (Path(str(module.__file__)) for module in modules)
     for path in [*sorted(Path(__file__).parents[1].rglob("*.py")), *constants]:
         digest.update(path.read_bytes())
     return digest.hexdigest()[:16]

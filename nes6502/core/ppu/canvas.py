@@ -25,3 +25,14 @@ class Canvas:
     colours: Any = byte_array(3 * 0x20)  # its reds, greens and blues, as the mask shows them
     nearby_count: Any = byte_array(0x100)  # for each line: the sprites that it has if they are tall
     nearby: Any = byte_array(0x100 * 64)  # and their addresses in OAM
+
+    # For asking what one pixel is made of.
+    asked: int  # its number plus one, or 0. Drawing ends there.
+    answer: int  # its index into the palette
+    change_index: int  # of the one in force as it came out
+    tile_names: Any = array(int, 0x40)  # where in VRAM each of the line's tiles is named
+    tile_attributes: Any = array(int, 0x40)  # where its attributes are, times 8, plus their shift
+    tile_rows: Any = array(int, 0x40)
+    sprite_count: int  # on the line
+    sprite_addresses: Any = array(int, 8)  # in OAM
+    sprite_rows: Any = array(int, 8)  # in CHR

@@ -5,7 +5,7 @@ NESdev: PPU memory map; Mirroring.
 
 from nes6502.core import sizes
 from nes6502.core.jit import inline, int64
-from nes6502.core.ppu.bits import BACKGROUND_TABLE, FLIP_Y, SPRITE_TABLE, TALL_SPRITES
+from nes6502.core.ppu.bits import BACKGROUND_TABLE, FLIP_Y, PALETTE, SPRITE_TABLE, TALL_SPRITES
 from nes6502.core.record import Nes
 
 
@@ -24,6 +24,15 @@ def vram_index(mirroring: int, address: int) -> int:
 def chr_index(nes: Nes, address: int) -> int:
     bank = int64(nes.derived.chr_banks[(address >> 10) & 7])
     return bank * sizes.CHR_BANK + (address & 0x3FF)
+
+
+@inline
+def cell_at(nes: Nes, address: int) -> int:
+    if address >= PALETTE:
+        return sizes.PALETTE_CELLS + palette_index(address)
+    if address >= 0x2000:
+        return sizes.NAMETABLE_CELLS + vram_index(nes.derived.mirroring, address)
+    return sizes.CHR_CELLS + chr_index(nes, address)
 
 
 @inline

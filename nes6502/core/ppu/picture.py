@@ -115,11 +115,14 @@ def _fetch_sprites(nes: Nes, index: int, line: int) -> bool:
         found += 1
         tile, attributes, x = int64(nes.oam[at + 1]), int64(nes.oam[at + 2]), int64(nes.oam[at + 3])
         address = memory.sprite_row_address(int64(change.control), tile, attributes, row)
-        pixels = _row(nes, _chr_index(change, address), int64((attributes & bits.FLIP_X) != 0))
+        in_chr, slot = _chr_index(change, address), (found - 1) & 7
+        canvas.sprite_addresses[slot], canvas.sprite_rows[slot] = at, in_chr
+        pixels = _row(nes, in_chr, int64((attributes & bits.FLIP_X) != 0))
         marks = _SPRITE_PALETTES | ((attributes & 3) << 2) | (attributes & bits.BEHIND)
         earlier = load_word(canvas.sprites, x)
         won = (_opaque(pixels) & ~_opaque(earlier)) * 0x3F
         store_word(canvas.sprites, x, earlier | ((pixels | (marks * _ONES)) & won))
+    canvas.sprite_count = found
     return found > 0
 
 
@@ -129,8 +132,11 @@ def _look_up_tiles(
 ) -> None:
     for number in range(first, stop):
         at = memory.vram_index(int64(names.mirroring), v) & 0xFFF
-        attribute = int64(nes.vram[(at & 0xC00) | 0x3C0 | ((v >> 4) & 0x38) | ((v >> 2) & 7)])
-        palette = (attribute >> (((v >> 4) & 4) | (v & 2))) & 3
+        attribute = (at & 0xC00) | 0x3C0 | ((v >> 4) & 0x38) | ((v >> 2) & 7)
+        shift = ((v >> 4) & 4) | (v & 2)
+        palette = (int64(nes.vram[attribute]) >> shift) & 3
+        nes.canvas.tile_names[number & 0x3F] = at
+        nes.canvas.tile_attributes[number & 0x3F] = 8 * attribute + shift
         address = memory.background_row_address(int64(patterns.control), int64(nes.vram[at]), 0)
         nes.canvas.tiles[number & 0x3F] = _chr_index(patterns, address)
         nes.canvas.tile_palettes[number & 0x3F] = palette * 4 * _ONES
@@ -163,6 +169,8 @@ def _fetch_background(nes: Nes, index: int, line: int) -> None:
             _look_up_tiles(nes, names, patterns, v, number, stop)
         nes.canvas.tiles_hold_for = row_of_tiles
         _fetch_tiles(nes, (v >> 12) & 7, number, stop)
+        for asked in range(number, stop if nes.canvas.asked else number):
+            nes.canvas.tile_rows[asked & 0x3F] = (v >> 12) & 7
         for blank in range(number, number if patterns.mask & bits.RENDERING else stop):
             store_word(nes.canvas.background, 8 * blank, 0)
         number = stop
@@ -206,6 +214,8 @@ def _put_out(
             front = ((sprites >> 4) & fronts & ~(_opaque(background) & (sprites >> 5))) * 0x1F
             store_word(canvas.merged, x, (background & ~front) | (sprites & front))
         source, shift = canvas.merged, 0
+    if start <= canvas.asked - 1 - line * WIDTH < stop:
+        canvas.answer = source[((canvas.asked - 1) & 0xFF) + shift]
     for plane in range(3):
         for x in range(start, stop, LANES):
             look_up(
@@ -258,6 +268,9 @@ def draw(nes_address: int, colours: NDArray[np.uint8], pixels: NDArray[np.uint8]
                 stop = min(stop, 8) if is_clipped else stop
                 _put_out(nes, change, pixels, line, x, stop, has_sprites)
                 x = stop
+                if 0 < nes.canvas.asked <= line * WIDTH + x:
+                    nes.canvas.change_index = showing
+                    return
                 continue
             showing += 1
             last_mask, change = change.mask, _change(nes, showing)

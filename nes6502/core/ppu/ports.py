@@ -3,12 +3,15 @@
 NESdev: PPU registers.
 """
 
-from nes6502.core import boards
+from nes6502.core import boards, sizes
+from nes6502.core.cells import note_written
+from nes6502.core.code_log import log_at
 from nes6502.core.jit import inline, int64, jit, rare
 from nes6502.core.ppu import beam, bits, changes, clock, memory, scroll, sprites
 from nes6502.core.ppu.changes import NO_COLOUR
 from nes6502.core.record import Nes
 from nes6502.core.timing import NTSC
+from romkit.log_marks import READ_BY_THE_CPU
 
 _PPUCTRL, _PPUMASK, _PPUSTATUS, _OAMADDR, _OAMDATA, _PPUSCROLL, _PPUADDR, _PPUDATA = range(8)
 IO_BUS_FADES_AFTER = int(0.6 * NTSC.cycles_per_second)
@@ -83,6 +86,7 @@ def _read_data(nes: Nes) -> int:
     ppu = nes.ppu
     old_v, value, driven = ppu.v, ppu.read_buffer, 0xFF
     address = old_v & 0x3FFF
+    nes.noted.cell, nes.written[sizes.READ_BUFFER_CELL] = memory.cell_at(nes, address), 1
     if address >= bits.PALETTE and not clock.is_rendering(nes):
         # The palette answers at once, and the buffer gets the nametable beneath it.
         colour = int64(nes.palette[memory.palette_index(address)])
@@ -91,6 +95,8 @@ def _read_data(nes: Nes) -> int:
         ppu.read_buffer = nes.vram[memory.vram_index(nes.derived.mirroring, address)]
     else:
         ppu.read_buffer = nes.chr[memory.chr_index(nes, address)]
+        if nes.job.code_log and not nes.derived.peeking:
+            log_at(nes.job.code_log).chr[memory.chr_index(nes, address)] |= READ_BY_THE_CPU
         if nes.board.sees_video_reads:
             _show_the_board(nes, address)
     changes.expect(nes)
@@ -107,6 +113,7 @@ def read(nes: Nes, port: int) -> int:
     if port == _OAMDATA and clock.is_rendering(nes):
         return _drive_io_bus(nes, sprites.read_while_rendering(nes, nes.ppu.rendered_to), 0xFF)
     if port == _OAMDATA:
+        nes.noted.cell = sizes.OAM_CELLS + (nes.ppu.oam_address & 0xFF)
         return _drive_io_bus(nes, sprites.oam_byte(nes, nes.ppu.oam_address), 0xFF)
     return _read_data(nes) if port == _PPUDATA else _drive_io_bus(nes, 0, 0)
 
@@ -118,6 +125,7 @@ def _write_oam(nes: Nes, value: int) -> None:
         ppu.oam_address = (ppu.oam_address + 4) & 0xFC  # and nothing is stored
     else:
         nes.oam[ppu.oam_address & 0xFF] = value
+        note_written(nes, sizes.OAM_CELLS + (ppu.oam_address & 0xFF))
         ppu.oam_address = (ppu.oam_address + 1) & 0xFF
         sprites.forget_sprites(nes)
 
@@ -126,15 +134,19 @@ def _write_oam(nes: Nes, value: int) -> None:
 def _write_data(nes: Nes, value: int) -> tuple[int, int]:
     """Gives the palette entry that it wrote to, if any, and what that held."""
     address, index, old_colour = nes.ppu.v & 0x3FFF, NO_COLOUR, 0
-    if clock.is_rendering(nes):
-        pass  # the address lines are not the program's
-    elif address >= bits.PALETTE:
-        index = memory.palette_index(address)
-        old_colour, nes.palette[index] = int64(nes.palette[index]), value & 0x3F
-    elif address >= 0x2000:
-        nes.vram[memory.vram_index(nes.derived.mirroring, address)] = value
-    elif nes.board.chr_rom_size <= memory.chr_index(nes, address) < nes.board.chr_size:
-        nes.chr[memory.chr_index(nes, address)] = value
+    cell = memory.cell_at(nes, address)
+    is_ram = (
+        address >= 0x2000 or nes.board.chr_rom_size <= cell - sizes.CHR_CELLS < nes.board.chr_size
+    )
+    if is_ram and not clock.is_rendering(nes):  # or else the address lines are not the program's
+        note_written(nes, cell)
+        if address >= bits.PALETTE:
+            index = cell - sizes.PALETTE_CELLS
+            old_colour, nes.palette[index] = int64(nes.palette[index]), value & 0x3F
+        elif address >= 0x2000:
+            nes.vram[cell - sizes.NAMETABLE_CELLS] = value
+        else:
+            nes.chr[cell - sizes.CHR_CELLS] = value
     _step_v(nes)
     return index, old_colour
 

@@ -23,6 +23,7 @@ from nes6502.ui.debugger.panels.source import SourcePanel
 from nes6502.ui.debugger.panels.sprites import SpritesPanel
 from nes6502.ui.debugger.panels.video import VideoPanel
 from nes6502.ui.debugger.panels.watches import WatchesPanel
+from nes6502.ui.debugger.panels.why import WhyPanel
 from nes6502.ui.debugger.session import Session
 from nes6502.ui.debugger.theme import Fonts
 
@@ -43,7 +44,11 @@ class Dock:
     def __init__(self, session: Session, fonts: Fonts, layout: Path | None) -> None:
         self._session, self._fonts, self._layout = session, fonts, layout
         self.screen, self.source = ScreenPanel(session), SourcePanel(session)
-        self.memory, self.find = MemoryPanel(session), FindPanel(session)
+        self.memory, self.find, self.why = (
+            MemoryPanel(session),
+            FindPanel(session),
+            WhyPanel(session),
+        )
         # A group is the tabs of one place in the first layout, the front one first.
         self._groups: dict[str, tuple[Panel, ...]] = {
             "top left": (self.screen,),
@@ -55,7 +60,7 @@ class Dock:
                 SpritesPanel(session),
                 EventsPanel(session),
             ),
-            "bottom": (self.memory, self.find, EditsPanel(session)),
+            "bottom": (self.memory, self.why, self.find, EditsPanel(session)),
             "top right": (RegistersPanel(session),),
             "right": (BreakpointsPanel(session), BusPanel(session)),
             "bottom right": (WatchesPanel(session), ProfilePanel(session)),
@@ -121,7 +126,7 @@ class Dock:
             imgui.end()
             if not stays_open:
                 self.hide(panel.title)
-        for asked in (self.source, self.find):
+        for asked in (self.source, self.find, self.why):
             if asked.is_wanted and asked.title not in seen:
                 self.show(asked.title)
         if self._session.memory_request is not None and self.memory.title not in seen:

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from nes6502.console.addresses import Address
+from nes6502.console.addresses import Address, bank_of
 from nes6502.debug import Debugger, SourcePlace
-from nes6502.debug.typed_addresses import bank_of, read_place, spelling
+from nes6502.debug.typed_addresses import read_place, spelling
 from nes6502.machine.memory import Key, locate
 from nes6502.storage.rom_pokes import InFile
 from nes6502.ui.debugger.session import Session
@@ -29,7 +29,7 @@ def address_input(session: Session, label: str, typed: str, hint: str) -> tuple[
 
 
 def go(session: Session, text: str, then: Callable[[Key], object]) -> None:
-    """Calls `then` with the place, which for an offset in the file may take a search."""
+    """Calls `then` with the place, unless it is one that only Memory can show."""
     place = read_place(text, session.debugger.machine)
     if isinstance(place, InFile):
         go_in_file(session, place, then)
@@ -45,8 +45,7 @@ def go_in_file(session: Session, place: InFile, then: Callable[[Address], object
         session.memory_request = place
         session.say("Memory shows that byte on the disk, where a change is an edit.")
     else:
-        search = partial(address_in_bank, session, place.address)
-        session.begin("Finding where the bank runs", session.frames_behind, lambda: then(search()))
+        session.attempt(lambda: then(address_in_bank(session, place.address)))
 
 
 def address_in_bank(session: Session, offset: int) -> Address:

@@ -9,6 +9,7 @@ from imgui_bundle import imgui
 
 from nes6502.console.addresses import Address
 from nes6502.debug import Debugger
+from nes6502.debug.disassembly import DATA_WORD
 from nes6502.program.source_map import Instruction, SourcePlace
 from nes6502.storage.rom_pokes import InFile, offset_in_file
 from nes6502.ui.debugger import widgets
@@ -247,7 +248,7 @@ class Disassembly:
                     target,
                     (self._debugger.source.code_id(address),),
                     (address,),
-                    _cycles([code[0]]),
+                    "" if text.startswith(DATA_WORD) else _cycles([code[0]]),
                 )
             else:
                 self._lines[index] = ListingLine("", _spans(f"{text}:"), target)
@@ -256,7 +257,8 @@ class Disassembly:
     def _instruction(self, address: Address, code: bytes, text: str) -> Spans:
         places = _bytes_of(address, len(code))
         is_edited = _any_edited(self._debugger, self._edits, places)
-        notes = [(f"{code.hex(' ').upper():8}", widgets.ORANGE if is_edited else widgets.FAINT)]
+        shown = "data" if text.startswith(DATA_WORD) else f"{code.hex(' ').upper():8}"
+        notes = [(shown, widgets.ORANGE if is_edited else widgets.FAINT)]
         notes += [(each, widgets.CYAN) for each in _comments(self._debugger, places)]
         return _with_notes(_spans(f"        {text}"), notes)
 

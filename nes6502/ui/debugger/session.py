@@ -3,7 +3,7 @@
 import time
 from collections import deque
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from imgui_bundle import imgui
@@ -12,9 +12,11 @@ from numpy.typing import NDArray
 from nes6502.console.addresses import Address
 from nes6502.debug import Debugger, Stop
 from nes6502.debug.pytest_file import usual_watches
+from nes6502.machine.memory import Key
 from nes6502.storage.rom_pokes import InFile
 from nes6502.ui.debugger.guard import explain
 from nes6502.ui.debugger.task import Cancelled, Task
+from romkit.text_tables import TextTable
 
 if TYPE_CHECKING:
     from nes6502.program.source_map import SourcePlace
@@ -22,6 +24,14 @@ if TYPE_CHECKING:
     from nes6502.ui.picture import Picture
 
 _FRAMES_AT_A_GLANCE = 120  # So many are replayed without a pause that anyone would see.
+
+
+class Question(NamedTuple):
+    """For the Why panel."""
+
+    key: Key = 0
+    memory: str = "mem"
+    pixel: tuple[int, int] | None = None
 
 
 class Session:
@@ -40,8 +50,11 @@ class Session:
         self.memory_request: Address | InFile | None = None
         self.uses_request: Address | None = None
         self.naming_request: tuple[Address, bool] | None = None  # True asks for a comment.
+        self.why_request: Question | None = None
+        self.assembling_request: Address | None = None
         self.file_request: Request | None = None
         self.outline: tuple[int, int, int, int] | None = None  # For the screen to draw, once.
+        self.text_table: TextTable | None = None  # Memory shows text by it, if there is one.
         self.is_in_c = False  # The source on show is C, so steps go by its lines.
         self.watches = usual_watches(debugger.machine)
         self._heading: tuple[int, int] | None = None  # A frame, and the revision that it holds for.
@@ -158,6 +171,10 @@ class Session:
     def ask_for_comment(self, address: Address) -> None:
         self.pause()
         self.naming_request = address, True
+
+    def ask_for_code(self, address: Address) -> None:
+        self.pause()
+        self.assembling_request = address
 
     def watch(self, expression: str) -> None:
         if expression not in self.watches:

@@ -10,6 +10,7 @@ from imgui_bundle import imgui
 
 from nes6502.debug import Debugger
 from nes6502.ui.debugger import widgets
+from nes6502.ui.debugger.assemble_dialog import AssembleDialog
 from nes6502.ui.debugger.commands import Command, changes, disk_changes, moves
 from nes6502.ui.debugger.docking import Dock
 from nes6502.ui.debugger.events import Events
@@ -57,6 +58,7 @@ class DebuggerView:
         self._transport = Transport(session)
         self._timeline, self._status = TimelineBar(session), StatusLine(session, self.dock)
         self._dialog, self._name_dialog = FileDialog(session), NameDialog(session)
+        self._assemble_dialog = AssembleDialog(session)
         groups = moves(session, self._transport)
         self._toolbar = Toolbar(session, self._transport, groups)
         self._menus = self._make_menus(groups)
@@ -166,6 +168,7 @@ class DebuggerView:
         else:
             self._dialog.draw()
             self._name_dialog.draw()
+            self._assemble_dialog.draw()
         imgui.pop_font()
         imgui.render()
         return imgui.get_draw_data()
@@ -224,6 +227,7 @@ class DebuggerView:
                 changes(self.session),
                 [
                     Command("Comment on the line", "Ctrl+K", source.comment_on_the_line),
+                    Command("Assemble over the line", "Ctrl+E", source.assemble_over_the_line),
                     Command("Bookmark this moment", "Ctrl+B", self.session.add_bookmark),
                 ],
             ],
@@ -231,7 +235,7 @@ class DebuggerView:
                 *groups,
                 [
                     Command("Go to a name or an address", "Ctrl+G", source.ask_for_symbol),
-                    Command("Find in the source", "Ctrl+F", self.dock.find.ask_for_text),
+                    Command("Find text or bytes", "Ctrl+F", self.dock.find.ask_for_text),
                     Command("Press reset", "", partial(self.session.attempt, debugger.reset)),
                 ],
                 *filter(None, [disk_changes(self.session)]),

@@ -120,7 +120,7 @@ def read(nes: "Nes", address: int, value: int) -> int:
         value |= drive.transfer_status(adapter.drive)
         _acknowledge(nes, True)
     elif address == _READ_DATA:
-        value = adapter.drive.byte_read
+        value, nes.noted.cell = adapter.drive.byte_read, drive.cell_read(nes)
         _acknowledge(nes, False)
         if movie_pace.is_in_force(nes):
             movie_pace.see_read(nes)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from nes6502.core import flash
 from nes6502.core.jit import inline, int64, jit
-from nes6502.core.sizes import PRG_SIZE, PRG_START
+from nes6502.core.sizes import NO_CELL, PRG_SIZE, PRG_START
 from nes6502.core.structs import Byte, Flag, PastCycle, Word, struct
 from nes6502.core.timing import NEVER, SWAP_FRAMES
 from romkit.disk_layout import (
@@ -148,6 +148,17 @@ def read_a_byte(nes: "Nes") -> None:
     drive.is_in_step |= is_mark and drive.control & TRANSFER != 0
     if drive.is_in_step:
         _add_to_crc(drive, value)
+
+
+@inline
+def cell_read(nes: "Nes") -> int:
+    """The byte of the disk that `byte_read` came from, unless that is a mark or a CRC."""
+    drive = nes.cart.disk_system.drive
+    is_in_block = drive.phase == IN_BLOCK or (
+        drive.phase == IN_CRC and drive.bytes_left == _CRC_SIZE
+    )
+    has_a_byte = is_in_block and drive.head > drive.block
+    return PRG_START + offset_of(drive, drive.head - 1) if has_a_byte else NO_CELL
 
 
 @jit

@@ -8,6 +8,7 @@ from itertools import compress
 from typing import TYPE_CHECKING, Annotated, Any
 
 from nes6502.core.boards.disk_system.drive import byte_on_side, offset_of, word_on_side
+from nes6502.core.code_log import log_at
 from nes6502.core.jit import inline, int64, jit
 from nes6502.core.sizes import NO_OFFSET, PRG_SIZE
 from nes6502.core.structs import U16, U32, array, struct
@@ -43,6 +44,8 @@ def note_file(nes: "Nes") -> None:
         stored = byte_on_side(nes, data + address - start)
         if nes.memory[address] != stored and not nes.frozen[address]:
             return
+    for address in range(start, end if nes.job.code_log else start):
+        log_at(nes.job.code_log).known[address] = 0
     # It goes in front, and the others move back as far as one that it has covered whole.
     last = MOST_FILES - 1
     for index in range(MOST_FILES - 1, -1, -1):

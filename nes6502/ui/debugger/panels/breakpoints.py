@@ -14,14 +14,18 @@ from nes6502.ui.debugger.going import address_in_bank, address_input
 from nes6502.ui.debugger.session import Session
 from romkit.errors import Error
 
-_KINDS = {
-    "execute": "Execute",
-    "read": "Read",
-    "write": "Write",
-    "nmi": "NMI",
-    "irq": "IRQ",
-    "jam": "Jam",
-    "unwritten": "Unwritten RAM",
+_KINDS = {  # With the memory that each is on.
+    "Execute": ("execute", "mem"),
+    "Read": ("read", "mem"),
+    "Write": ("write", "mem"),
+    "NMI": ("nmi", "mem"),
+    "IRQ": ("irq", "mem"),
+    "Jam": ("jam", "mem"),
+    "Unwritten RAM": ("unwritten", "mem"),
+    "New code": ("new", "mem"),
+    "Video write": ("write", "vram"),
+    "Video read": ("read", "vram"),
+    "Sprite write": ("write", "oam"),
 }
 _WITH_ADDRESS = ("execute", "read", "write")
 _CONDITION_HELP = (
@@ -57,9 +61,10 @@ class BreakpointsPanel:
 
     def _form(self) -> None:
         session, scale = self._session, self._session.scale
-        has_address = list(_KINDS)[self._kind] in _WITH_ADDRESS
-        imgui.set_next_item_width(88 * scale if has_address else -1)
-        _, self._kind = imgui.combo("##kind", self._kind, list(_KINDS.values()))
+        has_address = list(_KINDS.values())[self._kind][0] in _WITH_ADDRESS
+        label_width = imgui.calc_text_size(list(_KINDS)[self._kind].ljust(len("Execute"))).x
+        imgui.set_next_item_width(label_width + 38 * scale if has_address else -1)
+        _, self._kind = imgui.combo("##kind", self._kind, list(_KINDS), len(_KINDS))
         entered = [False]
         if has_address:
             imgui.same_line()
@@ -81,7 +86,7 @@ class BreakpointsPanel:
             self._add()
 
     def _add(self) -> None:
-        session, kind = self._session, list(_KINDS)[self._kind]
+        session, (kind, memory) = self._session, list(_KINDS.values())[self._kind]
         typed = [
             each.strip() if kind in _WITH_ADDRESS else "" for each in (self._first, self._last)
         ]
@@ -89,13 +94,10 @@ class BreakpointsPanel:
         def add() -> None:
             session.say("")
             first, last = (self._key(text) if text else None for text in typed)
-            session.debugger.add_breakpoint(kind, first, last, self._condition.strip())
+            session.debugger.add_breakpoint(kind, first, last, self._condition.strip(), memory)
             self._first = self._last = self._condition = ""
 
-        if any(text.lower().startswith("file") for text in typed):
-            session.begin("Finding where the bank runs", session.frames_behind, add)
-        else:
-            session.attempt(add)
+        session.attempt(add)
 
     def _key(self, text: str) -> Key:
         place = read_place(text, self._session.debugger.machine)
@@ -120,6 +122,8 @@ class BreakpointsPanel:
         if imgui.is_item_clicked() and point.kind in _WITH_ADDRESS and point._start:
             show = session.show_code if point.kind == "execute" else session.show_memory
             show(point._start)
+        elif imgui.is_item_clicked() and point.memory != "mem" and point.addresses:
+            session.memory_request = InFile(point.memory, point.addresses[0])
         imgui.same_line(left + room - button)
         if imgui.button(f"{icons.ICON_FA_XMARK}###remove", (button, 0)):
             debugger.remove_breakpoint(point)

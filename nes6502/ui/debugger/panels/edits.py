@@ -16,6 +16,7 @@ from nes6502.ui.debugger.going import go_in_file
 from nes6502.ui.debugger.panels.looking import Latest, paced_version
 from nes6502.ui.debugger.panels.spaces import tile_in_bank
 from nes6502.ui.debugger.session import Session
+from romkit.errors import Error
 from romkit.ines import Rom
 from romkit.symbol_files.banks import address_of, bank_size
 
@@ -64,8 +65,8 @@ class EditsPanel:
             if imgui.button("Turn the kept edits on"):
                 session.attempt(debugger.work.switch_on)
         flags = imgui.TableFlags_.sizing_fixed_fit.value | imgui.TableFlags_.scroll_y.value
-        if imgui.begin_table("edits", 6, flags | imgui.TableFlags_.row_bg.value):
-            for heading in ("", "In the file", "Was", "Is", "Where", ""):
+        if imgui.begin_table("edits", 7, flags | imgui.TableFlags_.row_bg.value):
+            for heading in ("", "In the file", "Was", "Is", "Where", "Game Genie", ""):
                 imgui.table_setup_column(heading)
             imgui.table_setup_scroll_freeze(0, 1)
             imgui.table_headers_row()
@@ -97,10 +98,28 @@ class EditsPanel:
             (row.old.hex(" ").upper(), widgets.FAINT),
             (row.new.hex(" ").upper(), widgets.ORANGE if is_in_force else widgets.FAINT),
             (self._where(row.place, rom), widgets.TEXT),
-            (_NOTES[row.status], widgets.FAINT),
         ):
             imgui.table_next_column()
             widgets.text(words, colour)
+        imgui.table_next_column()
+        if is_in_force:
+            self._genie_codes(range(start, start + len(row.new)))
+        imgui.table_next_column()
+        widgets.text(_NOTES[row.status], widgets.FAINT)
+
+    def _genie_codes(self, offsets: range) -> None:
+        try:
+            codes = "+".join(map(self._session.debugger.genie_code, offsets))
+        except Error as error:
+            widgets.text("none", widgets.FAINT)
+            widgets.tooltip(f"There is no code, since {error}.")
+            return
+        imgui.push_id("genie")
+        if widgets.choice(codes, colour=widgets.GREEN):
+            imgui.set_clipboard_text(codes)
+            self._session.say(f"Copied {codes}.")
+        imgui.pop_id()
+        widgets.tooltip("A click copies it. Each byte takes a code.")
 
     def _where(self, place: InFile, rom: Rom) -> str:
         chip, address = place

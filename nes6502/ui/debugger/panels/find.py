@@ -1,26 +1,41 @@
-"""Text in the source, and the instructions that used an address."""
+"""Text in the source, text and bytes in the ROM, and the instructions that used an address."""
 
+import os
+import warnings
 from functools import partial
 from typing import NamedTuple
 
 from imgui_bundle import imgui
 
 from nes6502.console.addresses import Address
-from nes6502.debug import SourcePlace
+from nes6502.debug import Found, SourcePlace
+from nes6502.debug.rom_search import MOST_FOUND, keep_table, table_beside
+from nes6502.debug.typed_addresses import in_file
 from nes6502.machine.memory import locate
 from nes6502.ui.debugger import widgets
-from nes6502.ui.debugger.going import address_input, go
+from nes6502.ui.debugger.going import address_input, go, go_in_file
 from nes6502.ui.debugger.panels.looking import canvas_area, character_width, fitted, visible_rows
 from nes6502.ui.debugger.session import Session
 from nes6502.ui.debugger.widgets import expression_input, packed, text
+from romkit.errors import Error
 from romkit.files import legible
+from romkit.text_tables import TextTable
 
 _TEXT, _BLUE, _POINTED = packed(widgets.TEXT), packed(widgets.BLUE), packed(widgets.HOVERED, 0.6)
-_HINT = "Find text in the source and in comments, or the instructions that used an address."
+_HINT = (
+    "Find text in the source and in comments, text or bytes in the ROM, or the instructions that"
+    " used an address."
+)
+_WAYS = {  # For each, how the ROM is searched, and the hint in the field.
+    "Source": ("", "text (Ctrl+F)"),
+    "ROM text": ("text", "by the .tbl file, or ASCII"),
+    "ROM bytes": ("bytes", "A9 ?? 8D"),
+    "Relative": ("relative", "a word, with no .tbl file"),
+}
 
 
 class _Result(NamedTuple):
-    place: SourcePlace | Address
+    place: SourcePlace | Address | Found
     where: str
     what: str
 
@@ -34,6 +49,8 @@ class FindPanel:
         self._summary, self._results = _HINT, list[_Result]()
         self._widest, self._image = 0, b""
         self._must_focus = False
+        self._way = 0
+        self._found_table: TextTable | None = None  # By the relative search, at the chosen place.
 
     @property
     def is_wanted(self) -> bool:
@@ -51,10 +68,18 @@ class FindPanel:
             self._must_focus = False
             imgui.set_window_focus()
             imgui.set_keyboard_focus_here()
-        imgui.set_next_item_width(imgui.get_content_region_avail().x / 2)
-        entered, self._text = expression_input("##text", self._text, str, "text (Ctrl+F)")
-        if entered:
-            self._find_text()
+        hint = list(_WAYS.values())[self._way][1]
+        imgui.set_next_item_width(imgui.get_content_region_avail().x * 0.4)
+        entered, self._text = expression_input("##text", self._text, str, hint)
+        imgui.same_line()
+        imgui.set_next_item_width(14 * character_width())
+        is_another, self._way = imgui.combo("##way", self._way, list(_WAYS))
+        if entered or (is_another and self._text.strip()):
+            way = list(_WAYS.values())[self._way][0]
+            if way:
+                self._find_in_rom(way)
+            else:
+                self._find_text()
         imgui.same_line()
         imgui.set_next_item_width(-1)
         entered, self._address = address_input(
@@ -66,13 +91,15 @@ class FindPanel:
             session.uses_request = None
             frames = session.debugger.last_frame - session.debugger.first_frame
             session.begin("Replaying", frames, partial(self._find_uses, address))
+        if self._found_table:
+            self._offer_to_keep(self._found_table)
         text(self._summary, widgets.FAINT, wrap=True)
         if imgui.begin_child("results"):
             self._rows()
         imgui.end_child()
 
     def _show(self, summary: str, results: list[_Result]) -> None:
-        self._summary, self._results = summary, results
+        self._summary, self._results, self._found_table = summary, results, None
         self._widest = max((len(each.where) for each in results), default=0)
 
     def _find_text(self) -> None:
@@ -90,6 +117,49 @@ class FindPanel:
             if wanted.casefold() in words.casefold():
                 results.append(_Result(place, debugger.machine.describe(place), f"; {words}"))
         self._show(f"{len(results):,} line{'s' * (len(results) != 1)} with {wanted}", results)
+
+    def _find_in_rom(self, way: str) -> None:
+        try:
+            with warnings.catch_warnings(action="ignore"):  # The summary says if there are more.
+                found = self._session.debugger.search_rom(self._text, way)
+        except Error as error:
+            self._show(f"{str(error)[:1].upper()}{str(error)[1:]}", [])
+            return
+        count = f"{len(found):,} place{'s' * (len(found) != 1)}"
+        summary = f"The first {count}." if len(found) == MOST_FOUND else f"{count} in the ROM."
+        if way == "text" and not found:
+            summary += " Few games use ASCII. If there is no .tbl file for this one, try Relative."
+        self._show(
+            summary,
+            [_Result(each, f"file:{each.offset:X}", widgets.one_line(each.text)) for each in found],
+        )
+
+    def _offer_to_keep(self, table: TextTable) -> None:
+        path = table_beside(self._session.debugger.machine.game)
+        if not path or os.path.lexists(path):
+            return
+        if imgui.small_button("Keep these letters") and self._session.attempt(
+            partial(keep_table, path, table)
+        ):
+            self._session.say(f"They are in {path}. Add the digits and the signs to it by hand.")
+        widgets.tooltip(f"Writes {legible(path.name)}, by which ROM text and Memory then go.")
+        imgui.same_line()
+
+    def _visit(self, result: _Result) -> None:
+        session, place = self._session, result.place
+        if isinstance(place, Found):
+            way = list(_WAYS.values())[self._way][0]
+            session.text_table = session.text_table if way == "bytes" else place.table
+            self._found_table = place.table if way == "relative" else None
+            go_in_file(
+                session,
+                in_file(place.offset, session.debugger.machine.game.rom),
+                session.show_memory,
+            )
+        elif isinstance(place, Address) and result.what.startswith(";") and place.offset is None:
+            session.show_memory(place)  # A comment on a variable.
+        else:
+            session.show_code(place)
 
     def _find_uses(self, address: Address) -> None:
         debugger, results = self._session.debugger, []
@@ -113,14 +183,11 @@ class FindPanel:
         mouse = canvas_area("rows", width, pitch * len(self._results))
         canvas, column = imgui.get_window_draw_list(), min(self._widest, int(width / letter * 0.4))
         for row in visible_rows(corner.y, pitch, len(self._results)):
-            (place, where, what), y = self._results[row], corner.y + row * pitch
+            (_, where, what), y = self._results[row], corner.y + row * pitch
             if mouse and row == mouse[1] // pitch:
                 canvas.add_rect_filled((corner.x, y), (corner.x + width, y + pitch), _POINTED)
                 if imgui.is_item_clicked():
-                    if isinstance(place, Address) and what.startswith(";") and place.offset is None:
-                        self._session.show_memory(place)  # A comment on a variable.
-                    else:
-                        self._session.show_code(place)
+                    self._visit(self._results[row])
             canvas.add_text((corner.x, y), _BLUE, fitted(where, column))
             left = corner.x + (column + 2) * letter
             canvas.add_text((left, y), _TEXT, fitted(what, width / letter - column - 2))

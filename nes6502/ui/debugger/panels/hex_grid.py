@@ -21,6 +21,7 @@ from nes6502.ui.debugger.panels.looking import (
 from nes6502.ui.debugger.panels.spaces import CpuSpace, Space
 from nes6502.ui.debugger.session import Session
 from nes6502.ui.debugger.widgets import number_forms, one_line, packed
+from romkit.text_tables import TextTable
 
 _NAME_ROOM = 52  # What the names of sixteen bytes need. With less, a row holds eight.
 _MOST_NAMES = 8
@@ -30,7 +31,7 @@ _TEXT, _FAINT, _ACCENT = packed(widgets.TEXT), packed(widgets.FAINT), packed(wid
 _ZERO = packed(widgets.FAINT, 0.55)
 _LIT, _FROZEN = packed(widgets.ACCENT, 0.2), packed(widgets.CYAN, 0.35)
 _BREAKS, _EDITED = packed(widgets.RED, 0.35), packed(widgets.ORANGE, 0.3)
-_COMMENT = packed(widgets.CYAN)
+_COMMENT, _CHARACTERS = packed(widgets.CYAN), packed(widgets.GREEN)
 _NAME_INKS = [packed(ink) for ink in (widgets.BLUE, widgets.GREEN, widgets.PURPLE, widgets.ORANGE)]
 
 
@@ -40,6 +41,12 @@ class _Row:
 
     words: list[tuple[int, int, str]] = field(default_factory=list)
     changed: list[int] = field(default_factory=list)
+
+
+def _characters(values: bytes, table: TextTable) -> str:
+    """One for each byte, so a byte that stands for more shows a mark."""
+    texts = (table.get(bytes([value]), ".") for value in values)
+    return "".join(each if len(each) == 1 and each.isprintable() else "~" for each in texts)
 
 
 class HexGrid:
@@ -97,7 +104,9 @@ class HexGrid:
         space, margin = self.space, self._margin
         has_names = space is self.cpu and bool(debugger.names or any(debugger.names.comments))
         spare = room - margin - (_NAME_ROOM if has_names else _PART_ROOM * (space is not self.cpu))
-        across = 16 if spare >= 3 * 16 else 8 if room - margin >= 3 * 8 - 1 else 4
+        table = self._session.text_table
+        each = 4 if table else 3  # Characters for a byte.
+        across = 16 if spare >= each * 16 else 8 if room - margin >= each * 8 - 1 else 4
         if across != self._across:
             self._across, self._scroll = across, "jump"
         corner = imgui.get_cursor_screen_pos()
@@ -125,8 +134,8 @@ class HexGrid:
             canvas.add_rect_filled(*box(address), _EDITED, 2)
         for address, ink in self._marks(span):
             canvas.add_rect_filled(*box(address), ink, 2)
-        laid_out = self._rows(span, across, key=(shown, paced_version(self._session)))
-        names = self._names(span, across, room, key=shown)
+        laid_out = self._rows(span, across, table, key=(shown, paced_version(self._session)))
+        names = self._names(span, across, room, each * across + bool(table), key=shown)
         for row, content, labels in zip(rows, laid_out, names, strict=True):
             y = top + row * pitch
             for address in content.changed:
@@ -157,6 +166,8 @@ class HexGrid:
     def _details(self, address: int) -> str:
         space, home = self.space, self.space.home(address)
         note = f"${address:04X} {space.name_of(address)}\n{number_forms(*space.read(address, 1))}"
+        if words := (self._session.text_table or {}).get(space.read(address, 1)):
+            note += f"  {words!r}"
         if home is not None and self._before[home] != self._now[home]:
             note += f"\nwas ${self._before[home]:02X}"
         if home not in (None, address):
@@ -181,12 +192,11 @@ class HexGrid:
 
     def _marks(self, span: range) -> list[tuple[int, int]]:
         debugger = self._session.debugger
-        if self.space is not self.cpu:
-            return []
-        frozen = (Address.of(each).cpu for each in debugger.frozen)
+        frozen = (Address.of(each).cpu for each in debugger.frozen if self.space is self.cpu)
         marks = [(cpu, _FROZEN) for cpu in frozen if cpu in span and self.cpu.is_frozen(cpu)]
         for point in debugger.breakpoints:
             is_shown = point._start is None or point._start.is_in(self.cpu.banks)
+            is_shown = is_shown and point.memory == self.space.memory
             if point.enabled and point.kind in ("read", "write") and is_shown:
                 watched = point.addresses
                 shown = range(max(watched.start, span.start), min(watched.stop, span.stop))
@@ -202,7 +212,7 @@ class HexGrid:
         if memory != self._now or debugger.cycles != self._seen_at:
             self._before, self._now, self._seen_at = self._now or memory, memory, debugger.cycles
 
-    def _lay_out(self, span: range, across: int) -> list[_Row]:
+    def _lay_out(self, span: range, across: int, table: TextTable | None) -> list[_Row]:
         rows, margin = [], self._margin
         for start in span[::across]:
             values = self.space.read(start, across)
@@ -220,17 +230,19 @@ class HexGrid:
                 )
                 row.words.append((margin, _ZERO, zeros))
             row.words.append((margin, _TEXT, digits.replace("00", "  ")))
+            if table:
+                row.words.append((margin + 3 * across, _CHARACTERS, _characters(values, table)))
             rows.append(row)
         return rows
 
     def _lay_out_names(
-        self, span: range, across: int, room: int
+        self, span: range, across: int, room: int, taken: int
     ) -> list[list[tuple[int, int, int, str]]]:
         """Each row's labels: the byte to underline, and the place, ink and text of its name."""
         names, rows = self.space.labels(span), []
         for start in span[::across]:
             named = [address for address in range(start, start + across) if address in names]
-            column, labels = self._margin + 3 * across, []
+            column, labels = self._margin + taken, []
             for index, address in enumerate(named):
                 share = max((room - column + 1) // (len(named) - index) - 1, min(room - column, 7))
                 fits = column + len(" ".join(names[each] for each in named[index:])) <= room

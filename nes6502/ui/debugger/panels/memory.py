@@ -8,6 +8,7 @@ from imgui_bundle import ImVec4, imgui
 
 from nes6502.console.addresses import Address, long_addresses
 from nes6502.debug import Breakpoint
+from nes6502.debug.rom_search import usual_table
 from nes6502.debug.typed_addresses import bank_name, in_hex, names_in, read_place
 from nes6502.machine.memory import Key, locate
 from nes6502.storage.rom_pokes import InFile
@@ -17,7 +18,7 @@ from nes6502.ui.debugger.panels.hex_grid import HexGrid
 from nes6502.ui.debugger.panels.looking import character_width, fitted, name_of
 from nes6502.ui.debugger.panels.spaces import StoreSpace
 from nes6502.ui.debugger.panels.watches import byte_expression
-from nes6502.ui.debugger.session import Session
+from nes6502.ui.debugger.session import Question, Session
 from nes6502.ui.debugger.widgets import expression_input, lit_button, text, tooltip
 from romkit.errors import Error
 from romkit.ines import Rom
@@ -49,9 +50,7 @@ class MemoryPanel:
         self._stores = {name: StoreSpace(session.debugger, name, titles[name]) for name in titles}
         self._typed = ""
         self._answer = ""
-        self._answered: tuple[Address, int] | None = (
-            None  # The address and cycle that it holds for.
-        )
+        self._answered: tuple[Question, int] | None = None  # And the cycle that it holds for.
         self._asked_at: int | None = None
         self._footer_height = 0.0
         machine = session.debugger.machine
@@ -61,6 +60,11 @@ class MemoryPanel:
     @property
     def _chosen(self) -> Address:
         return self._grid.cpu.place(self._grid.chosen)
+
+    @property
+    def _question(self) -> Question:
+        grid = self._grid
+        return Question(self._chosen if grid.space is grid.cpu else grid.chosen, grid.space.memory)
 
     @property
     def place(self) -> Address | None:
@@ -80,10 +84,7 @@ class MemoryPanel:
         self._header()
         room = imgui.get_content_region_avail().y
         footer = self._footer_height or imgui.get_frame_height_with_spacing()
-        if grid.space is not grid.cpu:
-            grid.draw(room)
-            return
-        if not session.running:
+        if not session.running and grid.space is grid.cpu:
             session.debugger.profile()  # which tells what names the running code uses
         if grid.draw(max(room - footer, imgui.get_frame_height())):
             imgui.open_popup("byte")
@@ -110,6 +111,8 @@ class MemoryPanel:
             imgui.set_next_item_width(min(width * 0.25, 15 * letter))
             self._chooser(rom)
         imgui.same_line()
+        self._text_button()
+        imgui.same_line()
         value = f" = {grid.space.read(grid.chosen, 1)[0]}"
         room = imgui.get_content_region_avail().x / letter - len(value)
         text(fitted(f"${grid.chosen:04X} {grid.space.name_of(grid.chosen)}".strip(), room) + value)
@@ -123,6 +126,21 @@ class MemoryPanel:
         else:
             fits = imgui.get_content_region_avail().x >= len(_HOW_TO_EDIT) * letter
             text(_HOW_TO_EDIT if fits else "", widgets.FAINT)
+
+    def _text_button(self) -> None:
+        session = self._session
+
+        def show_text() -> None:
+            session.text_table = usual_table(session.debugger.machine.game)
+
+        if lit_button("Aa", widgets.GREEN if session.text_table else None):
+            if session.text_table:
+                session.text_table = None
+            else:
+                session.attempt(show_text)
+        tooltip(
+            "Shows the bytes as text too: by the .tbl file beside the program, or else as ASCII."
+        )
 
     def _read(self, typed: str) -> int | None:
         """A plain number is in the memory that shows. Anything else gives None."""
@@ -196,8 +214,8 @@ class MemoryPanel:
         imgui.end_combo()
 
     def _footer(self) -> None:
-        session, address = self._session, self._chosen
-        if self._answered == (address, session.debugger.cycles):
+        session = self._session
+        if self._answered == (self._question, session.debugger.cycles):
             text(self._answer, widgets.ACCENT, wrap=True)
         else:
             self._asked_at = None
@@ -223,18 +241,36 @@ class MemoryPanel:
             tooltip(action.meaning)
 
     def _menu(self) -> None:
-        session, address = self._session, self._chosen
-        text(f"${address.cpu:04X} {name_of(session.debugger, address)}", widgets.FAINT)
+        session, grid = self._session, self._grid
+        text(f"${grid.chosen:04X} {grid.space.name_of(grid.chosen)}", widgets.FAINT)
         imgui.separator()
         if imgui.menu_item_simple(_QUESTION):
             self._ask_who_wrote()
         for action in self._actions():
             if imgui.menu_item_simple(action.name, "", action.lit is not None):
                 session.attempt(action.do)
-        if imgui.menu_item_simple("Show as code"):
-            session.show_code(address)
+        if grid.space is grid.cpu and imgui.menu_item_simple("Show as code"):
+            session.show_code(self._chosen)
 
     def _actions(self) -> list[_Action]:
+        debugger, grid = self._session.debugger, self._grid
+        actions = [
+            _Action("Why", "Follows the byte's value back to where it came from.", self._ask_why)
+        ]
+        actions += self._cpu_actions() if grid.space is grid.cpu else []
+        for kind in ("write", "read") if grid.space.memory != "prg" else ():
+            name, meaning = f"Break on {kind}", f"Pauses when the program {kind}s the byte."
+            if point := self._breakpoint(kind):
+                remove = partial(debugger.remove_breakpoint, point)
+                actions.append(_Action(name, meaning, remove, widgets.RED))
+            else:
+                actions.append(_Action(name, meaning, partial(self._break_on, kind)))
+        return actions
+
+    def _ask_why(self) -> None:
+        self._session.why_request = self._question
+
+    def _cpu_actions(self) -> list[_Action]:
         session, debugger, address = self._session, self._session.debugger, self._chosen
         frozen = self._grid.cpu.is_frozen(address.cpu)
         freeze = partial(debugger.unfreeze if frozen else debugger.freeze, address)
@@ -262,19 +298,12 @@ class MemoryPanel:
                     partial(go_in_file, session, stored, session.show_memory),
                 ),
             )
-        for kind in ("write", "read"):
-            name, meaning = f"Break on {kind}", f"Pauses when the program {kind}s the byte."
-            if point := self._breakpoint(kind):
-                remove = partial(debugger.remove_breakpoint, point)
-                actions.append(_Action(name, meaning, remove, widgets.RED))
-            else:
-                add = partial(self._break_on, kind)
-                actions.append(_Action(name, meaning, add))
         return actions
 
     def _break_on(self, kind: str) -> None:
-        debugger = self._session.debugger
-        debugger.add_breakpoint(kind, following(debugger, self._chosen))
+        debugger, (key, memory, _) = self._session.debugger, self._question
+        key = following(debugger, key) if memory == "mem" else key
+        debugger.add_breakpoint(kind, key, memory=memory)
 
     def _watch(self) -> None:
         expression = byte_expression(self._session.debugger, self._chosen)
@@ -285,16 +314,22 @@ class MemoryPanel:
         only = range(self._grid.chosen, self._grid.chosen + 1)
         every, banks = self._session.debugger.breakpoints, self._grid.cpu.banks
         points = (each for each in every if not each._start or each._start.is_in(banks))
-        return next((each for each in points if (each.kind, each.addresses) == (kind, only)), None)
+        wanted = kind, self._grid.space.memory, only
+        return next(
+            (each for each in points if (each.kind, each.memory, each.addresses) == wanted), None
+        )
 
     def _ask_who_wrote(self) -> None:
-        find = partial(self._find_writer, self._chosen)
+        find = partial(self._find_writer, self._question)
         self._session.begin("Searching the past", self._session.frames_behind, find)
 
-    def _find_writer(self, address: Address) -> None:
-        session, debugger = self._session, self._session.debugger
-        name = name_of(debugger, address) or f"${address.ram_id:04X}"
-        if write := debugger.last_write(address):
+    def _find_writer(self, question: Question) -> None:
+        session, debugger, (key, memory, _) = self._session, self._session.debugger, question
+        if isinstance(key, Address):
+            name = name_of(debugger, key) or f"${key.ram_id:04X}"
+        else:
+            name = f"{memory} ${key:04X}"
+        if write := debugger.last_write(key, memory):
             if self._asked_at is None:
                 self._asked_at = debugger.cycles
             session.seek(cycle=write.moment)
@@ -310,5 +345,5 @@ class MemoryPanel:
                 self._answer += " You are just before it."
         else:
             self._answer = f"Nothing wrote {name} before this moment."
-        self._answered = address, debugger.cycles
+        self._answered = question, debugger.cycles
         session.say(self._answer)

@@ -1,7 +1,7 @@
 """The program: its source where there is some, and otherwise disassembly."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
@@ -71,14 +71,19 @@ class SourcePanel:
         self._kept_place = place
 
     def comment_on_the_line(self) -> None:
+        self._for_the_line(self._session.ask_for_comment, "comment on")
+
+    def assemble_over_the_line(self) -> None:
+        self._for_the_line(self._session.ask_for_code, "replace")
+
+    def _for_the_line(self, ask: Callable[[Address], None], verb: str) -> None:
         """The one that was clicked, or else the current one."""
-        session, cursor = self._session, self._session.cursor or self._pc
-        if not isinstance(cursor, SourcePlace):
-            session.ask_for_comment(cursor)
+        if not isinstance(cursor := self._session.cursor or self._pc, SourcePlace):
+            ask(cursor)
         elif codes := self._debugger.source.code_at(cursor):
-            session.ask_for_comment(codes[0].place)
+            ask(codes[0].place)
         else:
-            session.say("That line has no instruction to comment on.")
+            self._session.say(f"That line has no instruction to {verb}.")
 
     def ask_for_symbol(self) -> None:
         self._must_focus = True
@@ -408,6 +413,8 @@ class SourcePanel:
                 session.ask_for_name(place)
             if imgui.menu_item_simple("Comment...", "Ctrl+K", False, place is not None) and place:
                 session.ask_for_comment(place)
+            if imgui.menu_item_simple("Assemble here...", "Ctrl+E", False, bool(place)) and place:
+                session.ask_for_code(place)
         else:
             imgui.close_current_popup()
         imgui.end_popup()

@@ -20,6 +20,7 @@ def tile_in_bank(address: int) -> str:
 
 class Space(Protocol):
     title: str
+    memory: str  # As the debugger calls it.
 
     @property
     def size(self) -> int: ...
@@ -48,7 +49,7 @@ class Space(Protocol):
 
 
 class CpuSpace:
-    title = "CPU"
+    title, memory = "CPU", "mem"
 
     def __init__(self, debugger: Debugger) -> None:
         self._debugger = debugger
@@ -113,11 +114,11 @@ class StoreSpace:
     key = None
 
     def __init__(self, debugger: Debugger, store: str, title: str) -> None:
-        self._debugger, self._name, self.title = debugger, store, title
+        self._debugger, self.memory, self.title = debugger, store, title
 
     @property
     def _store(self) -> Store:
-        store: Store = getattr(self._debugger.machine, self._name)
+        store: Store = getattr(self._debugger.machine, self.memory)
         return store
 
     @property
@@ -139,18 +140,18 @@ class StoreSpace:
 
     def name_of(self, address: int) -> str:
         name, byte = self._part(address)
-        return f"{name} {('Y', 'tile', 'attributes', 'X')[byte]}" if self._name == "oam" else name
+        return f"{name} {('Y', 'tile', 'attributes', 'X')[byte]}" if self.memory == "oam" else name
 
     def comment_on(self, address: int) -> str:
         return ""
 
     def in_file(self, address: int) -> InFile | None:
         machine = self._debugger.machine
-        if self._name == "prg":
+        if self.memory == "prg":
             return InFile("prg", address)
-        if self._name == "vram" and address < 0x2000:
+        if self.memory == "vram" and address < 0x2000:
             address = machine.chr_banks[address // _CHR_BANK] + address % _CHR_BANK
-        elif self._name != "chr":
+        elif self.memory != "chr":
             return None
         rom = machine.game.rom
         return InFile("chr", address) if rom and address < len(rom.chr) else None
@@ -158,11 +159,11 @@ class StoreSpace:
     def _part(self, address: int) -> tuple[str, int]:
         """What it belongs to, and how far into that it lies."""
         tile, in_tile = divmod(address, _TILE_SIZE)
-        if self._name == "prg":
+        if self.memory == "prg":
             return self._part_of_disk(address)
-        if self._name == "oam":
+        if self.memory == "oam":
             return f"sprite {address // 4}", address % 4
-        if self._name == "chr":
+        if self.memory == "chr":
             return tile_in_bank(address), in_tile
         if address < 0x2000:
             return f"table {tile >> 8}, tile ${tile & 0xFF:02X}", in_tile
@@ -182,4 +183,4 @@ class StoreSpace:
         return f"{file.name} at ${cpu:04X}", offset - file.offset
 
     def poke(self, address: int, value: int) -> None:
-        self._debugger.poke(address, value, self._name)
+        self._debugger.poke(address, value, self.memory)

@@ -1,0 +1,48 @@
+"""A code/data log that the core adds to. The consoles that run one build can share it."""
+
+import ctypes
+import mmap
+from typing import TYPE_CHECKING, Any, cast
+
+import numpy as np
+
+from nes6502.console.link import as_array
+from nes6502.core import code_log
+from romkit.ines import Rom
+from romkit.log_marks import CODE, DATA, NO_SLOT, SLOT_BITS
+
+if TYPE_CHECKING:
+    from nes6502.core.record import Nes
+
+_STRUCT = cast(Any, code_log.CodeLog)
+
+
+class CodeLog:
+    def __init__(self, rom: Rom) -> None:
+        self._log = _STRUCT.from_buffer(mmap.mmap(-1, ctypes.sizeof(_STRUCT)))
+        self.address = ctypes.addressof(self._log)
+        self.prg = as_array(self._log.prg, np.uint8)[: len(rom.prg)]
+        self._chr = as_array(self._log.chr, np.uint8)[: len(rom.chr)]
+
+    def __bytes__(self) -> bytes:
+        """As `romkit.code_log` has it."""
+        return self.prg.tobytes() + self._chr.tobytes()
+
+    def add(self, log: bytes) -> None:
+        """Of two addresses for a byte, that of code counts, and then the one that is here."""
+        prg, tiles = np.split(np.frombuffer(log, np.uint8), [len(self.prg)])
+        slots = np.where(_weight(prg) > _weight(self.prg), prg, self.prg) & SLOT_BITS
+        self.prg[:] = ((self.prg | prg) & (0xFF ^ SLOT_BITS)) | slots
+        self._chr |= tiles
+
+
+def _weight(marks: Any) -> Any:
+    """How much the address in them says."""
+    is_placed = marks & SLOT_BITS != NO_SLOT
+    return (marks & (CODE | DATA) != 0) * (1 + is_placed * (1 + (marks & CODE)))
+
+
+def look_again(nes: "Nes", places: range) -> None:
+    """For places in `nes.memory` that may now hold other code."""
+    if address := nes.job.code_log:
+        ctypes.memset(address + _STRUCT.known.offset + places.start, 0, len(places))

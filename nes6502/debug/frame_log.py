@@ -1,0 +1,144 @@
+"""All that the CPU did in one frame, laid out for looking backwards."""
+
+from bisect import bisect_left
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from nes6502.console.addresses import Address
+from nes6502.console.logs import BUS_CYCLE, STEP, Log
+from nes6502.core import kinds
+from nes6502.core.sizes import PORT_CELLS, READ_BUFFER_CELL
+from nes6502.debug.timelines import Moment
+from nes6502.machine.playback import Playback
+from romkit.opcodes import OPCODES, Opcode
+
+_BRK, _VIDEO_DATA = 0x00, 0x2007
+
+
+class Access(NamedTuple):
+    """An entry of the bus log."""
+
+    cycle: int
+    address: int
+    value: int
+    kind: int
+    pc: int
+    is_dma_read: int
+    cell: int
+
+
+class Executed(NamedTuple):
+    """One instruction, or the entry to an interrupt, as it ran."""
+
+    log: "FrameLog"
+    number: int  # in the log
+    cycle: int
+    place: Address
+    kind: int
+    code: bytes
+    banks: bytes  # see `step_banks`
+    registers: dict[str, int]  # before it
+    accesses: list[Access]
+
+    @property
+    def moment(self) -> Moment:
+        return Moment(self.log.frame, self.cycle - self.log.began_at)
+
+    @property
+    def opcode(self) -> Opcode:
+        """An interrupt does what BRK does."""
+        return OPCODES[self.code[0] if self.kind == kinds.EXECUTE else _BRK]
+
+    def own(self, kind: int) -> list[Access]:
+        """Without the reads of DMA."""
+        return [each for each in self.accesses if each.kind == kind and not each.is_dma_read]
+
+
+class FrameLog:
+    def __init__(self, playback: Playback, last_cycle: int) -> None:
+        """Runs the rest of the frame, or up to that cycle."""
+        console, steps, bus = playback.console, [np.zeros(0, STEP)], [np.zeros(0, BUS_CYCLE)]
+        self.frame, self.began_at = console.frame, console.frame_ended_at
+        with console.logging(steps.append, bus.append), console.logging_past_idle_loops():
+            playback.run(last_cycle, self.frame + 1)
+        self.steps, self.bus = _joined(steps), _joined(bus)
+        self.opcodes = np.where(self.steps["kind"] == kinds.EXECUTE, self.steps["code"][:, 0], _BRK)
+        self._registers_at_end = {name: getattr(playback.machine.regs, name) for name in "axysp"}
+        self._cycles = np.ascontiguousarray(self.steps["cycle"]).data
+        self._bus_cycles = np.ascontiguousarray(self.bus["cycle"]).data
+        self._is_flat = not console.rom
+        self._stores: dict[int, list[int]] = {}
+        self._among: dict[bytes, bytes] = {}
+
+    def __len__(self) -> int:
+        return len(self.steps)
+
+    def count_before(self, moment: Moment) -> int:
+        """Of its instructions."""
+        if moment.frame > self.frame:
+            return len(self)
+        return bisect_left(self._cycles, self.began_at + moment.offset)
+
+    def _first_access(self, number: int) -> int:
+        is_past_the_end = number >= len(self)
+        return (
+            len(self.bus)
+            if is_past_the_end
+            else bisect_left(self._bus_cycles, self._cycles[number])
+        )
+
+    def registers_before(self, number: int) -> dict[str, int]:
+        if number == len(self):
+            return self._registers_at_end
+        return dict(zip("axysp", self.steps[number].item()[5:10], strict=True))
+
+    def executed(self, number: int) -> Executed:
+        cycle, offset, _, pc, _, *registers, kind, code, banks = self.steps[number].item()
+        accesses = self.bus[self._first_access(number) : self._first_access(number + 1)].tolist()
+        return Executed(
+            self,
+            number,
+            cycle,
+            Address(pc, None if offset < 0 else offset),
+            kind,
+            code.tobytes()[: OPCODES[code[0]].size],
+            banks.tobytes(),
+            dict(zip("axysp", registers, strict=True)),
+            list(map(Access._make, accesses)),
+        )
+
+    def last_among(self, opcodes: bytes, count: int) -> int:
+        """Of the first so many instructions, or -1. `opcodes` has a 1 for each that is wanted."""
+        if opcodes not in self._among:
+            self._among[opcodes] = self.opcodes.tobytes().translate(opcodes)
+        return self._among[opcodes].rfind(1, 0, count)
+
+    @cached_property
+    def unmirrored(self) -> Log:
+        """The address of each access, with the video ports' mirrors taken out."""
+        addresses = self.bus["address"]
+        return np.where((addresses >> 13 == 1) & (not self._is_flat), addresses & 0x2007, addresses)
+
+    def last_store(self, cell: int, before: Moment) -> tuple[Executed, Access] | None:
+        if cell not in self._stores:
+            is_write = self.bus["kind"] == kinds.WRITE
+            if cell == READ_BUFFER_CELL:
+                fits = (self.unmirrored == _VIDEO_DATA) & (self.bus["kind"] < kinds.WRITE)
+            elif 0 <= cell - PORT_CELLS <= 0xFFFF:
+                fits = (self.unmirrored == cell - PORT_CELLS) & is_write
+            else:
+                fits = (self.bus["cell"] == cell) & is_write
+            self._stores[cell] = np.flatnonzero(fits).tolist()
+        stores = self._stores[cell]
+        if not (count := bisect_left(stores, self._first_access(self.count_before(before)))):
+            return None
+        access = Access._make(self.bus[stores[count - 1]].item())
+        number = bisect_left(self._cycles, access.cycle + 1) - 1
+        return (self.executed(number), access) if number >= 0 else None
+
+
+def _joined(parts: list[Log]) -> Log:
+    """As bytes, since numpy copies records a field at a time."""
+    return np.concatenate([part.view(np.uint8) for part in parts]).view(parts[0].dtype)
