@@ -53,7 +53,7 @@ SCRIPTS = st.fixed_dictionaries(
 )
 OUTSETS = st.sampled_from(["afresh", "sav", "state", "replay", "state alone", "recording alone"])
 # These add presses and pokes to a replay from its start, and the others after its end.
-FROM_THE_START = ("run", "play", "debug", "check", "compare")
+FROM_THE_START = ("run", "play", "debug", "check", "compare", "why")
 WITH_A_SEED_OF_THEIR_OWN = ("odds", "experiment")
 
 
@@ -101,6 +101,7 @@ def machine_of(capsys, monkeypatch):
     monkeypatch.setattr("nes6502.cli.run.print_state", lambda machine, *_: give(machine))
     monkeypatch.setattr("nes6502.ui.play.show", in_play)
     monkeypatch.setattr("nes6502.ui.debugger.app.debug", in_debug)
+    monkeypatch.setattr(Debugger, "why", lambda debugger, *_: give(debugger.machine))
     monkeypatch.setattr(comparison, "first_difference", in_compare)
     for module in (checking, workbench):  # one that was imported later would keep the stand-in
         monkeypatch.setattr(module, "check", in_check)
@@ -218,6 +219,8 @@ def compare_ways(machine_of, request, source, options, script, is_replay):
     script = {} if is_replay else {"seed": 0} | script
     expected = load(**script)
     frames = ["--frames", SCRIPT_FRAMES] * (not is_replay)
-    for name, more in zip(FROM_THE_START, [frames, [], [], frames, [source, *frames]], strict=True):
+    for name, more in zip(
+        FROM_THE_START, [frames, [], [], frames, [source, *frames], ["Sum", *frames]], strict=True
+    ):
         machine = machine_of(name, source, *more, *flags(options | script))
         assert machine.snapshot()[:2] == expected.snapshot()[:2], name

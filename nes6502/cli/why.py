@@ -91,7 +91,7 @@ def why(
     opened = open_for_command(start)
     from nes6502.debug import Debugger
     from nes6502.debug.history import History
-    from nes6502.debug.why.asking import check_pixel, check_question
+    from nes6502.debug.why.asking import MOST_STEPS, check_pixel, check_question
     from nes6502.debug.why.trail import USUAL_LIMIT
     from nes6502.debug.why.tree import USUAL_ROWS, tree_text
 
@@ -126,9 +126,11 @@ def why(
         echo(json.dumps(trail.as_json()))
         return
     echo(tree_text(trail, USUAL_ROWS if limit is None else None))
-    if not trail.complete or (limit is None and len(trail.steps) > USUAL_ROWS):
-        sys.stdout.flush()  # so that it comes last, where both go to one file
-        say(f"There is more to it. --limit {4 * options[1] if limit else USUAL_LIMIT} shows more.")
+    sys.stdout.flush()  # so that a remark comes last, where both go to one file
+    if not trail.complete:
+        say(f"The trail was cut off. --limit {min(4 * options[1], MOST_STEPS)} follows it further.")
+    if limit is None and len(trail.steps) > USUAL_ROWS:
+        say(f"These are {USUAL_ROWS} of {len(trail.steps)} steps. --limit {USUAL_LIMIT} shows all.")
 
 
 def _is_a_game(word: str) -> bool:

@@ -62,7 +62,12 @@ class Logs:
         noted.step_count = noted.bus_count = noted.sample_count = 0
         for sinks, log, count in logs:
             for sink in sinks if count else ():
-                sink(log[:count].copy())
+                sink(joined([log[:count]]))
+
+
+def joined(parts: list[Log]) -> Log:
+    """A copy, made as bytes since numpy copies records a field at a time."""
+    return np.concatenate([part.view(np.uint8) for part in parts]).view(parts[0].dtype)
 
 
 def code_ids(steps: Log) -> NDArray[np.int64]:

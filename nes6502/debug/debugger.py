@@ -434,8 +434,8 @@ class Debugger:
 
         NOPs fill what is left of the last one that they cover.
 
-        >>> nes6502.debug.Debugger("doki").assemble("PayOut@pay", "ldy #9").hex(" ")  # over a sty
-        'a0 09 ea'
+        >>> nes6502.debug.Debugger("doki").assemble("PayOut@pay+2", "lda #9").hex(" ")
+        'a9 09 ea'
         """
         data = assembled_at(self.machine, locate(self.machine.mem, key), text).data
         self.poke(key, data)

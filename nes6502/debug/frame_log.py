@@ -1,13 +1,13 @@
 """All that the CPU did in one frame, laid out for looking backwards."""
 
 from bisect import bisect_left
-from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nes6502.console.addresses import Address
-from nes6502.console.logs import BUS_CYCLE, STEP, Log
+from nes6502.console.logs import BUS_CYCLE, STEP, joined
 from nes6502.core import kinds
 from nes6502.core.sizes import PORT_CELLS, READ_BUFFER_CELL
 from nes6502.debug.timelines import Moment
@@ -63,12 +63,13 @@ class FrameLog:
         self.frame, self.began_at = console.frame, console.frame_ended_at
         with console.logging(steps.append, bus.append), console.logging_past_idle_loops():
             playback.run(last_cycle, self.frame + 1)
-        self.steps, self.bus = _joined(steps), _joined(bus)
+        self.steps, self.bus = joined(steps), joined(bus)
         self.opcodes = np.where(self.steps["kind"] == kinds.EXECUTE, self.steps["code"][:, 0], _BRK)
         self._registers_at_end = {name: getattr(playback.machine.regs, name) for name in "axysp"}
         self._cycles = np.ascontiguousarray(self.steps["cycle"]).data
         self._bus_cycles = np.ascontiguousarray(self.bus["cycle"]).data
-        self._is_flat = not console.rom
+        self._writes = np.flatnonzero(self.bus["kind"] == kinds.WRITE)
+        self._cells_written = self.bus["cell"][self._writes]
         self._stores: dict[int, list[int]] = {}
         self._among: dict[bytes, bytes] = {}
 
@@ -115,22 +116,18 @@ class FrameLog:
             self._among[opcodes] = self.opcodes.tobytes().translate(opcodes)
         return self._among[opcodes].rfind(1, 0, count)
 
-    @cached_property
-    def unmirrored(self) -> Log:
-        """The address of each access, with the video ports' mirrors taken out."""
-        addresses = self.bus["address"]
-        return np.where((addresses >> 13 == 1) & (not self._is_flat), addresses & 0x2007, addresses)
+    def _stores_to(self, cell: int) -> NDArray[np.intp]:
+        """Their numbers in the bus log. A read of $2007 stores to its buffer."""
+        if cell == READ_BUFFER_CELL:
+            at_port = np.flatnonzero(_unmirrored(self.bus["address"]) == _VIDEO_DATA)
+            return at_port[self.bus["kind"][at_port] < kinds.WRITE]
+        if 0 <= cell - PORT_CELLS <= 0xFFFF:
+            return self._writes[_unmirrored(self.bus["address"][self._writes]) == cell - PORT_CELLS]
+        return self._writes[self._cells_written == cell]
 
     def last_store(self, cell: int, before: Moment) -> tuple[Executed, Access] | None:
         if cell not in self._stores:
-            is_write = self.bus["kind"] == kinds.WRITE
-            if cell == READ_BUFFER_CELL:
-                fits = (self.unmirrored == _VIDEO_DATA) & (self.bus["kind"] < kinds.WRITE)
-            elif 0 <= cell - PORT_CELLS <= 0xFFFF:
-                fits = (self.unmirrored == cell - PORT_CELLS) & is_write
-            else:
-                fits = (self.bus["cell"] == cell) & is_write
-            self._stores[cell] = np.flatnonzero(fits).tolist()
+            self._stores[cell] = self._stores_to(cell).tolist()
         stores = self._stores[cell]
         if not (count := bisect_left(stores, self._first_access(self.count_before(before)))):
             return None
@@ -139,6 +136,6 @@ class FrameLog:
         return (self.executed(number), access) if number >= 0 else None
 
 
-def _joined(parts: list[Log]) -> Log:
-    """As bytes, since numpy copies records a field at a time."""
-    return np.concatenate([part.view(np.uint8) for part in parts]).view(parts[0].dtype)
+def _unmirrored(addresses: NDArray[Any]) -> NDArray[Any]:
+    """Of the ports, only the video chip's have mirrors."""
+    return np.where(addresses >> 13 == 1, addresses & 0x2007, addresses)

@@ -1,6 +1,8 @@
 """The sources at which a trail ends, each kept once."""
 
 from collections.abc import Hashable
+from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -20,6 +22,7 @@ _SLOWEST_PAD_READ = 2  # frames from its strobe
 class Ends:
     def __init__(self, lookback: Lookback, wording: Wording) -> None:
         self._lookback, self._wording = lookback, wording
+        self.in_rom = cache(self._in_rom)  # since to find a label is slow
         self._kept: dict[Hashable, Source] = {}
         self._up: dict[Source, int] = {}  # for each pad's frame, the buttons that counted and were
 
@@ -30,15 +33,16 @@ class Ends:
     def keep(self, source: Source, through: Through) -> Source:
         """Gives the one that stands for it."""
         key = source.kind, source.offset, source.frame, source.memory, source.address
-        kept = self._kept.setdefault(key, source)
-        kept.through = through if kept is source else stronger(kept.through, through)
+        if not (kept := self._kept.get(key)):
+            kept = self._kept[key] = replace(source, through=through)
+        kept.through = stronger(kept.through, through)
         if kept.kind == "pad":
             down = button_mask(kept.buttons) | button_mask(source.buttons)
             up = self._up[kept] = self._up.get(kept, 0) | self._up.pop(source)
             kept.buttons, kept.text = button_names(down), _pad_words(kept, down, up)
         return kept
 
-    def in_rom(self, cell: int, address: int, value: int) -> Source | None:
+    def _in_rom(self, cell: int, address: int, value: int) -> Source | None:
         if (offset := self._wording.file_offset(cell)) is not None:
             return Source("rom", "value", self._wording.in_rom(cell, address, value), value, offset)
         if self._lookback.machine.game.disk and bios.START <= cell <= 0xFFFF:

@@ -1,6 +1,6 @@
 """Finds the branches that led to an instruction: those whose other way could have missed it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from nes6502.console.addresses import Address
 from nes6502.console.logs import step_banks
@@ -14,6 +14,7 @@ _TURNS = bytes(each.access in (Access.BRANCH, Access.CONTROL) for each in OPCODE
 _MOST_GUARDS, _MOST_TURNS = 8, 400  # for one instruction
 _MOST_EXPLORED = 400  # instructions along a branch's other way
 _FRAMES_BACK = 2
+_OUT = -1  # stands for a return, or for wherever code cannot be followed
 
 
 class Guards:
@@ -61,37 +62,47 @@ class Guards:
     def _could_miss(self, branch: Executed, goal: int) -> bool:
         key = branch.place, is_taken(branch), goal
         if key not in self._verdicts:
-            self._verdicts[key] = self._explore(branch, goal)
+            self._verdicts[key] = self._judge(branch, goal)
         return self._verdicts[key]
 
-    def _explore(self, branch: Executed, goal: int) -> bool:
-        """Whether the way that it did not go can leave, or come round, without that address."""
+    def _judge(self, branch: Executed, goal: int) -> bool:
         console, here = self._lookback.machine.console, branch.place.cpu
         banks = step_banks(branch.banks, branch.place.offset, console.rom)
-        other = here + 2 if is_taken(branch) else operand_of(branch.code, here)
-        ahead, seen, gets_there = [other], set[int](), False
-        while ahead:
-            if (at := ahead.pop() & 0xFFFF) in seen:
-                continue
-            seen.add(at)
-            # The end of a loop only waits its turn, so to come round to that is no miss.
-            if at == goal or (at == here and other <= here):
-                gets_there = True
-                continue
-            code = bytes(
-                console.memory.peek_at(Address.through(banks, (at + byte) & 0xFFFF))
-                for byte in range(3)
-            )
-            opcode = OPCODES[code[0]]
-            is_plain_jump = opcode.mnemonic == "jmp" and opcode.mode is Mode.ABSOLUTE
-            leaves = (
-                opcode.access is Access.CONTROL and not is_plain_jump and opcode.mnemonic != "jsr"
-            )
-            if leaves or at == here or not opcode.official or len(seen) > _MOST_EXPLORED:
-                return True
-            ahead += [at + opcode.size] * (not is_plain_jump)
-            ahead += [operand_of(code, at)] * (is_plain_jump or opcode.access is Access.BRANCH)
-        return not gets_there
+
+        def read(at: int) -> bytes:
+            places = (Address.through(banks, (at + byte) & 0xFFFF) for byte in range(3))
+            return bytes(map(console.memory.peek_at, places))
+
+        target = operand_of(branch.code, here)
+        way, other = (target, here + 2) if is_taken(branch) else (here + 2, target)
+        reached = _reachable(read, other, goal)
+        if _OUT in reached or goal not in reached:
+            return True
+        if here not in reached or target <= here:
+            return False
+        # It can come round again without the goal. That is a miss if the goal is in the same loop,
+        # as in a main loop, which has no way out, or if this branch is what ends the loop.
+        return here in _reachable(read, goal, here) or here not in _reachable(read, way, goal)
+
+
+def _reachable(read: Callable[[int], bytes], start: int, end: int) -> set[int]:
+    """The instructions that can run from `start` without passing `end`, and perhaps `_OUT`."""
+    ahead, seen = [start], set[int]()
+    while ahead and len(seen) < _MOST_EXPLORED:
+        if (at := ahead.pop()) in seen:
+            continue
+        seen.add(at)
+        if at in (end, _OUT):
+            continue
+        opcode = OPCODES[(code := read(at))[0]]
+        if opcode.mnemonic == "jmp" and opcode.mode is Mode.ABSOLUTE:
+            ahead.append(operand_of(code, at))
+        elif not opcode.official or (opcode.access is Access.CONTROL and opcode.mnemonic != "jsr"):
+            ahead.append(_OUT)
+        else:
+            ahead.append((at + opcode.size) & 0xFFFF)
+            ahead += [operand_of(code, at)] * (opcode.access is Access.BRANCH)
+    return seen | {_OUT} if ahead else seen
 
 
 def is_taken(branch: Executed) -> bool:

@@ -7,15 +7,16 @@ from nes6502.console.addresses import Address
 
 Through: TypeAlias = Literal["value", "address", "branch"]
 
+_BY_STRENGTH = get_args(Through)
 USUAL_LIMIT = 300  # steps
 
 
 def stronger(one: Through, other: Through) -> Through:
-    return min(one, other, key=get_args(Through).index)
+    return min(one, other, key=_BY_STRENGTH.index)
 
 
 def weaker(one: Through, other: Through) -> Through:
-    return max(one, other, key=get_args(Through).index)
+    return max(one, other, key=_BY_STRENGTH.index)
 
 
 @dataclass(eq=False)

@@ -30,7 +30,7 @@ from nes6502.probes.watching import Trap, Watch
 from romkit.opcodes import Access as Use
 from romkit.opcodes import Mode
 
-_WORK_A_STEP = 250  # which repeats may use up. Replaying a frame is 1, and so is an instruction.
+_WORK_A_STEP = 200  # which repeats may use up. Replaying a frame is 1, and so is an instruction.
 _DISTANCES: dict[Through, int] = {"value": 1, "address": 4, "branch": 6}
 _DEEPEST_BRANCH = 2  # how a flag was set may have a branch of its own, but that is the last
 _REPEATS_OF_A_COUNTER, _LAST_OF_ALL = 8, 1000
