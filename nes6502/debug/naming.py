@@ -9,16 +9,18 @@ from contextlib import AbstractContextManager, nullcontext
 from nes6502.console.addresses import Address, bank_end
 from nes6502.machine import Machine
 from nes6502.program import anchors, given_names
-from nes6502.program.comments import Comments
 from nes6502.program.game import Game, with_notes
 from nes6502.program.given_names import Notes
 from nes6502.program.names import LONGEST_ROUTINE, LONGEST_VARIABLE, Operand
-from nes6502.program.places import byte_id, in_bank_of, with_offset
+from nes6502.program.places import in_bank_of, with_offset
 from nes6502.program.source_map import SourceMap
 from romkit.boards import RAM_START
 from romkit.errors import Error
 from romkit.files import legible
 from romkit.symbol_files.banks import ROM_START, address_of, fixed_from, is_switched
+from romkit.symbol_files.commentary import Comments
+from romkit.symbol_files.given import require_name, require_short
+from romkit.symbol_files.places import byte_id
 
 
 class NamesInUse:
@@ -56,7 +58,7 @@ def renamed(machine: Machine, place: Address, name: str, size: int | None = None
     """
     game, place = machine.game, _as_filed(machine, place)
     if name:
-        given_names.require_name(name)
+        require_name(name)
     if name and size is not None:
         _require_room(game, place, size)
     own = {each: at for each, at in machine.symbols.items() if each not in game.given}
@@ -98,7 +100,7 @@ def commented(machine: Machine, place: Address, text: str) -> Game:
     game, place = machine.game, _as_filed(machine, place)
     if not isinstance(text, str):
         raise Error(f"a comment is text, not {type(text).__name__}")
-    given_names.require_short(text, f"${place.cpu:04X}")
+    require_short(text, f"${place.cpu:04X}")
     text = legible(text) if text.strip() else ""
     with _editing(game) as notes:
         scope = with_notes(game, notes.copy()).scope

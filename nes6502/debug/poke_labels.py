@@ -8,6 +8,7 @@ from nes6502.program import anchors
 from nes6502.program.game import Game
 from nes6502.program.places import with_offset
 from nes6502.replay.recording import Action, Event, Freeze, Poke, Recording
+from romkit.symbol_files.anchors import is_by_label
 
 
 def target_of(action: Action) -> Address | None:
@@ -31,7 +32,7 @@ def with_pokes_moved(recording: Recording, label: Callable[[Address], str], new:
     def moved(event: Event) -> Event:
         action = event.action
         name = label(target) if (target := target_of(action)) else ""
-        if not (name and anchors.is_by_label(name) and (at := anchors.place_of(name, new.scope))):
+        if not (name and is_by_label(name) and (at := anchors.place_of(name, new.scope))):
             return event
         if isinstance(action, Poke) and at.cpu + len(action.values) <= 0x10000:
             action = Poke(at.cpu, action.values, None if action.offset is None else at.offset)

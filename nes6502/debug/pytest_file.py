@@ -19,7 +19,6 @@ from nes6502.machine import Machine
 from nes6502.machine.loading import get_ready
 from nes6502.machine.memory import locate
 from nes6502.probes.reels import ReelView
-from nes6502.program.anchors import past_label
 from nes6502.program.description import split_count
 from nes6502.program.names import Names
 from nes6502.replay.recording import (
@@ -37,6 +36,7 @@ from romkit.errors import Error
 from romkit.expressions import parse_number
 from romkit.files import FileKind, encode
 from romkit.outputs import Outputs
+from romkit.symbol_files.anchors import past_label
 
 _LONGEST_LIST = 16
 _WATCHED_BYTE = re.compile(r"\[([^][{}]+?)(?:\+(\d{1,3}))?\]")

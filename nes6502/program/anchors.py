@@ -1,55 +1,18 @@
-"""How a `.names` file says where a comment belongs: by a label and a distance, or by address."""
+"""Chooses the anchor under which a `.names` file keeps a place's comment."""
 
-import re
 from collections.abc import Iterable
 
 from nes6502.console.addresses import Address, Scope
-from nes6502.program.places import byte_id, disk_file_of, in_bank_of, in_disk_file, with_offset
-from romkit.errors import Error
+from nes6502.program.places import disk_file_of, in_bank_of, with_offset
 from romkit.ines import Rom
-from romkit.symbol_files.banks import SLOT_SIZE, ram_offsets
-
-_BY_LABEL = r"((?!\d)[\w.@]+)(?: *\+ *([0-9]{1,5}))?"
-_BY_ADDRESS = (
-    r"(?i)0x(1[0-7][0-9a-f]{3}|[0-9a-f]{1,4})"
-    r"(?: +at +0x([0-9a-f]{1,5})| +in +file +0x([0-9a-f]{1,4}))?"
-)
-
-
-def past_label(label: str, distance: int) -> str:
-    return f"{label}+{distance}" if distance else label
-
-
-def is_by_label(anchor: str) -> bool:
-    return bool(re.fullmatch(_BY_LABEL, anchor))
-
-
-def require_anchor(anchor: str) -> None:
-    if not (is_by_label(anchor) or re.fullmatch(_BY_ADDRESS, anchor)):
-        raise Error(
-            f'{anchor[:80]!r} is not a place: write it as in Reset, "Reset+3", 0x0010'
-            ' or "0x8F0A at 0x14F0A"'
-        )
+from romkit.symbol_files.anchors import anchored_at, is_by_label, past_label
+from romkit.symbol_files.banks import SLOT_SIZE
+from romkit.symbol_files.places import byte_id
 
 
 def place_of(anchor: str, scope: Scope) -> Address | None:
     """None if this build has no such place."""
-    if labelled := re.fullmatch(_BY_LABEL, anchor):
-        if labelled[1] not in scope.symbols:
-            return None
-        place = scope.locate(labelled[1]).plus(int(labelled[2] or 0))
-    else:
-        numbered = re.fullmatch(_BY_ADDRESS, anchor)
-        assert numbered, anchor
-        place = Address.of(int(numbered[1], 16))
-        place = place._replace(offset=int(numbered[2], 16)) if numbered[2] else place
-        if numbered[3]:
-            return in_disk_file(int(numbered[3], 16), place.cpu, scope.rom)
-    in_rom = range(len(scope.rom.prg) if scope.rom else 0)
-    is_there = (
-        place.offset is None or place.offset in in_rom or place.offset in ram_offsets(scope.rom)
-    )
-    return with_offset(place, scope.rom) if is_there and 0 <= place.cpu <= 0xFFFF else None
+    return Address(*place) if (place := anchored_at(anchor, scope)) else None
 
 
 def by_label(place: Address, scope: Scope, reaches: Iterable[tuple[str, int]]) -> str:

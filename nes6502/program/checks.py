@@ -5,8 +5,8 @@ from typing import Annotated
 from msgspec import Meta
 
 from nes6502.program.presses import parse_presses
-from nes6502.program.schema import Table
 from romkit.errors import Error
+from romkit.schema import Table
 from romkit.suggest import did_you_mean
 
 FAULTS = {

@@ -13,9 +13,9 @@ from nes6502.program.checks import CheckTable
 from nes6502.program.measures import Measures
 from nes6502.program.presses import parse_presses
 from nes6502.program.regions import region_named
-from nes6502.program.schema import Table, read_toml, validate
 from nes6502.program.swaps import parse_swaps
 from romkit.errors import Error
+from romkit.schema import Table, read_toml, validate
 from romkit.suggest import did_you_mean
 
 FORMAT = 1

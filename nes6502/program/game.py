@@ -14,7 +14,6 @@ from nes6502.console.addresses import Address, Scope
 from nes6502.console.conditions import compile_condition, compile_expression
 from nes6502.core.timing import NTSC, REGIONS, Region
 from nes6502.errors import option
-from nes6502.program.comments import Comments
 from nes6502.program.constants import constant
 from nes6502.program.description import (
     Description,
@@ -24,7 +23,6 @@ from nes6502.program.edits import Edits
 from nes6502.program.flat_source import plain_variables, usual_keys
 from nes6502.program.given_names import Notes
 from nes6502.program.names import Names
-from nes6502.program.ranges import Ranges
 from nes6502.program.variables import Variables
 from romkit import ines
 from romkit.assembler.assembly import SourceLine
@@ -43,6 +41,8 @@ from romkit.symbol_files import (
     labels_of,
 )
 from romkit.symbol_files.banks import ROM_START, fixed_from, offset_of, ram_offsets
+from romkit.symbol_files.commentary import Comments
+from romkit.symbol_files.ranges import Ranges
 
 
 @dataclass(frozen=True)

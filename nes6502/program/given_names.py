@@ -1,33 +1,23 @@
-"""The names, ranges and comments that a person has given, in a `.names` file by the program."""
+"""Keeps the names, ranges and comments that a person gives, in a `.names` file by the program."""
 
 import os
-import re
 import tomllib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Any
 
-from msgspec import Meta
-
-from nes6502.console.addresses import LAST_LONG, Address
-from nes6502.program.anchors import require_anchor
+from nes6502.console.addresses import Address
 from nes6502.program.data_folder import data_folder
-from nes6502.program.places import disk_file_of, in_disk_file
-from nes6502.program.schema import Table, read_toml, validate
+from nes6502.program.places import disk_file_of
 from romkit.errors import Error
 from romkit.files import MAX_TEXT_SIZE, FileKind, explained, legible, read_bytes
 from romkit.ines import Rom
 from romkit.outputs import write_whole
+from romkit.symbol_files.given import FORMAT, Given, given_in, read_given
 
-FORMAT = 2
-MAX_COMMENT = 10_000  # characters
 _EMPTY = b"format = 1\n"  # which earlier releases read, and which does for plain names
 _PATIENCE = 10  # seconds
-_NAME = re.compile(r"[A-Za-z_]\w{0,254}", re.ASCII)
-
-_LongAddress = Annotated[int, Meta(ge=0, le=LAST_LONG)]
 
 
 @dataclass
@@ -40,47 +30,6 @@ class Notes:
         return Notes(dict(self.names), dict(self.sizes), dict(self.comments))
 
 
-class _Place(Table, frozen=True):
-    address: _LongAddress
-    rom_offset: Annotated[int, Meta(ge=0, le=0xFFFFF)] | None = None
-    file: Annotated[int, Meta(ge=0)] | None = None  # of a disk
-    size: Annotated[int, Meta(ge=1, le=0x10000)] | None = None
-
-    def __post_init__(self) -> None:
-        if Address.of(self.address).cpu + (self.size or 1) > 0x10000:
-            raise Error(f"size is {self.size:,}, which runs past $FFFF")
-
-    def place_in(self, rom: Rom | None) -> Address | None:
-        cpu, offset = Address.of(self.address)
-        if self.file is not None:
-            return in_disk_file(self.file, cpu, rom)
-        return Address(cpu, offset or self.rom_offset)
-
-
-class _File(Table, frozen=True):
-    names: dict[str, _LongAddress | _Place] = {}
-    comments: dict[str, str] = {}
-
-    def __post_init__(self) -> None:
-        for name in self.names:
-            require_name(name)
-        for anchor, text in self.comments.items():
-            require_anchor(anchor)
-            require_short(text, anchor)
-
-
-def require_short(comment: str, place: str) -> None:
-    if len(comment) > MAX_COMMENT:
-        raise Error(
-            f"the comment on {place} has {len(comment):,} characters; the limit is {MAX_COMMENT:,}"
-        )
-
-
-def require_name(name: str) -> None:
-    if not _NAME.fullmatch(name):
-        raise Error(f"{name!r} is not a name: use letters, digits and _, and no digit first")
-
-
 def path_for_built_in(game: str) -> Path:
     return data_folder() / f"{game.replace('/', '-')}.names"
 
@@ -88,15 +37,12 @@ def path_for_built_in(game: str) -> Path:
 def read(path: Path, rom: Rom | None) -> Notes:
     if not os.path.isfile(path):  # noqa: PTH113
         return Notes()
-    return _notes_in(read_toml(path, FORMAT), path, rom)
+    return _as_notes(read_given(path, rom))
 
 
-def _notes_in(table: dict[str, Any], path: Path, rom: Rom | None) -> Notes:
-    file = validate(_File, table, path)
-    places = {name: _Place(at) if isinstance(at, int) else at for name, at in file.names.items()}
-    names = {name: place for name, at in places.items() if (place := at.place_in(rom))}
-    sizes = {name: size for name in names if (size := places[name].size)}
-    return Notes(names, sizes, file.comments)
+def _as_notes(given: Given) -> Notes:
+    names = {name: Address(*place) for name, place in given.names.items()}
+    return Notes(names, given.sizes, given.comments)
 
 
 @contextmanager
@@ -138,7 +84,7 @@ def _write(path: Path, before: Notes, after: Notes, rom: Rom | None) -> None:
         text = _edited(old.decode("utf-8", "surrogateescape"), before, after, rom)
         table = tomllib.loads(legible(text).removeprefix("\ufeff"))
         table.pop("format", None)
-        if _notes_in(table, path, rom) != after:
+        if _as_notes(given_in(table, path, rom)) != after:
             raise ValueError(
                 "the edited file would not hold the right names, so make the change by hand"
             )

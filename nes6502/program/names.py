@@ -5,12 +5,10 @@ from copy import copy
 from typing import NamedTuple
 
 from nes6502.console.addresses import Address, Banks, Scope, from_ram_id, slot_of
-from nes6502.program.anchors import past_label
-from nes6502.program.comments import Comments
-from nes6502.program.ranges import Ranges
 from romkit import bios
 from romkit.instructions import instruction_text
 from romkit.opcodes import OPCODES, Access, Mode
+from romkit.symbol_files.anchors import past_label
 from romkit.symbol_files.banks import (
     ROM_START,
     SLOT_SIZE,
@@ -19,6 +17,8 @@ from romkit.symbol_files.banks import (
     is_switched,
     ram_offsets,
 )
+from romkit.symbol_files.commentary import Comments
+from romkit.symbol_files.ranges import Ranges
 
 LONGEST_VARIABLE = 32  # further than this from a label, a byte is probably not part of it
 LONGEST_ROUTINE = 0x100

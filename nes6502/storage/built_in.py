@@ -19,11 +19,11 @@ from nes6502.program.description import FORMAT, Description, built_in_games
 from nes6502.program.edits import Edits
 from nes6502.program.game import Game, described, with_given
 from nes6502.program.opening import open_game, runnable
-from nes6502.program.schema import as_table, validate
 from nes6502.storage.fields import Fields
 from romkit import ines
 from romkit.errors import Error
 from romkit.files import MAX_TEXT_SIZE
+from romkit.schema import as_table, validate
 
 _ROW = 92
 _WHERE = "game.program"

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeVar
 
-from nes6502.program.schema import validate
 from romkit.errors import Error
+from romkit.schema import validate
 
 Schema = TypeVar("Schema")
 

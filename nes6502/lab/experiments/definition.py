@@ -7,8 +7,8 @@ from typing import Annotated
 from msgspec import Meta, field
 
 from nes6502.core.sizes import MOST_SAMPLED
-from nes6502.program.schema import Table
 from romkit.errors import Error
+from romkit.schema import Table
 from romkit.suggest import did_you_mean
 
 FORMAT = 1

@@ -14,8 +14,8 @@ from msgspec.structs import replace
 import nes6502
 from nes6502.core.timing import NTSC
 from nes6502.lab.experiments.plan import Condition, Plan
-from nes6502.program.schema import as_table
 from nes6502.replay.recording import Action, Freeze, Insert, Poke, SetRegister, StorePoke
+from romkit.schema import as_table
 
 
 def fingerprint(plan: Plan, on_a_simpler_board: bool = False) -> str:

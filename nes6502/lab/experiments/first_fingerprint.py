@@ -12,8 +12,8 @@ from typing import Any
 from nes6502.core.timing import NTSC
 from nes6502.lab.experiments.plan import Condition, Plan
 from nes6502.machine import Machine
-from nes6502.program.schema import as_table
 from nes6502.replay.recording import Freeze, Poke, SetRegister
+from romkit.schema import as_table
 
 _FIELDS = {
     "Description": "title source rom defines symbol_files symbols ready ready_frames ready_presses"

@@ -31,7 +31,6 @@ from nes6502.machine.pokes import poke_at
 from nes6502.machine.snapshot import Snapshot
 from nes6502.program.description import built_in_games, locate_game
 from nes6502.program.game import Game, with_codes
-from nes6502.program.schema import read_toml, validate
 from nes6502.replay.recording import Poke, Recording
 from nes6502.storage.documents import read_as_stored
 from nes6502.storage.start import Start
@@ -40,6 +39,7 @@ from nes6502.storage.upgrades import RECORDING
 from romkit.errors import Error
 from romkit.files import legible
 from romkit.patches.genie import GenieCode
+from romkit.schema import read_toml, validate
 from romkit.suggest import did_you_mean
 from romkit.symbol_files import Symbols
 

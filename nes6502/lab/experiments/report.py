@@ -13,10 +13,10 @@ from nes6502.lab.experiments.definition import PathTable
 from nes6502.lab.experiments.pairs import Pairs
 from nes6502.lab.statistics import Estimate, RunningMean
 from nes6502.machine.memory import checked
-from nes6502.program.schema import as_table, validate
 from romkit.errors import Error
 from romkit.files import FileKind
 from romkit.outputs import Outputs
+from romkit.schema import as_table, validate
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -10,9 +10,9 @@ from samples import FORMATS
 import nes6502
 from nes6502.console.addresses import Address
 from nes6502.debug.naming import commented, renamed
-from nes6502.program.given_names import MAX_COMMENT
 from nes6502.storage.built_in import program_of
 from romkit.ines import Rom
+from romkit.symbol_files.given import MAX_COMMENT
 
 NOTES = "# Mine\nformat = 1  # old\n\n[names]\nLives   = 0x10  # up to 9\nCoins = 17\n"
 RAISED = NOTES.replace("format = 1", "format = 2")

@@ -8,7 +8,6 @@ from imgui_bundle import imgui
 
 from nes6502.debug.rom_edits import RomEdit
 from nes6502.debug.typed_addresses import in_file
-from nes6502.program.anchors import past_label
 from nes6502.storage.rom_pokes import InFile, offset_in_file
 from nes6502.ui.debugger import widgets
 from nes6502.ui.debugger.file_dialog import saving_a_patch
@@ -18,6 +17,7 @@ from nes6502.ui.debugger.panels.spaces import tile_in_bank
 from nes6502.ui.debugger.session import Session
 from romkit.errors import Error
 from romkit.ines import Rom
+from romkit.symbol_files.anchors import past_label
 from romkit.symbol_files.banks import address_of, bank_size
 
 _HINT = (
