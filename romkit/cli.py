@@ -1,5 +1,6 @@
 """The `romkit` command."""
 
+import re
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -10,8 +11,9 @@ from romkit import disks, ines
 from romkit.assembler.assembly import Assembly, assemble
 from romkit.assembler.diagnostics import describe_place
 from romkit.commandline import FILE, SETTINGS, Group, command, count, define, echo, run, say
-from romkit.disassembler.image import MEMORY_SIZE
-from romkit.disassembler.source import MAX_INPUT, Entry, disassemble_raw, disassemble_rom
+from romkit.disassembler.image import MEMORY_SIZE, Entry
+from romkit.disassembler.knowledge import gather
+from romkit.disassembler.source import MAX_INPUT, disassemble_raw, disassemble_rom
 from romkit.errors import Error
 from romkit.files import FileKind, encode, read_bytes
 from romkit.listing import listing
@@ -19,7 +21,7 @@ from romkit.naming import check_binary_name, check_text_name
 from romkit.outputs import Outputs
 from romkit.patches import apply_patch, make_patch
 from romkit.summary import summary
-from romkit.symbol_files import labels_of, read_symbols, symbol_files, symbols_beside
+from romkit.symbol_files import labels_of, symbol_files
 from romkit.symbol_files.replacing import write_keeping_comments
 
 _GET_A_ROM = {"Get a ROM to try it on": "nes6502 export doki doki.nes"}
@@ -28,6 +30,7 @@ _GET_TWO_ROMS = {
     "Get another version of it": "nes6502 export smb2 smb2.nes",
     "Make a patch from the first to the second": "romkit diff doki.nes smb2.nes -o smb2.bps",
 }
+_AS_IN_THE_DEBUGGER = re.compile(r"([0-9A-F]{1,3}):([0-9A-F]{4})", re.IGNORECASE)
 _output_option = partial(click.option, "--output", "-o", type=FILE, metavar="FILE")
 
 
@@ -150,6 +153,10 @@ def _address(text: str) -> int:
 
 def _entry(text: str) -> Entry:
     bank, has_bank, address = text.rpartition(":")
+    # Only raw bytes can lie as low as four decimal digits reach.
+    is_raw = isinstance(click.get_current_context().params.get("org"), int)
+    if _AS_IN_THE_DEBUGGER.fullmatch(text) and not (is_raw and address.isdecimal()):
+        return int(bank, 16), int(address, 16)
     return count(bank) if has_bank else None, _address(address)
 
 
@@ -159,6 +166,7 @@ def _entry(text: str) -> Entry:
 @click.option(
     "--org",
     type=_address,
+    is_eager=True,  # for `_entry`
     metavar="ADDRESS",
     help="Read FILE as plain code and not as a ROM, with its first byte at this address, such"
     " as '$8000'.",
@@ -171,24 +179,36 @@ def _entry(text: str) -> Entry:
     help="Take names for addresses from a .mlb, .nl, .dbg or VICE label file. You can repeat this.",
 )
 @click.option(
+    "--cdl",
+    "log_path",
+    type=FILE,
+    metavar="FILE",
+    help="Take what is code, and where each bank runs, from this code/data log, and not from the"
+    " .cdl file beside the ROM.",
+)
+@click.option(
     "--entry",
     type=_entry,
     multiple=True,
     metavar="[BANK:]ADDRESS",
     help="Say that code starts at this address, if it came out as data. BANK says which part"
-    " of a large ROM, or which file of a disk, is meant. You can repeat this.",
+    " of a large ROM, or which file of a disk, is meant, as in 05:A000. You can repeat this.",
 )
 def dis(
     file: Path,
     output: Path | None,
     org: int | None,
     symbols: tuple[Path, ...],
+    log_path: Path | None,
     entry: tuple[Entry, ...],
 ) -> None:
     """Turn a ROM or a disk into assembly source.
 
-    `romkit asm` turns that source back into the same file, byte for byte.
+    `romkit asm` turns that source back into the same file, byte for byte. The names, comments
+    and code/data log in the files beside the ROM are used without asking.
     """
+    if log_path and org is not None:
+        raise click.UsageError("--cdl is for a ROM or a disk, so it cannot go with --org")
     with Outputs() as outputs:
         data = read_bytes(file, MAX_INPUT)
         if not data:
@@ -197,13 +217,12 @@ def dis(
             rom = ines.parse(data, str(file)) if org is None else None
         except Error as error:
             raise Error(f"{error}; --org ADDRESS reads any file as raw bytes") from None
-        labels = [label for path in symbols for label in read_symbols(path, rom).labels]
-        labels += symbols_beside(file, rom).labels if rom else []
+        labels, known = gather(file, rom, symbols, log_path)
         outputs.claim(output, FileKind.SOURCE)
         if rom:
-            text = disassemble_rom(data, labels, entry)
+            text = disassemble_rom(data, labels, entry, known)
         else:
-            text = disassemble_raw(data, org or 0, labels, entry)
+            text = disassemble_raw(data, org or 0, labels, entry, known)
         if output:
             check_text_name(output, FileKind.SOURCE)
             outputs.keep_old(output, lambda old: old.strip() and old != encode(text))

@@ -1,5 +1,6 @@
 """Turns a ROM or raw bytes into source that assembles back to the same file.
 
-`image` says where each byte lies in memory, `tracing` which bytes are code, and `names` what to
-call them. Those are guesses that only change how the source reads: `source` keeps every byte.
+`knowledge` and `log` hold what other files say of it. `placement` and `image` say where each byte
+lies in memory, `tracing` which bytes are code, `padding` which are free, and `names` what to call
+them. All that only changes how the source reads: `lines` and `source` keep every byte.
 """

@@ -1,75 +1,85 @@
 """The whole source for a file."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from romkit import disk_layout, disks, ines
-from romkit.disassembler.image import DiskImage, Image, cartridge_image, raw_image
-from romkit.disassembler.lines import bank_lines, data_lines, statement
+from romkit.disassembler.image import DiskImage, Entry, Image, bank_title, raw_image
+from romkit.disassembler.knowledge import Knowledge
+from romkit.disassembler.lines import Program, constant_lines, data_lines, statement
+from romkit.disassembler.log import Log
 from romkit.disassembler.names import Names
+from romkit.disassembler.placement import cartridge_image
+from romkit.disassembler.remarks import as_comment, remark_lines
 from romkit.disassembler.tracing import Trace
 from romkit.errors import Error
 from romkit.files import MAX_TEXT_SIZE
 from romkit.symbol_files import Label
-from romkit.symbol_files.banks import if_in_rom
 
 MAX_INPUT = 8 << 20
-
-Entry = tuple[int | None, int]  # a bank's number, if it takes one to tell, and an address
+_NOTHING = Knowledge()
 
 
 def disassemble_rom(
-    data: bytes, labels: Sequence[Label] = (), entries: Sequence[Entry] = ()
+    data: bytes,
+    labels: Sequence[Label] = (),
+    entries: Sequence[Entry] = (),
+    known: Knowledge = _NOTHING,
 ) -> str:
     rom = ines.parse(data)
+    log = Log(rom.prg, known.log, rom)
     if rom.disk:
-        trace, names = _study(DiskImage(rom.prg, rom.disk), labels, entries)
-        return _finish(names, list(_disk_lines(data, rom.disk, trace, names)))
-    trace, names = _study(cartridge_image(rom, labels), labels, entries)
+        program = _study(DiskImage(rom.prg, rom.disk, known.log), log, labels, entries, known)
+        return _finish(program.names, known, list(_disk_lines(data, rom.disk, program)))
+    image = cartridge_image(rom, log, labels, entries, known)
+    program = _study(image, log, labels, entries, known)
     lines = list(_header(data, rom))
     if rom.trainer:
         lines += _section("Trainer", "base $7000", data_lines(rom.trainer, 0x7000))
-    banks = trace.image.banks
-    for bank in banks:
-        title = f"PRG bank {bank.number}{', fixed' * bank.fixed}" if banks[1:] else "PRG ROM"
-        lines += _section(title, f"base ${bank.address:04X}", bank_lines(bank, trace, names))
+    for bank in image.banks:
+        title = f"PRG bank {bank_title(bank.number)}{', fixed' * bank.fixed}"
+        placement = "" if program.continues(bank) else f"base ${image.address_of(bank.offset):04X}"
+        lines += _section(title if image.banks[1:] else "PRG ROM", placement, program.lines(bank))
     rest = data[ines.HEADER_SIZE + len(rom.trainer) + len(rom.prg) + len(rom.chr) :]
     for title, part in (("CHR ROM", rom.chr), ("Past the end that the header gives", rest)):
         if part:
             lines += _section(title, "base $0000", data_lines(part, 0))
-    return _finish(names, lines)
+    return _finish(program.names, known, lines)
 
 
 def disassemble_raw(
-    data: bytes, origin: int, labels: Sequence[Label] = (), entries: Sequence[Entry] = ()
+    data: bytes,
+    origin: int,
+    labels: Sequence[Label] = (),
+    entries: Sequence[Entry] = (),
+    known: Knowledge = _NOTHING,
 ) -> str:
     by_address = [label._replace(offset=None) for label in labels]
-    trace, names = _study(raw_image(data, origin), by_address, entries)
-    (bank,) = trace.image.banks
-    lines = list(_section("Program", f"org ${origin:04X}", bank_lines(bank, trace, names)))
+    known = known._replace(
+        sizes={label._replace(offset=None): size for label, size in known.sizes.items()},
+        comments=[comment._replace(offset=None) for comment in known.comments],
+    )
+    image = raw_image(data, origin)
+    program, (bank,) = _study(image, Log(image.program), by_address, entries, known), image.banks
+    lines = list(_section("Program", f"org ${origin:04X}", program.lines(bank)))
     if rest := data[bank.size :]:
         lines += _section("Past the end of memory", "base $0000", data_lines(rest, 0))
-    return _finish(names, lines)
+    return _finish(program.names, known, lines)
 
 
-def _study(image: Image, labels: Sequence[Label], entries: Sequence[Entry]) -> tuple[Trace, Names]:
-    places: dict[int, str] = {}
-    outside: dict[int, str] = {}
-    for label in labels:
-        own = if_in_rom(label.offset)
-        offset = image.locate(label.address) if own is None else own
-        # A zero-page operand names a constant: a label further down might not get that mode.
-        if offset is None or (own is None and label.address < 0x100):
-            outside.setdefault(label.address, label.name)
-        elif 0 <= offset < len(image.program):
-            places.setdefault(offset, label.name)
-    trace = Trace(image)
+def _study(
+    image: Image, log: Log, labels: Sequence[Label], entries: Sequence[Entry], known: Knowledge
+) -> Program:
+    trace, names = Trace(image, log), Names(image, labels, known)
     for entry in entries:
-        trace.follow(image.locate_entry(*entry))
+        trace.follow_entry(image.locate_entry(*entry))
     trace.follow_vectors()
-    if not (image.is_rom or image.calls or trace.uses):
+    if not (image.has_header or trace.uses):
         trace.follow(0)
-    trace.guess(sorted(places))
-    return trace, Names(trace, places, outside)
+    trace.guess(names.may_be_code())
+    trace.drop_skips()
+    names.make_up(trace)
+    return Program(trace, names)
 
 
 def _header(data: bytes, rom: ines.Rom) -> Iterator[str]:
@@ -83,8 +93,8 @@ def _header(data: bytes, rom: ines.Rom) -> Iterator[str]:
     yield statement(f"hex {data[8 : ines.HEADER_SIZE].hex(' ').upper()}")
 
 
-def _disk_lines(data: bytes, disk: disks.Disk, trace: Trace, names: Names) -> Iterator[str]:
-    sides, banks = data[len(disk.header) :], {bank.number: bank for bank in trace.image.banks}
+def _disk_lines(data: bytes, disk: disks.Disk, program: Program) -> Iterator[str]:
+    sides, banks = data[len(disk.header) :], {bank.number: bank for bank in program.image.banks}
     if disk.header:
         yield from _section("Header", "base $0000", data_lines(disk.header, 0))
     for side in range(len(disk.sides)):
@@ -98,7 +108,7 @@ def _disk_lines(data: bytes, disk: disks.Disk, trace: Trace, names: Names) -> It
                 yield from _file_header(number, file, sides[done : file.offset])
                 shown, done = banks[number].size if number in banks else 0, file.blocks.stop
                 if shown:
-                    yield from bank_lines(banks[number], trace, names)
+                    yield from program.lines(banks[number])
                 yield from data_lines(sides[file.offset + shown : done], file.address + shown)
         if rest := sides[done : start + disk_layout.SIDE_SIZE]:
             yield from _section(f"The rest of side {side}", "base $0000", data_lines(rest, 0))
@@ -119,17 +129,18 @@ def _file_header(number: int, file: disks.File, blocks: bytes) -> Iterator[str]:
 
 
 def _section(title: str, placement: str, lines: Iterator[str]) -> Iterator[str]:
-    yield from ("", f"; {title}", "", statement(placement))
+    yield from ("", f"; {title}", "")
+    if placement:
+        yield statement(placement)
     yield from lines
 
 
-def _finish(names: Names, lines: list[str]) -> str:
-    constants = [
-        f"{name:<15} = ${address:0{2 if address < 0x100 else 4}X}"
-        for address, name in sorted(names.outside.items())
-    ]
-    heading = ["; RAM and ports", ""] if constants else []
-    text = "\n".join([*heading, *constants, *lines]).lstrip() + "\n"
+def _finish(names: Names, known: Knowledge, lines: list[str]) -> str:
+    files = ", ".join(dict.fromkeys(path.name for path in known.files))
+    heading = [*as_comment(remark_lines(f"Made with {files}")), ""] if files else []
+    if constants := list(constant_lines(names)):
+        heading += ["; RAM and ports", "", *constants]
+    text = re.sub(r"\n\n\n+", "\n\n", "\n".join([*heading, *lines])).lstrip() + "\n"
     if len(text) > MAX_TEXT_SIZE:
         raise Error(f"the source would pass the assembler's limit of {MAX_TEXT_SIZE >> 20} MiB")
     return text

@@ -1,16 +1,19 @@
 """Follows the flow of control to tell code from data."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from enum import IntEnum
 from itertools import islice
 
 from romkit import bios
 from romkit.disassembler.image import Image
+from romkit.disassembler.log import ENDINGS, SHORTEST_FILLER, Log
 from romkit.instructions import operand_of
 from romkit.opcodes import OPCODES, Access, Mode, Opcode
+from romkit.symbol_files.banks import ROM_START
 
-_ENDINGS = ("jmp", "rts", "rti", "brk", "jam")
+PAGE = 0x100
+_BLANKS = (b"\0" * SHORTEST_FILLER, b"\xff" * SHORTEST_FILLER)
 _JUMP_ENGINE = bios.CALLS["JumpEngine"]
 _LONGEST_DISPATCHER = 24
 _INSTRUCTIONS_JUDGED = 48
@@ -31,38 +34,54 @@ def use_of(opcode: Opcode) -> Use:
     return Use.JUMP if jumps or opcode.access is Access.BRANCH else Use.DATA
 
 
+def reach_of(opcode: Opcode) -> int:
+    """How many bytes from its operand it may read."""
+    return PAGE if opcode.mode in (Mode.ABSOLUTE_X, Mode.ABSOLUTE_Y) else 1
+
+
 class Trace:
     """What is known of a program. Its instructions and pointers never overlap."""
 
-    def __init__(self, image: Image) -> None:
-        self.image = image
+    def __init__(self, image: Image, log: Log) -> None:
+        self.image, self.log = image, log
         self.instructions: dict[int, Opcode] = {}
         self.pointers: set[int] = set()
+        self.targets: dict[int, int] = {}  # the places that they refer to
         self.uses: dict[int, Use] = {}
+        self.vectors: list[int] = []
         self.vector_names: dict[int, str] = {}
-        self._claimed = bytearray(len(image.program))
+        self.claimed = bytearray(len(image.program))
+        self._vouched: set[int] = set()  # logged as data, but code by a person's word
         self._waiting: deque[int] = deque()
         self._tables: deque[int] = deque()  # where each jump table would have its next pointer
+        self._take_log()
+
+    def follow_entry(self, entry: int) -> None:
+        """A person knows better than the log, since code can be read too, as by a checksum."""
+        offset = entry
+        while self.image.holds(offset) and self.log.is_only_data(offset):
+            self._vouched.add(offset)
+            offset += 1
+        self.follow(entry)
 
     def follow_vectors(self) -> None:
         for bank in reversed(self.image.banks):
             if bank.offset_of(self.image.vectors["NMI"]) is None and not bank.fixed:
                 continue
             for name, address in self.image.vectors.items():
-                offset = self.image.locate(address, bank.offset)
+                offset = bank.offset_of(address)
+                offset = self.image.locate(address, bank.offset) if offset is None else offset
                 if offset is not None and self._claim(offset, 2):
-                    target = self._point(offset)
+                    self.vectors.append(offset)
+                    target = self._point(offset, Use.JUMP)
                     if target is not None:
                         self.vector_names.setdefault(target, name)
-                        self.follow(target)
+                    self._go_on()
+        self._go_on()
 
     def follow(self, entry: int) -> None:
         self._reach(entry, Use.JUMP)
-        while self._waiting or self._tables:
-            if self._waiting:
-                self._walk(self._waiting.popleft())
-            else:  # last, since only the code after a table shows where it ends
-                self._extend_table(self._tables.popleft())
+        self._go_on()
 
     def guess(self, offsets: Iterable[int]) -> None:
         """Follow those that look like code, and that no code reads as data."""
@@ -70,43 +89,158 @@ class Trace:
             if offset not in self.uses and self._looks_like_code(offset):
                 self.follow(offset)
 
+    def drop_skips(self) -> None:
+        """An operand that is also an instruction, as a BIT's may be, is no address of anything."""
+        for source in [each for each in self.targets if self._hides_code(each)]:
+            del self.targets[source]
+        read = set(self.targets.values())
+        self.uses = {at: use for at, use in self.uses.items() if use > Use.DATA or at in read}
+
     def operand_at(self, offset: int) -> int:
         return operand_of(self.image.program[offset : offset + 3], self.image.address_of(offset))
 
-    def target_of(self, offset: int, opcode: Opcode) -> int | None:
+    def is_jumped_to(self, offset: int) -> bool:
+        return self.uses.get(offset, Use.DATA) > Use.DATA
+
+    def line_from(self, offset: int) -> int:
+        """The first offset from here that is not in the middle of an instruction or a pointer."""
+        while (
+            offset < len(self.claimed)
+            and self.claimed[offset]
+            and offset not in self.instructions
+            and offset not in self.pointers
+        ):
+            offset += 1
+        return offset
+
+    def _hides_code(self, offset: int) -> bool:
+        opcode = self.instructions.get(offset)
+        return bool(opcode and opcode.uses_memory and self.is_jumped_to(offset + 1))
+
+    def _take_log(self) -> None:
+        """All that ran is claimed first, so that no guess gets there before it."""
+        for offset, opcode in self.log.instructions.items():
+            if self._claim(offset, opcode.size):
+                self.instructions[offset] = opcode
+        for offset in filter(self.instructions.__contains__, self.log.entries):
+            self._reach(offset, Use.JUMP)
+        for offset, opcode in self.instructions.items():
+            if self._note(offset, opcode) and (after := self._after(offset, opcode)) is not None:
+                self._waiting.append(after)
+
+    def _go_on(self) -> None:
+        while self._waiting or self._tables:
+            if self._waiting:
+                self._walk(self._waiting.popleft())
+            else:  # last, since only the code after a table shows where it ends
+                self._extend_table(self._tables.popleft())
+
+    def _target_of(self, offset: int, opcode: Opcode) -> int | None:
         """The place in the program that an instruction reads or goes to."""
-        if opcode.mode < Mode.RELATIVE:
+        if opcode.mode < Mode.RELATIVE or (self.image.is_rom and opcode.access is Access.WRITE):
             return None
-        target = self.image.locate(self.operand_at(offset), offset)
-        return None if self.image.is_rom and opcode.access is Access.WRITE else target
+        address = self.operand_at(offset)
+        if (target := self.image.locate(address, offset)) is not None:
+            return target
+        went_there = offset in self.log.instructions and opcode.access is not Access.BRANCH
+        if use_of(opcode) > Use.DATA:
+            return self._only_code_at(address, went_there)
+        # A cartridge's RAM may take turns with its ROM, and the log does not see RAM.
+        if opcode.access is Access.WRITE or (self.image.is_rom and address < ROM_START):
+            return None
+        reach = reach_of(opcode)
+        return self._only_one_at(address, went_there, lambda at: self.log.was_read(at, reach))
+
+    def _only_code_at(self, address: int, went_there: bool) -> int | None:
+        return self._only_one_at(address, went_there, self.log.may_have_run)
+
+    def _only_one_at(
+        self, address: int, went_there: bool, bears_marks: Callable[[int], bool]
+    ) -> int | None:
+        """The place in another bank, if the log leaves just one.
+
+        What went there left its marks, so banks without them are ruled out. What never ran rules
+        nothing out, so it needs an address that only one bank has had.
+        """
+        places = self.image.logged_at(address)
+        marked = list(filter(bears_marks, places)) if went_there or len(places) == 1 else []
+        return marked[0] if len(marked) == 1 else None
+
+    def _pointee(self, offset: int) -> int | None:
+        address = self.image.word_at(offset)
+        target = self.image.locate(address, offset)
+        return self._only_code_at(address, self._was_used(offset)) if target is None else target
+
+    def _was_used(self, pointer: int) -> bool:
+        return self.log.was_read(pointer, 1) and self.log.was_read(pointer + 1, 1)
+
+    def _after(self, offset: int, opcode: Opcode) -> int | None:
+        """The instruction that runs next if no branch is taken."""
+        after = offset + opcode.size
+        goes_on = opcode.mnemonic not in ENDINGS and self._is_in_sight(after, offset)
+        return after if goes_on else None
+
+    def _is_in_sight(self, offset: int, start: int) -> bool:
+        """Whether counting up from the start is sure to lead there."""
+        return self.image.locate(self.image.address_of(start) + offset - start, start) == offset
 
     def _straight_from(self, offset: int) -> Iterator[tuple[int, Opcode]]:
-        """The instructions that run if no branch is taken."""
         at: int | None = offset
         while at is not None:
-            opcode, bank = OPCODES[self.image.program[at]], self.image.bank_at(at)
-            if at + opcode.size > bank.offset + bank.size:
+            opcode = OPCODES[self.image.program[at]]
+            if not self._is_in_sight(at + opcode.size - 1, at):
                 return
             yield at, opcode
-            if opcode.mnemonic in _ENDINGS:
-                return
-            after = self.image.locate(bank.address_of(at) + opcode.size, at)
-            at = after if after == at + opcode.size else None
+            at = self._after(at, opcode)
 
     def _walk(self, start: int) -> None:
+        may_be_astray = True
         for offset, opcode in self._straight_from(start):
-            if not self._claim(offset, opcode.size):
+            if (
+                (may_be_astray and self._is_astray(offset))
+                or self.image.program.startswith(_BLANKS, offset)
+                or not self._claim(offset, opcode.size)
+            ):
                 return
             self.instructions[offset] = opcode
-            target = self.target_of(offset, opcode)
-            if target is not None:
-                self._reach(target, use_of(opcode))
-                if opcode.mnemonic == "jsr" and self._dispatches(target):
-                    self._tables.append(offset + opcode.size)
-                    return
-            elif self._has_arguments(offset, opcode):
-                self._pass_arguments(offset)
+            if not self._note(offset, opcode):
                 return
+            may_be_astray = opcode.access in (Access.BRANCH, Access.CONTROL)
+
+    def _is_astray(self, start: int) -> bool:
+        """Whether the log speaks against the bytes from here to the next branch, jump or call.
+
+        A branch may be always taken, and a call may never return, so what follows may be a table.
+        """
+        is_doubtful = bool(self.log.instructions) and not self.is_jumped_to(start)
+        for offset, opcode in self._straight_from(start):
+            if self.claimed[offset]:
+                break
+            if self._has_data(offset, opcode.size) or (is_doubtful and _is_odd(opcode)):
+                return True
+            if opcode.access in (Access.BRANCH, Access.CONTROL):
+                break
+        return False
+
+    def _has_data(self, offset: int, size: int) -> bool:
+        return any(
+            self.log.is_only_data(at) and at not in self._vouched
+            for at in range(offset, offset + size)
+        )
+
+    def _note(self, offset: int, opcode: Opcode) -> bool:
+        """Notes where an instruction leads. False if pointers follow it, in place of the next."""
+        target = self._target_of(offset, opcode)
+        if target is not None:
+            self.targets[offset] = target
+            self._reach(target, use_of(opcode))
+            if opcode.mnemonic == "jsr" and self._dispatches(target):
+                self._tables.append(offset + opcode.size)
+                return False
+        elif self._has_arguments(offset, opcode):
+            self._pass_arguments(offset)
+            return False
+        return True
 
     def _has_arguments(self, offset: int, opcode: Opcode) -> bool:
         """Whether it calls a BIOS with pointers, or a table, in place of the next instruction."""
@@ -121,13 +255,12 @@ class Trace:
         for offset in range(first, first + 2 * count, 2):
             if not (self._is_beside(offset, call) and self._claim(offset, 2)):
                 return
-            if (target := self._point(offset)) is not None:
-                self._reach(target, Use.DATA)
+            self._point(offset, Use.DATA)
         if self._is_beside(first + 2 * count, call):
             self._waiting.append(first + 2 * count)
 
     def _is_beside(self, offset: int, other: int) -> bool:
-        return offset < (bank := self.image.bank_at(other)).offset + bank.size
+        return offset < self.image.bank_at(other).stop
 
     def _dispatches(self, routine: int) -> bool:
         """Does it pull its return address and jump through the table that follows the call?"""
@@ -145,20 +278,23 @@ class Trace:
             or not self._is_beside(offset, offset - 1)
         ):
             return
-        target = self.image.locate(self.image.word_at(offset), offset)
-        if target is not None and self._looks_like_code(target) and self._claim(offset, 2):
-            self._point(offset)
-            self._reach(target, Use.JUMP)
+        target = self._pointee(offset)
+        if target is None:  # in a bank that cannot be told, if the game has used it
+            fits = self._was_used(offset) and bool(self.image.logged_at(self.image.word_at(offset)))
+        else:
+            fits = self._looks_like_code(target)
+        if fits and self._claim(offset, 2):
+            self._point(offset, Use.JUMP)
             self._tables.append(offset + 2)
 
     def _looks_like_code(self, start: int) -> bool:
         for offset, opcode in islice(self._straight_from(start), _INSTRUCTIONS_JUDGED):
             if offset in self.instructions:
                 return True
-            clashes = any(self._claimed[offset : offset + opcode.size])
-            if clashes or not opcode.official or opcode.mnemonic == "brk":
+            clashes = any(self.claimed[offset : offset + opcode.size])
+            if clashes or _is_odd(opcode) or self._has_data(offset, opcode.size):
                 return False
-            target = self.target_of(offset, opcode) if opcode.mnemonic == "jsr" else None
+            target = self._target_of(offset, opcode) if opcode.mnemonic == "jsr" else None
             if self._has_arguments(offset, opcode) or (
                 target is not None and self._dispatches(target)
             ):
@@ -166,17 +302,24 @@ class Trace:
         return True
 
     def _claim(self, offset: int, size: int) -> bool:
-        bank = self.image.bank_at(offset)
-        if offset + size > bank.offset + bank.size or any(self._claimed[offset : offset + size]):
+        if any(self.claimed[offset : offset + size]) or not self.image.is_unbroken(offset, size):
             return False
-        self._claimed[offset : offset + size] = b"\1" * size
+        self.claimed[offset : offset + size] = b"\1" * size
         return True
 
-    def _point(self, offset: int) -> int | None:
+    def _point(self, offset: int, use: Use) -> int | None:
         self.pointers.add(offset)
-        return self.image.locate(self.image.word_at(offset), offset)
+        if (target := self._pointee(offset)) is not None:
+            self.targets[offset] = target
+            self._reach(target, use)
+        return target
 
     def _reach(self, offset: int, use: Use) -> None:
         self.uses[offset] = max(use, self.uses.get(offset, use))
         if use is not Use.DATA:
             self._waiting.append(offset)
+
+
+def _is_odd(opcode: Opcode) -> bool:
+    """Programs seldom have these, and tables often do."""
+    return not opcode.official or opcode.mnemonic == "brk"
