@@ -10,6 +10,7 @@ from romkit.opcodes import OPCODES, Access, Opcode
 
 ENDINGS = ("jmp", "rts", "rti", "brk", "jam")
 SHORTEST_FILLER = 16
+BLANKS = (0x00, 0xFF)  # the usual fillers
 FILLER = re.compile(rb"(.)\1{%d,}+" % (SHORTEST_FILLER - 1), re.DOTALL)
 
 

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 
 from romkit.disassembler.image import Bank
-from romkit.disassembler.log import FILLER, SHORTEST_FILLER
+from romkit.disassembler.log import BLANKS, FILLER, SHORTEST_FILLER
 from romkit.disassembler.tracing import PAGE, Trace, reach_of
 from romkit.log_marks import SAMPLE
 
 _LONGEST_FOOTER = 64  # a title, a checksum or a stub for resets, with the vectors
-_SAMPLE_ALIGNMENT = 64
+_ALIGNMENT = 64  # which samples need
 _UNUSED = re.compile(rb"\0{%d,}" % SHORTEST_FILLER)
 _IS_SAMPLE = bytes(bool(marks & SAMPLE) for marks in range(0x100))
 
@@ -58,17 +58,23 @@ class Padding:
 
     def _is_a_gap(self, free: range, bank: Bank) -> bool:
         """As against a blank stretch of some picture or table."""
-        if bank.stop - free.stop <= _LONGEST_FOOTER:
+        trace, is_long = self._trace, len(free) >= PAGE
+        if free.stop == bank.stop or free.stop in trace.vectors:
             return True
-        return len(free) >= PAGE and (
-            self._image.address_of(free.stop) % PAGE == 0 or free.stop in self._trace.instructions
-        )
+        if not (is_long or self._image.program[free.start] in BLANKS):
+            return False
+        if free.stop in trace.instructions:
+            return is_long or bool(trace.claimed[free.start - 1]) or self._is_round(free.stop)
+        return bank.stop - free.stop <= _LONGEST_FOOTER or (is_long and self._is_round(free.stop))
+
+    def _is_round(self, offset: int) -> bool:
+        return self._image.address_of(offset) % _ALIGNMENT == 0
 
     def _samples(self, bank: Bank) -> Iterator[int]:
         """The sound chip is given their addresses as plain numbers."""
         marks = self._trace.log.marks[bank.offset : bank.stop].translate(_IS_SAMPLE)
         for run in re.finditer(b"\1+", marks):
-            if self._image.address_of(bank.offset + run.start()) % _SAMPLE_ALIGNMENT == 0:
+            if self._is_round(bank.offset + run.start()):
                 yield bank.offset + run.start()
 
     def _last_pins(self, bank: Bank) -> Iterator[int]:

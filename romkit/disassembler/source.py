@@ -77,7 +77,7 @@ def _study(
     if not (image.has_header or trace.uses):
         trace.follow(0)
     trace.guess(names.may_be_code())
-    trace.drop_skips()
+    trace.settle_reads()
     names.make_up(trace)
     return Program(trace, names)
 

@@ -7,13 +7,13 @@ from itertools import islice
 
 from romkit import bios
 from romkit.disassembler.image import Image
-from romkit.disassembler.log import ENDINGS, SHORTEST_FILLER, Log
+from romkit.disassembler.log import BLANKS, ENDINGS, SHORTEST_FILLER, Log
 from romkit.instructions import operand_of
 from romkit.opcodes import OPCODES, Access, Mode, Opcode
 from romkit.symbol_files.banks import ROM_START
 
 PAGE = 0x100
-_BLANKS = (b"\0" * SHORTEST_FILLER, b"\xff" * SHORTEST_FILLER)
+_BLANK_ROWS = tuple(bytes([blank]) * SHORTEST_FILLER for blank in BLANKS)
 _JUMP_ENGINE = bios.CALLS["JumpEngine"]
 _LONGEST_DISPATCHER = 24
 _INSTRUCTIONS_JUDGED = 48
@@ -89,10 +89,16 @@ class Trace:
             if offset not in self.uses and self._looks_like_code(offset):
                 self.follow(offset)
 
-    def drop_skips(self) -> None:
-        """An operand that is also an instruction, as a BIT's may be, is no address of anything."""
-        for source in [each for each in self.targets if self._hides_code(each)]:
-            del self.targets[source]
+    def settle_reads(self) -> None:
+        """Mends those that would go wrong if code were put in, now that all the code is known."""
+        for source, target in list(self.targets.items()):
+            if not ((opcode := self.instructions.get(source)) and opcode.uses_memory):
+                continue
+            if self.is_jumped_to(source + 1):  # as a BIT's operand may be: it is no address
+                del self.targets[source]
+            elif reach_of(opcode) > 1 and (table := self._table_just_after(target)) is not None:
+                self.targets[source] = table
+                self._reach(table, Use.DATA)
         read = set(self.targets.values())
         self.uses = {at: use for at, use in self.uses.items() if use > Use.DATA or at in read}
 
@@ -113,9 +119,12 @@ class Trace:
             offset += 1
         return offset
 
-    def _hides_code(self, offset: int) -> bool:
-        opcode = self.instructions.get(offset)
-        return bool(opcode and opcode.uses_memory and self.is_jumped_to(offset + 1))
+    def _table_just_after(self, offset: int) -> int | None:
+        """An index that starts at 1 or 2 puts the operand in the code before its table."""
+        table = self.line_from(offset + 1)
+        is_in_code = self.claimed[offset] and not {offset, offset - 1} & self.pointers
+        is_data = self.image.is_unbroken(offset, table - offset + 1) and not self.claimed[table]
+        return table if is_in_code and is_data and not self.log.was_read(offset, 1) else None
 
     def _take_log(self) -> None:
         """All that ran is claimed first, so that no guess gets there before it."""
@@ -198,7 +207,7 @@ class Trace:
         for offset, opcode in self._straight_from(start):
             if (
                 (may_be_astray and self._is_astray(offset))
-                or self.image.program.startswith(_BLANKS, offset)
+                or self.image.program.startswith(_BLANK_ROWS, offset)
                 or not self._claim(offset, opcode.size)
             ):
                 return

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
+from disassembly import code_of
 
 from romkit import Error, assemble
 from romkit.disassembler.source import disassemble_raw, disassemble_rom
@@ -11,11 +12,6 @@ from romkit.ines import Rom
 from romkit.symbol_files import Label
 
 MANUAL = Path(__file__).parents[3] / "docs" / "disassembler.md"
-
-
-def code_of(source):
-    lines = (" ".join(line.partition(";")[0].split()) for line in source.splitlines())
-    return " / ".join(filter(None, lines))
 
 
 def last_bank(code):
@@ -35,6 +31,9 @@ def test_manual_example():
         ("lda a:$10\nrts", "Reset: / lda a:zp_10 / rts"),
         ("bne $+3\nbit $60A9\nrts", "bne loc_C003 / loc_C003 = $ + 1 / bit wram_60A9"),
         ("jsr $8004\nrts\nrts", "jsr sub_C004-$4000 / rts / sub_C004: / rts"),
+        ("bne $+3\nbit $C0A9\nrts", "loc_C003 = $ + 1 / bit $C0A9 / rts / pad"),
+        ("lda t-1,x\njmp $C000\nt: db 1", "lda data_C006-$1,x / jmp Reset / data_C006: / hex 01"),
+        ("jsr $0300\ndsb 20, $FF\ndb 1", "jsr ram_0300 / hex FF FF"),
         ("sta $C000\nlax $10\nhex EB 01 60", "sta $C000 / lax zp_10 / hex EB 01 / rts"),
         (
             "jsr go\ndw one\none: rts\ngo: pla\nsta 0\npla\nsta 1\njmp (0)",
