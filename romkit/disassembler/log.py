@@ -9,6 +9,7 @@ from romkit.log_marks import CODE, DATA, JUMPED_TO, SAMPLE
 from romkit.opcodes import OPCODES, Access, Opcode
 
 ENDINGS = ("jmp", "rts", "rti", "brk", "jam")
+_SKIPS = ("bit", "cmp", "nop")
 SHORTEST_FILLER = 16
 BLANKS = (0x00, 0xFF)  # the usual fillers
 FILLER = re.compile(rb"(.)\1{%d,}+" % (SHORTEST_FILLER - 1), re.DOTALL)
@@ -34,9 +35,9 @@ class Log:
         return any(marks & DATA for marks in self.marks[offset : offset + reach])
 
     def may_have_run(self, offset: int) -> bool:
-        """As an opcode. A BIT may be there only to skip the instruction in its operand."""
+        """As an opcode. Some instructions may be there only to skip the one in their operand."""
         before = self.instructions.get(offset - 1)
-        return offset in self.instructions or bool(before and before.mnemonic == "bit")
+        return offset in self.instructions or bool(before and before.size > 1 and before.mnemonic in _SKIPS)
 
     def _filler_that_ran(self) -> Iterator[tuple[int, int]]:
         """Each such byte, with the end of its filler."""

@@ -61,7 +61,7 @@ class Padding:
         trace, is_long = self._trace, len(free) >= PAGE
         if free.stop == bank.stop or free.stop in trace.vectors:
             return True
-        if not (is_long or self._image.program[free.start] in BLANKS):
+        if self._image.program[free.start] not in BLANKS:
             return False
         if free.stop in trace.instructions:
             return is_long or bool(trace.claimed[free.start - 1]) or self._is_round(free.stop)

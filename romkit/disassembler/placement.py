@@ -41,7 +41,7 @@ def cartridge_image(
     windows = range(rom.board.rom_from, fixed_from(rom), size)
     usual = [_usual_bank(number, rom) for number in range(-(-total // size))]
     records = [_record_of(bank, log, {bank.address, *windows}) for bank in usual]
-    if total <= _WINDOW and (total <= size or all(map(_kept_its_place, usual, records))):
+    if total < _WINDOW or (total == _WINDOW and all(map(_kept_its_place, usual, records))):
         return _in_one_piece(rom, log)
     signs = [_tally(each, windows) for each in _signs(rom, log, labels, entries, known)]
     hints = _tally((*labels, *known.comments), windows)
