@@ -2,5 +2,5 @@
 
 `knowledge` and `log` hold what other files say of it. `placement` and `image` say where each byte
 lies in memory, `tracing` which bytes are code, `padding` which are free, and `names` what to call
-them. All that only changes how the source reads: `lines` and `source` keep every byte.
+them. All that only changes how the source reads: `lines`, `writer` and `source` keep every byte.
 """

@@ -37,7 +37,9 @@ class Log:
     def may_have_run(self, offset: int) -> bool:
         """As an opcode. Some instructions may be there only to skip the one in their operand."""
         before = self.instructions.get(offset - 1)
-        return offset in self.instructions or bool(before and before.size > 1 and before.mnemonic in _SKIPS)
+        return offset in self.instructions or bool(
+            before and before.size > 1 and before.mnemonic in _SKIPS
+        )
 
     def _filler_that_ran(self) -> Iterator[tuple[int, int]]:
         """Each such byte, with the end of its filler."""

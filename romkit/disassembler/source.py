@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 from romkit import disk_layout, disks, ines
 from romkit.disassembler.image import DiskImage, Entry, Image, bank_title, raw_image
 from romkit.disassembler.knowledge import Knowledge
-from romkit.disassembler.lines import Program, constant_lines, data_lines, statement
+from romkit.disassembler.lines import constant_lines, data_lines, statement
 from romkit.disassembler.log import Log
 from romkit.disassembler.names import Names
 from romkit.disassembler.placement import cartridge_image
 from romkit.disassembler.remarks import as_comment, remark_lines
 from romkit.disassembler.tracing import Trace
+from romkit.disassembler.writer import Writer
 from romkit.errors import Error
 from romkit.files import MAX_TEXT_SIZE
 from romkit.symbol_files import Label
@@ -29,22 +30,22 @@ def disassemble_rom(
     rom = ines.parse(data)
     log = Log(rom.prg, known.log, rom)
     if rom.disk:
-        program = _study(DiskImage(rom.prg, rom.disk, known.log), log, labels, entries, known)
-        return _finish(program.names, known, list(_disk_lines(data, rom.disk, program)))
+        writer = _study(DiskImage(rom.prg, rom.disk, known.log), log, labels, entries, known)
+        return _finish(writer.names, known, list(_disk_lines(data, rom.disk, writer)))
     image = cartridge_image(rom, log, labels, entries, known)
-    program = _study(image, log, labels, entries, known)
+    writer = _study(image, log, labels, entries, known)
     lines = list(_header(data, rom))
     if rom.trainer:
         lines += _section("Trainer", "base $7000", data_lines(rom.trainer, 0x7000))
     for bank in image.banks:
         title = f"PRG bank {bank_title(bank.number)}{', fixed' * bank.fixed}"
-        placement = "" if program.continues(bank) else f"base ${image.address_of(bank.offset):04X}"
-        lines += _section(title if image.banks[1:] else "PRG ROM", placement, program.lines(bank))
+        placement = "" if writer.continues(bank) else f"base ${image.address_of(bank.offset):04X}"
+        lines += _section(title if image.banks[1:] else "PRG ROM", placement, writer.lines(bank))
     rest = data[ines.HEADER_SIZE + len(rom.trainer) + len(rom.prg) + len(rom.chr) :]
     for title, part in (("CHR ROM", rom.chr), ("Past the end that the header gives", rest)):
         if part:
             lines += _section(title, "base $0000", data_lines(part, 0))
-    return _finish(program.names, known, lines)
+    return _finish(writer.names, known, lines)
 
 
 def disassemble_raw(
@@ -60,16 +61,16 @@ def disassemble_raw(
         comments=[comment._replace(offset=None) for comment in known.comments],
     )
     image = raw_image(data, origin)
-    program, (bank,) = _study(image, Log(image.program), by_address, entries, known), image.banks
-    lines = list(_section("Program", f"org ${origin:04X}", program.lines(bank)))
+    writer, (bank,) = _study(image, Log(image.program), by_address, entries, known), image.banks
+    lines = list(_section("Program", f"org ${origin:04X}", writer.lines(bank)))
     if rest := data[bank.size :]:
         lines += _section("Past the end of memory", "base $0000", data_lines(rest, 0))
-    return _finish(program.names, known, lines)
+    return _finish(writer.names, known, lines)
 
 
 def _study(
     image: Image, log: Log, labels: Sequence[Label], entries: Sequence[Entry], known: Knowledge
-) -> Program:
+) -> Writer:
     trace, names = Trace(image, log), Names(image, labels, known)
     for entry in entries:
         trace.follow_entry(image.locate_entry(*entry))
@@ -79,7 +80,7 @@ def _study(
     trace.guess(names.may_be_code())
     trace.settle_reads()
     names.make_up(trace)
-    return Program(trace, names)
+    return Writer(trace, names)
 
 
 def _header(data: bytes, rom: ines.Rom) -> Iterator[str]:
@@ -93,8 +94,8 @@ def _header(data: bytes, rom: ines.Rom) -> Iterator[str]:
     yield statement(f"hex {data[8 : ines.HEADER_SIZE].hex(' ').upper()}")
 
 
-def _disk_lines(data: bytes, disk: disks.Disk, program: Program) -> Iterator[str]:
-    sides, banks = data[len(disk.header) :], {bank.number: bank for bank in program.image.banks}
+def _disk_lines(data: bytes, disk: disks.Disk, writer: Writer) -> Iterator[str]:
+    sides, banks = data[len(disk.header) :], {bank.number: bank for bank in writer.image.banks}
     if disk.header:
         yield from _section("Header", "base $0000", data_lines(disk.header, 0))
     for side in range(len(disk.sides)):
@@ -108,7 +109,7 @@ def _disk_lines(data: bytes, disk: disks.Disk, program: Program) -> Iterator[str
                 yield from _file_header(number, file, sides[done : file.offset])
                 shown, done = banks[number].size if number in banks else 0, file.blocks.stop
                 if shown:
-                    yield from program.lines(banks[number])
+                    yield from writer.lines(banks[number])
                 yield from data_lines(sides[file.offset + shown : done], file.address + shown)
         if rest := sides[done : start + disk_layout.SIDE_SIZE]:
             yield from _section(f"The rest of side {side}", "base $0000", data_lines(rest, 0))

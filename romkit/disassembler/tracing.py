@@ -46,6 +46,7 @@ class Trace:
         self.image, self.log = image, log
         self.instructions: dict[int, Opcode] = {}
         self.pointers: set[int] = set()
+        self.skips: set[int] = set()  # each BIT whose operand is an instruction of its own
         self.targets: dict[int, int] = {}  # the places that they refer to
         self.uses: dict[int, Use] = {}
         self.vectors: list[int] = []
@@ -205,11 +206,13 @@ class Trace:
     def _walk(self, start: int) -> None:
         may_be_astray = True
         for offset, opcode in self._straight_from(start):
-            if (
-                (may_be_astray and self._is_astray(offset))
-                or self.image.program.startswith(_BLANK_ROWS, offset)
-                or not self._claim(offset, opcode.size)
-            ):
+            is_blank = self.image.program.startswith(_BLANK_ROWS, offset)
+            if is_blank or (may_be_astray and self._is_astray(offset)):
+                return
+            if not self._claim(offset, opcode.size):
+                is_free = not self.claimed[offset]
+                if is_free and opcode.mnemonic == "bit" and offset + 1 in self.instructions:
+                    self.skips.add(offset)
                 return
             self.instructions[offset] = opcode
             if not self._note(offset, opcode):

@@ -96,6 +96,11 @@ def test_the_instruction_that_a_bit_skips_is_shown():
     assert re.search(r"loc_C003 = \$ \+ 1 +; C003  lda #\$01\n", source)
 
 
+def test_so_is_a_bit_that_has_not_run():
+    source = source_of(last("bne + ;ran / db $2C / + lda #1 ;ran / rts ;ran", 0x4000))
+    assert re.search(r"; C000\n +hex 2C +; C002  bit \$01A9, to skip the next\n", source)
+
+
 def test_code_outranks_data_and_the_log_outranks_labels():
     banks = {
         0: bank(0xA000, "rts ;ran / base $C001 / dsb 9 ;read"),
