@@ -291,13 +291,21 @@ class Trace:
         ):
             return
         target = self._pointee(offset)
-        if target is None:  # in a bank that cannot be told, if the game has used it
-            fits = self._was_used(offset) and bool(self.image.logged_at(self.image.word_at(offset)))
-        else:
-            fits = self._looks_like_code(target)
+        fits = self._log_shows_a_table(offset) if target is None else self._looks_like_code(target)
         if fits and self._claim(offset, 2):
             self._point(offset, Use.JUMP)
             self._tables.append(offset + 2)
+
+    def _log_shows_a_table(self, start: int) -> bool:
+        """Whether addresses in a row lead from here to one that was used, or is of code that ran."""
+        for offset in range(start, min(start + PAGE, self.image.bank_at(start).stop - 1), 2):
+            target = self._pointee(offset)
+            is_address = target is not None or self.image.logged_at(self.image.word_at(offset))
+            if self.claimed[offset] or offset in self.uses or not is_address:
+                break
+            if self._was_used(offset) or target in self.log.instructions:
+                return True
+        return False
 
     def _looks_like_code(self, start: int) -> bool:
         for offset, opcode in islice(self._straight_from(start), _INSTRUCTIONS_JUDGED):
