@@ -297,7 +297,7 @@ class Trace:
             self._tables.append(offset + 2)
 
     def _log_shows_a_table(self, start: int) -> bool:
-        """Whether addresses in a row lead from here to one that was used, or is of code that ran."""
+        """Whether a row of addresses leads on to one that was used, or is of code that ran."""
         for offset in range(start, min(start + PAGE, self.image.bank_at(start).stop - 1), 2):
             target = self._pointee(offset)
             is_address = target is not None or self.image.logged_at(self.image.word_at(offset))

@@ -177,10 +177,9 @@ def test_another_banks_label_is_used_only_where_the_log_leaves_no_doubt(banks, c
 
 
 def test_a_jump_table_goes_on_past_a_pointer_whose_bank_is_in_doubt():
-    code = "jsr + ;ran / dw $A100 / dw $A000, $A001 ;read / dw $A100 / + pla / sta 0 / pla / sta 1 / jmp (0)"
-    assert "dw $A100 / dw $A000 / dw loc_A001_b0 / hex 00 A1" in code_of(
-        on_eight_banks(ROUTINES, code)
-    )
+    table = "dw $A100 / dw $A000, $A001 ;read / dw $A100"
+    source = on_eight_banks(ROUTINES, f"jsr + ;ran / {table} / + pla / pla / jmp (0)")
+    assert "dw $A100 / dw $A000 / dw loc_A001_b0 / hex 00 A1" in code_of(source)
 
 
 def test_a_disks_log_tells_its_files_apart_whatever_addresses_it_gives():
