@@ -176,7 +176,7 @@ def _entry(text: str) -> Entry:
     type=FILE,
     multiple=True,
     metavar="FILE",
-    help="Take names for addresses from a .mlb, .nl, .dbg or VICE label file. You can repeat this.",
+    help="Take names and comments from a .mlb, .nl, .dbg or VICE label file. You can repeat this.",
 )
 @click.option(
     "--cdl",

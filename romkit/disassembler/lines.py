@@ -99,7 +99,7 @@ def instruction_line(offset: int, trace: Trace, names: Names) -> str:
 
 
 def _operand(offset: int, trace: Trace, names: Names) -> str:
-    opcode, address = trace.instructions[offset], trace.operand_at(offset)
+    opcode, address = trace.instructions[offset], trace.references.operand_at(offset)
     target = trace.targets.get(offset)
     if target is not None:
         text = names.inside(target, address)

@@ -8,7 +8,8 @@ from romkit.assembler.assembly import DIALECT_MARK
 from romkit.assembler.syntax import KEYWORDS
 from romkit.disassembler.image import Image
 from romkit.disassembler.knowledge import Knowledge, Scope
-from romkit.disassembler.tracing import Trace, Use
+from romkit.disassembler.references import Use
+from romkit.disassembler.tracing import Trace
 from romkit.ports import PORT_NAMES
 from romkit.symbol_files import Comment, Label
 from romkit.symbol_files.anchors import past_label

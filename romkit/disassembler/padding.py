@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from romkit.disassembler.image import Bank
 from romkit.disassembler.log import BLANKS, FILLER, SHORTEST_FILLER
-from romkit.disassembler.tracing import PAGE, Trace, reach_of
+from romkit.disassembler.references import PAGE, reach_of
+from romkit.disassembler.tracing import Trace
 from romkit.log_marks import SAMPLE
 
 _LONGEST_FOOTER = 64  # a title, a checksum or a stub for resets, with the vectors

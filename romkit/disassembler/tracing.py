@@ -1,49 +1,26 @@
 """Follows the flow of control to tell code from data."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from enum import IntEnum
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from romkit import bios
 from romkit.disassembler.image import Image
 from romkit.disassembler.log import BLANKS, ENDINGS, SHORTEST_FILLER, Log
-from romkit.instructions import operand_of
+from romkit.disassembler.references import PAGE, References, Use, reach_of, use_of
 from romkit.opcodes import OPCODES, Access, Mode, Opcode
-from romkit.symbol_files.banks import ROM_START
 
-PAGE = 0x100
 _BLANK_ROWS = tuple(bytes([blank]) * SHORTEST_FILLER for blank in BLANKS)
 _JUMP_ENGINE = bios.CALLS["JumpEngine"]
 _LONGEST_DISPATCHER = 24
 _INSTRUCTIONS_JUDGED = 48
 
 
-class Use(IntEnum):
-    """How a place is reached. The greatest gives it its name."""
-
-    DATA = 0
-    JUMP = 1
-    CALL = 2
-
-
-def use_of(opcode: Opcode) -> Use:
-    if opcode.mnemonic == "jsr":
-        return Use.CALL
-    jumps = opcode.mnemonic == "jmp" and opcode.mode is Mode.ABSOLUTE
-    return Use.JUMP if jumps or opcode.access is Access.BRANCH else Use.DATA
-
-
-def reach_of(opcode: Opcode) -> int:
-    """How many bytes from its operand it may read."""
-    return PAGE if opcode.mode in (Mode.ABSOLUTE_X, Mode.ABSOLUTE_Y) else 1
-
-
 class Trace:
     """What is known of a program. Its instructions and pointers never overlap."""
 
     def __init__(self, image: Image, log: Log) -> None:
-        self.image, self.log = image, log
+        self.image, self.log, self.references = image, log, References(image, log)
         self.instructions: dict[int, Opcode] = {}
         self.pointers: set[int] = set()
         self.skips: set[int] = set()  # each BIT whose operand is an instruction of its own
@@ -103,9 +80,6 @@ class Trace:
         read = set(self.targets.values())
         self.uses = {at: use for at, use in self.uses.items() if use > Use.DATA or at in read}
 
-    def operand_at(self, offset: int) -> int:
-        return operand_of(self.image.program[offset : offset + 3], self.image.address_of(offset))
-
     def is_jumped_to(self, offset: int) -> bool:
         return self.uses.get(offset, Use.DATA) > Use.DATA
 
@@ -144,45 +118,6 @@ class Trace:
                 self._walk(self._waiting.popleft())
             else:  # last, since only the code after a table shows where it ends
                 self._extend_table(self._tables.popleft())
-
-    def _target_of(self, offset: int, opcode: Opcode) -> int | None:
-        """The place in the program that an instruction reads or goes to."""
-        if opcode.mode < Mode.RELATIVE or (self.image.is_rom and opcode.access is Access.WRITE):
-            return None
-        address = self.operand_at(offset)
-        if (target := self.image.locate(address, offset)) is not None:
-            return target
-        went_there = offset in self.log.instructions and opcode.access is not Access.BRANCH
-        if use_of(opcode) > Use.DATA:
-            return self._only_code_at(address, went_there)
-        # A cartridge's RAM may take turns with its ROM, and the log does not see RAM.
-        if opcode.access is Access.WRITE or (self.image.is_rom and address < ROM_START):
-            return None
-        reach = reach_of(opcode)
-        return self._only_one_at(address, went_there, lambda at: self.log.was_read(at, reach))
-
-    def _only_code_at(self, address: int, went_there: bool) -> int | None:
-        return self._only_one_at(address, went_there, self.log.may_have_run)
-
-    def _only_one_at(
-        self, address: int, went_there: bool, bears_marks: Callable[[int], bool]
-    ) -> int | None:
-        """The place in another bank, if the log leaves just one.
-
-        What went there left its marks, so banks without them are ruled out. What never ran rules
-        nothing out, so it needs an address that only one bank has had.
-        """
-        places = self.image.logged_at(address)
-        marked = list(filter(bears_marks, places)) if went_there or len(places) == 1 else []
-        return marked[0] if len(marked) == 1 else None
-
-    def _pointee(self, offset: int) -> int | None:
-        address = self.image.word_at(offset)
-        target = self.image.locate(address, offset)
-        return self._only_code_at(address, self._was_used(offset)) if target is None else target
-
-    def _was_used(self, pointer: int) -> bool:
-        return self.log.was_read(pointer, 1) and self.log.was_read(pointer + 1, 1)
 
     def _after(self, offset: int, opcode: Opcode) -> int | None:
         """The instruction that runs next if no branch is taken."""
@@ -242,7 +177,7 @@ class Trace:
 
     def _note(self, offset: int, opcode: Opcode) -> bool:
         """Notes where an instruction leads. False if pointers follow it, in place of the next."""
-        target = self._target_of(offset, opcode)
+        target = self.references.target_of(offset, opcode)
         if target is not None:
             self.targets[offset] = target
             self._reach(target, use_of(opcode))
@@ -256,11 +191,11 @@ class Trace:
 
     def _has_arguments(self, offset: int, opcode: Opcode) -> bool:
         """Whether it calls a BIOS with pointers, or a table, in place of the next instruction."""
-        call = self.operand_at(offset) if opcode.mnemonic == "jsr" else 0
+        call = self.references.operand_at(offset) if opcode.mnemonic == "jsr" else 0
         return call in self.image.calls and (call in bios.POINTERS or call == _JUMP_ENGINE)
 
     def _pass_arguments(self, call: int) -> None:
-        first, count = call + 3, bios.POINTERS.get(self.operand_at(call))
+        first, count = call + 3, bios.POINTERS.get(self.references.operand_at(call))
         if count is None:
             self._tables.append(first)
             return
@@ -290,7 +225,7 @@ class Trace:
             or not self._is_beside(offset, offset - 1)
         ):
             return
-        target = self._pointee(offset)
+        target = self.references.pointee(offset)
         fits = self._log_shows_a_table(offset) if target is None else self._looks_like_code(target)
         if fits and self._claim(offset, 2):
             self._point(offset, Use.JUMP)
@@ -299,11 +234,11 @@ class Trace:
     def _log_shows_a_table(self, start: int) -> bool:
         """Whether a row of addresses leads on to one that was used, or is of code that ran."""
         for offset in range(start, min(start + PAGE, self.image.bank_at(start).stop - 1), 2):
-            target = self._pointee(offset)
+            target = self.references.pointee(offset)
             is_address = target is not None or self.image.logged_at(self.image.word_at(offset))
             if self.claimed[offset] or offset in self.uses or not is_address:
                 break
-            if self._was_used(offset) or target in self.log.instructions:
+            if self.references.was_used(offset) or target in self.log.instructions:
                 return True
         return False
 
@@ -314,7 +249,7 @@ class Trace:
             clashes = any(self.claimed[offset : offset + opcode.size])
             if clashes or _is_odd(opcode) or self._has_data(offset, opcode.size):
                 return False
-            target = self._target_of(offset, opcode) if opcode.mnemonic == "jsr" else None
+            target = self.references.target_of(offset, opcode) if opcode.mnemonic == "jsr" else None
             if self._has_arguments(offset, opcode) or (
                 target is not None and self._dispatches(target)
             ):
@@ -329,7 +264,7 @@ class Trace:
 
     def _point(self, offset: int, use: Use) -> int | None:
         self.pointers.add(offset)
-        if (target := self._pointee(offset)) is not None:
+        if (target := self.references.pointee(offset)) is not None:
             self.targets[offset] = target
             self._reach(target, use)
         return target

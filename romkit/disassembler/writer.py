@@ -17,8 +17,9 @@ from romkit.disassembler.lines import (
 )
 from romkit.disassembler.names import Names
 from romkit.disassembler.padding import Padding
+from romkit.disassembler.references import Use
 from romkit.disassembler.remarks import as_comment, placed, remark_lines
-from romkit.disassembler.tracing import Trace, Use
+from romkit.disassembler.tracing import Trace
 from romkit.opcodes import Opcode
 
 _USUAL_FILLER = 0xFF
