@@ -39,8 +39,10 @@ def assembled_at(machine: Machine, place: Address, text: str) -> Assembled:
         data = romkit.assemble(f" org ${place.cpu:X}\n{respelled(text, values)}\n").data
     except romkit.AssemblyError as error:
         raise Error(error.errors[0].message) from None
-    if not 0 < len(data) <= (room := min(_LONGEST, 0x10000 - place.cpu)):
-        raise Error(f"that gives {len(data):,} bytes, and there is room for 1 to {room}")
+    if not data:
+        raise Error(f"{text.split()[0]!r} is not an instruction")
+    if len(data) > (room := min(_LONGEST, 0x10000 - place.cpu)):
+        raise Error(f"that makes {len(data):,} bytes, and the limit here is {room}")
     old = spread(place, min(len(data) + 2, 0x10000 - place.cpu), machine.game.rom)
     end = covered = 0
     while end < len(data):

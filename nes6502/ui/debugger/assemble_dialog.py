@@ -5,9 +5,9 @@ from imgui_bundle import imgui
 from nes6502.console.addresses import Address
 from nes6502.debug.assembling import assembled_at
 from nes6502.ui.debugger import widgets
+from nes6502.ui.debugger.guard import explain
 from nes6502.ui.debugger.panels.looking import Latest
 from nes6502.ui.debugger.session import Session
-from romkit.errors import Error
 
 _TITLE = "Assemble here"
 _FLAGS = (
@@ -31,8 +31,8 @@ class AssembleDialog:
             )
         try:
             data, padding, covered = assembled_at(self._session.debugger.machine, place, typed)
-        except Error as error:
-            return str(error), False
+        except Exception as fault:
+            return explain(fault), False
         words = f"{data.hex(' ').upper()} goes over " + (
             f"{covered} instructions" if covered > 1 else "it"
         )
