@@ -21,6 +21,7 @@ from nes6502.machine.playback import Playback
 from nes6502.program.opening import open_game
 from nes6502.ui import keys
 from nes6502.ui.debugger.app import open_view
+from nes6502.ui.debugger.session import Question
 from nes6502.ui.play.layout import first_size
 from nes6502.ui.play.lobby import Lobby
 from nes6502.ui.play.playing import Playing
@@ -218,6 +219,19 @@ def edit_input(tour):
     tour.save("input", "Input")
 
 
+def ask_why(tour):
+    session = tour.view.session
+    session.debugger.run_frames(10)
+    tour.draw()
+    session.why_request = Question("Lives")
+    while tour.view.dock.why.is_wanted:
+        tour.draw()
+    session.finish_tasks()
+    session.seek(cycle=session.debugger.why("Prize").steps[1].cycle)
+    tour.draw()
+    tour.save("why", "Screen", "Source", "Why")
+
+
 def see_events(tour):
     tour.view.session.debugger.run_frames(40)
     tour.draw()
@@ -279,6 +293,8 @@ def main():
         hack(Tour(window, view, items))
     with open_view(Debugger("doki", press="A@34-36,A@39-42,Right@43-50")) as (window, view):
         edit_input(Tour(window, view, items))
+    with open_view(Debugger("doki", press="A@8,A@24,A@44")) as (window, view):
+        ask_why(Tour(window, view, items))
     with open_view(Debugger("roulette")) as (window, view):
         see_events(Tour(window, view, items))
 

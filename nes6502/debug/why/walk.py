@@ -222,7 +222,8 @@ class Walk:
         ):
             has_inputs = self._need_inputs(own, by, place, bits)
             # A plain copy is no choice, but `lda #5` or `inx` may well be.
-            if not has_inputs or by.opcode.mnemonic in ("inx", "iny", "dex", "dey"):
+            is_count = by.opcode.mnemonic in ("inx", "iny", "dex", "dey") and own.through == "value"
+            if is_count or not has_inputs:
                 self._need_guards(own, by)
 
     def _result(self, by: Executed, place: str, value: int) -> str:

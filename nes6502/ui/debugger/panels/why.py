@@ -21,7 +21,6 @@ _HINT = (
     "Follows a value back to the bytes of ROM, the presses and the pokes that made it. Type a name,"
     " an address or a register above, click Why in Memory, or click a pixel of the screen."
 )
-_WHEN = 30  # Characters for the last column.
 _TEXT, _FAINT, _LINES = packed(widgets.TEXT), packed(widgets.FAINT), packed(widgets.FAINT, 0.5)
 _RESULT, _WHERE, _HEADING = packed(widgets.ORANGE), packed(widgets.BLUE), packed(widgets.ACCENT)
 _SOURCE, _LINK = packed(widgets.GREEN), packed(widgets.PURPLE)
@@ -37,7 +36,7 @@ class WhyPanel:
         self._question: Question | None = None
         self._trail: Trail | None = None
         self._rows: list[Row] = []
-        self._widths = [0, 0, 0]  # Of the first three columns, in characters.
+        self._widths = [0] * 4  # Of the columns, in characters.
         self._asked_at, self._limit, self._shows_all = 0, USUAL_LIMIT, False
         self._is_new = False
 
@@ -110,7 +109,7 @@ class WhyPanel:
             self._limit, self._shows_all, self._is_new = limit, shows_all, True
             self._rows = tree_rows(trail, None if shows_all else USUAL_ROWS)
             cells = [
-                (row.lines + row.link + row.text, row.result, row.where)
+                (row.lines + row.link + row.text, row.result, row.where, row.when)
                 for row in self._rows
                 if row.result
             ]
@@ -131,8 +130,8 @@ class WhyPanel:
         if self._is_new:
             self._is_new = False
             imgui.set_scroll_y(0)
-        corner, (first, second, third) = imgui.get_cursor_screen_pos(), self._widths
-        width = max(imgui.get_content_region_avail().x, (first + second + third + _WHEN) * letter)
+        corner, (first, second, third, _) = imgui.get_cursor_screen_pos(), self._widths
+        width = max(imgui.get_content_region_avail().x, sum(self._widths) * letter)
         mouse = canvas_area("rows", width, pitch * len(self._rows))
         for index in visible_rows(corner.y, pitch, len(self._rows)):
             row, top = self._rows[index], corner.y + index * pitch
