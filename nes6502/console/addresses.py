@@ -20,8 +20,8 @@ from romkit.symbol_files.banks import (
     if_in_rom,
     ram_offsets,
 )
+from romkit.symbol_files.places import from_number
 
-LAST_LONG = LONG_START + 4 * SLOT_SIZE - 1
 _TO_LONG = LONG_START - FIRST_RAM_OFFSET
 
 
@@ -49,9 +49,7 @@ class Address(NamedTuple):
     @staticmethod
     def of(number: int) -> "Address":
         """From the CPU's address, or a long one."""
-        if number < LONG_START:
-            return Address(number)
-        return Address(RAM_START + number % SLOT_SIZE, number - _TO_LONG)
+        return Address(*from_number(number))
 
     @property
     def rom_offset(self) -> int | None:

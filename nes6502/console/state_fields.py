@@ -10,7 +10,6 @@ from typing import Annotated, Any, Literal, NamedTuple, TypeAlias
 from msgspec import Meta, Struct, defstruct
 
 from nes6502.console.address_space import AddressSpace
-from nes6502.console.addresses import LAST_LONG
 from nes6502.console.flash import Sector, runs_in, sectors_of
 from nes6502.console.hex_rows import HexRows, hex_rows
 from nes6502.console.link import bytes_of
@@ -27,6 +26,7 @@ from nes6502.core.timing import DENDY, NEVER, TICKS_PER_DOT
 from romkit import saves
 from romkit.errors import Error
 from romkit.ines import Rom
+from romkit.symbol_files.places import LAST_LONG
 
 LATEST = 1 << 57  # far beyond any run, and safe to add to any count in the core
 Count: TypeAlias = Annotated[int, Meta(ge=0, le=LATEST)]

@@ -116,7 +116,7 @@ class FrameLog:
             self._among[opcodes] = self.opcodes.tobytes().translate(opcodes)
         return self._among[opcodes].rfind(1, 0, count)
 
-    def _stores_to(self, cell: int) -> NDArray[np.intp]:
+    def _stores_to(self, cell: int) -> Any:
         """Their numbers in the bus log. A read of $2007 stores to its buffer."""
         if cell == READ_BUFFER_CELL:
             at_port = np.flatnonzero(_unmirrored(self.bus["address"]) == _VIDEO_DATA)

@@ -34,6 +34,7 @@ OWNERS = {
     ("debugger-api.md", None): (debug.Debugger,),
     ("debugger-api.md", "Breakpoints"): (debug.Debugger, ExpressionError),
     ("debugger-api.md", "RAM search"): (debug.RamSearch, debug.Debugger),
+    ("why.md", "From Python"): (debug.Debugger, debug.Trail, debug.Source),
     ("testing.md", "Helpers"): (Workbench,),
     ("checking.md", "In pytest"): (Workbench,),
     ("odds.md", "From Python"): (lab,),
@@ -50,16 +51,17 @@ KEYS = {
     ("assembler.md", "Directives"): {"name", "$", *syntax.KEYWORDS},
 }
 # Code that only looks like a name or an option of ours, on a page or in one section.
-SUFFIX = re.compile(r"\.(asm|bps|fm2|ips|names|nes|png|recording|sav|state|toml|wav|zip)")
+SUFFIX = re.compile(r"\.(asm|bps|cdl|fm2|ips|names|nes|png|recording|sav|state|tbl|toml|wav|zip)")
 OTHER_WORDS = {
     "assembler.md": {"Path", "@loop", "Reset", "Reset@loop", "ignorenl", "enum", "rept"},
     "cartridges.md": {"TimingError", "AimError"},
     "checking.md": {"frames", "lag", "nested-nmi"},
-    "debugger-api.md": {"show"},
+    "debugger-api.md": {"show", "db"},
     ("debugger-api.md", "Breakpoints"): {"address", "value"},
     "experiments.md": {"concurrent.futures", "get_executor()"},
     "files.md": {"nes6502 state", "nes6502 recording"},
     "homebrew.md": {"-g"},
+    "why.md": {"rom", "pad", "poke", "port", "start"},
     "python.md": {"org", "float32", "uint8", "=="},
 }
 # The docs' words for arguments that have other names.

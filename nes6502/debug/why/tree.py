@@ -21,6 +21,10 @@ class Row(NamedTuple):
     when: str = ""
     lines: str = ""  # the tree's, to its left
 
+    @property
+    def columns(self) -> tuple[str, str, str, str]:
+        return self.lines + self.link + self.text, self.result, self.where, self.when
+
 
 def tree_rows(trail: Trail, most: int | None = USUAL_ROWS) -> list[Row]:
     """With the nearest so many steps, and what lies beyond the rest."""
@@ -32,14 +36,15 @@ def tree_rows(trail: Trail, most: int | None = USUAL_ROWS) -> list[Row]:
     return rows
 
 
+def column_widths(rows: list[Row]) -> list[int]:
+    """A row that is no step can run across all the columns."""
+    steps = [row.columns for row in rows if isinstance(row.item, Step)]
+    return [max(map(len, column)) for column in zip(*steps, strict=True)] or [0] * 4
+
+
 def tree_text(trail: Trail, most: int | None = USUAL_ROWS) -> str:
-    cells = [
-        (row.lines + row.link + row.text, row.result, row.where, row.when)
-        for row in tree_rows(trail, most)
-    ]
-    table = [row for row in cells if any(row[1:])]
-    widths = [max(map(len, column)) for column in zip(*table, strict=True)] or [0] * 4
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
+    widths = column_widths(rows := tree_rows(trail, most))
+    return "\n".join("  ".join(map(str.ljust, row.columns, widths)).rstrip() for row in rows)
 
 
 class _Tree:

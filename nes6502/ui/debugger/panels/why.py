@@ -8,7 +8,7 @@ from nes6502.debug import Source, Step, Trail
 from nes6502.debug.typed_addresses import in_file, read_place
 from nes6502.debug.why.asking import MOST_STEPS, register_named
 from nes6502.debug.why.trail import USUAL_LIMIT, Part
-from nes6502.debug.why.tree import USUAL_ROWS, Row, tree_rows
+from nes6502.debug.why.tree import USUAL_ROWS, Row, column_widths, tree_rows
 from nes6502.storage.rom_pokes import InFile
 from nes6502.ui.debugger import widgets
 from nes6502.ui.debugger.going import ADDRESS_HELP, go_in_file
@@ -108,16 +108,7 @@ class WhyPanel:
             self._question, self._trail, self._asked_at = question, trail, debugger.cycles
             self._limit, self._shows_all, self._is_new = limit, shows_all, True
             self._rows = tree_rows(trail, None if shows_all else USUAL_ROWS)
-            cells = [
-                (row.lines + row.link + row.text, row.result, row.where, row.when)
-                for row in self._rows
-                if row.result
-            ]
-            self._widths = [max(map(len, column)) + 2 for column in zip(*cells, strict=True)] or [
-                0,
-                0,
-                0,
-            ]
+            self._widths = [width + 2 for width in column_widths(self._rows)]
             session.say(
                 "Click a step to go to just before it, or a byte of ROM to see it in Memory."
             )
