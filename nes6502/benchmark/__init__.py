@@ -14,6 +14,7 @@ from nes6502.benchmark import (
     emulation,
     experiments,
     growth,
+    looking_back,
     odds,
     panels,
     startup,
@@ -40,6 +41,7 @@ PARTS: dict[str, Part] = {
     "growth": growth.growth,
     "history": debugging.history,
     "breakpoints": debugging.breakpoints,
+    "why": looking_back.why,
     "panels": panels.panels,
     "assembler": assembling.assembler,
 }

@@ -33,7 +33,7 @@ def warm_start() -> float:
     return seconds(lambda: _python(*_FIRST_FRAME))
 
 
-def _one_liner(folder: Path) -> Trial:
+def one_liner(folder: Path) -> Trial:
     script = folder / "one_line.py"
     script.write_text(_ONE_LINER)
     run = partial(_python, str(script), NUMBA_CACHE_DIR=str(folder))
@@ -42,7 +42,7 @@ def _one_liner(folder: Path) -> Trial:
 
 
 def start(folder: Path) -> Iterator[Comparison]:
-    peer = _one_liner(folder)
+    peer = one_liner(folder)
     yield Comparison("warm start", "s", warm_start, "one cached numba line", peer, at_most=1.75)
 
 
@@ -51,7 +51,7 @@ def first_compile(folder: Path) -> Iterator[Comparison]:
         shutil.rmtree(folder / "cold", ignore_errors=True)
         return seconds(lambda: _python(*_FIRST_FRAME, NUMBA_CACHE_DIR=str(folder / "cold")))
 
-    peer = _one_liner(folder)
+    peer = one_liner(folder)
     yield Comparison("first compile", "s", cold_start, "one cached numba line", peer, at_most=25)
 
 

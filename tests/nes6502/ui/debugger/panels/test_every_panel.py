@@ -19,6 +19,7 @@ from nes6502.ui.debugger.panels.source import SourcePanel
 from nes6502.ui.debugger.panels.sprites import SpritesPanel
 from nes6502.ui.debugger.panels.video import VideoPanel
 from nes6502.ui.debugger.panels.watches import WatchesPanel
+from nes6502.ui.debugger.panels.why import WhyPanel
 
 PANELS = [
     ReelsPanel,
@@ -34,6 +35,7 @@ PANELS = [
     SpritesPanel,
     InputPanel,
     EditsPanel,
+    WhyPanel,
 ]
 
 
