@@ -128,9 +128,14 @@ def why(
     echo(tree_text(trail, USUAL_ROWS if limit is None else None))
     sys.stdout.flush()  # so that a remark comes last, where both go to one file
     if not trail.complete:
-        say(f"The trail was cut off. --limit {min(4 * options[1], MOST_STEPS)} follows it further.")
-    if limit is None and len(trail.steps) > USUAL_ROWS:
-        say(f"These are {USUAL_ROWS} of {len(trail.steps)} steps. --limit {USUAL_LIMIT} shows all.")
+        further = min(4 * options[1], MOST_STEPS)
+        say(f"The trail was cut off. --limit {further} follows it further, and prints every step.")
+    elif limit is None and len(trail.steps) > USUAL_ROWS:
+        say(
+            f"These are {USUAL_ROWS} of {len(trail.steps)} steps. --limit {USUAL_LIMIT} prints all."
+        )
+    if key and len(key) > 1 and key.isdecimal():
+        say(f"{key} was read as decimal. For hex, write '${key}'.")
 
 
 def _is_a_game(word: str) -> bool:

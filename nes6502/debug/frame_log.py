@@ -12,9 +12,10 @@ from nes6502.core import kinds
 from nes6502.core.sizes import PORT_CELLS, READ_BUFFER_CELL
 from nes6502.debug.timelines import Moment
 from nes6502.machine.playback import Playback
-from romkit.opcodes import OPCODES, Opcode
+from romkit.opcodes import OPCODES, Mode, Opcode
 
-_BRK, _VIDEO_DATA = 0x00, 0x2007
+_BRK, VIDEO_DATA = 0x00, 0x2007
+_BY_POINTER = Mode.INDIRECT_X, Mode.INDIRECT_Y, Mode.INDIRECT
 
 
 class Access(NamedTuple):
@@ -54,6 +55,17 @@ class Executed(NamedTuple):
     def own(self, kind: int) -> list[Access]:
         """Without the reads of DMA."""
         return [each for each in self.accesses if each.kind == kind and not each.is_dma_read]
+
+    @property
+    def pointer_reads(self) -> list[Access]:
+        return self.own(kinds.READ)[:2] if self.opcode.mode in _BY_POINTER else []
+
+    @property
+    def operand_read(self) -> Access:
+        return self.own(kinds.READ)[2 * (self.opcode.mode in _BY_POINTER)]
+
+    def access_before(self, access: Access) -> Access:
+        return self.accesses[self.accesses.index(access) - 1]
 
 
 class FrameLog:
@@ -119,7 +131,7 @@ class FrameLog:
     def _stores_to(self, cell: int) -> Any:
         """Their numbers in the bus log. A read of $2007 stores to its buffer."""
         if cell == READ_BUFFER_CELL:
-            at_port = np.flatnonzero(_unmirrored(self.bus["address"]) == _VIDEO_DATA)
+            at_port = np.flatnonzero(_unmirrored(self.bus["address"]) == VIDEO_DATA)
             return at_port[self.bus["kind"][at_port] < kinds.WRITE]
         if 0 <= cell - PORT_CELLS <= 0xFFFF:
             return self._writes[_unmirrored(self.bus["address"][self._writes]) == cell - PORT_CELLS]

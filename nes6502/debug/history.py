@@ -147,7 +147,10 @@ class History(Playback):
     def keep_to_budget(self) -> None:
         size = len(self._checkpoints) * (state_size := self.console.state_size)
         if size + self.make_room(size, state_size) > BUDGET and len(self._checkpoints) > 1:
-            self._checkpoints, self._spacing = self._checkpoints[::2], self._spacing * 2
+            first, *rest = self._checkpoints
+            kept = map(Checkpoint.after_dropping, rest[1::2], rest[::2])
+            odd = rest[-1:] * (len(rest) % 2)  # the writes that are being noted count from it
+            self._checkpoints, self._spacing = [first, *kept, *odd], self._spacing * 2
 
     def act(self, action: Action) -> None:
         """Changes the machine, which starts a new future. Buttons already latched stay so."""

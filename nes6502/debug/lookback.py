@@ -13,17 +13,17 @@ from typing import NamedTuple
 
 from nes6502.console.addresses import Address, spread
 from nes6502.core.sizes import OAM_CELLS, PALETTE_CELLS, PORT_CELLS
-from nes6502.debug.frame_log import Access, Executed, FrameLog
+from nes6502.debug.frame_log import VIDEO_DATA, Access, Executed, FrameLog
 from nes6502.debug.history import History
 from nes6502.debug.timelines import BEFORE_ALL, Checkpoint, Moment
 from nes6502.machine.playback import Playback
 from nes6502.probes.watching import Watch
-from nes6502.replay.recording import Event, Poke, SetRegister, StorePoke
+from nes6502.replay.recording import Event, Poke, Reset, SetRegister, StorePoke
 
 _PARTS = 11  # so that two splits take the usual stretch down to frames
 _LOGS_KEPT = 48
 _PLAIN_RAM_END = 0x2000
-_SPRITE_PORTS, _VIDEO_DATA = (0x2004, 0x4014), 0x2007
+_SPRITE_PORTS = 0x2004, 0x4014
 
 
 class Stored(NamedTuple):
@@ -39,6 +39,7 @@ class Poked(NamedTuple):
     moment: Moment
     cycle: int
     value: int
+    is_reset: bool = False
 
 
 @dataclass(eq=False)
@@ -146,19 +147,20 @@ class Lookback:
         stored = self.last_store(cell, before)
         cells = {cell}
         if cell >= OAM_CELLS and value not in (None, stored.access.value if stored else 0):
-            ports = _SPRITE_PORTS if cell < PALETTE_CELLS else (_VIDEO_DATA,)
+            ports = _SPRITE_PORTS if cell < PALETTE_CELLS else (VIDEO_DATA,)
             cells.update(PORT_CELLS + port for port in ports)
         return self.last_poke(cells, stored.by.moment if stored else BEFORE_ALL, before) or stored
 
-    def last_to_set(self, opcodes: bytes, register: str, before: Moment) -> Executed | Poked | None:
-        """Of the instructions that `opcodes` has a 1 for, and the changes made to that register."""
-        poked = None
+    def last_to_set(self, opcodes: bytes, place: str, before: Moment) -> Executed | Poked | None:
+        """Of the instructions that `opcodes` has a 1 for, and the changes to a register or flag."""
+        poked, register = None, place if place in "axys" else "p"
         for number in self._events_between(BEFORE_ALL, before):
-            if (
-                isinstance(action := self._events[number].action, SetRegister)
-                and action.name == register
-            ):
+            action = self._events[number].action
+            if isinstance(action, SetRegister) and action.name == register:
                 poked = self._as_poked(number, action.value)
+            elif isinstance(action, Reset) and place in "si":
+                poked = self._as_poked(number, 0)._replace(is_reset=True)
+            if poked:
                 break
         first = poked.moment.frame if poked else self.first_frame
         for frame in range(before.next_whole_frame - 1, first - 1, -1):

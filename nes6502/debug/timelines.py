@@ -1,7 +1,8 @@
 """One way that a run has gone, kept to come back to, and where two of them part."""
 
+from array import array
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import compress, count
 from operator import ne
 from typing import NamedTuple, TypeVar
@@ -49,6 +50,13 @@ class Checkpoint:
         return Checkpoint(
             machine.cycles, machine.frame, machine.snapshot(), playback.applied, written, since
         )
+
+    def after_dropping(self, before: "Checkpoint") -> "Checkpoint":
+        """With that one's writes too."""
+        if self.written_since != before.cycles:
+            return self
+        written = array("i", sorted({*before.written, *self.written}))
+        return replace(self, written=written, written_since=before.written_since)
 
     def put_back(self, playback: Playback) -> None:
         playback.machine.go_to(self.snapshot)

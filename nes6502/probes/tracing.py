@@ -15,14 +15,9 @@ from romkit.opcodes import OPCODES, Mode
 from romkit.symbol_files.banks import if_in_rom
 
 INTERRUPT_NAMES = {kinds.IRQ: "IRQ", kinds.NMI: "NMI"}
-# The modes in which the operand is not the address that is used.
-_WORKED_OUT = {*Mode} - {
-    Mode.IMPLIED,
-    Mode.ACCUMULATOR,
-    Mode.IMMEDIATE,
-    Mode.ZERO_PAGE,
-    Mode.RELATIVE,
-    Mode.ABSOLUTE,
+_WORKED_OUT = {  # the modes in which the operand is not the address that is used
+    *(Mode.ZERO_PAGE_X, Mode.ZERO_PAGE_Y, Mode.ABSOLUTE_X, Mode.ABSOLUTE_Y),
+    *(Mode.INDIRECT_X, Mode.INDIRECT_Y, Mode.INDIRECT),
 }
 
 

@@ -1,38 +1,56 @@
 """Starts a walk from a register, a byte or a pixel."""
 
+import warnings
 from dataclasses import replace
 
 from nes6502.console.processor import REGISTER_NAMES
-from nes6502.core.sizes import PALETTE_CELLS, PORT_CELLS
+from nes6502.core.sizes import OAM_CELLS, PALETTE_CELLS, PORT_CELLS
 from nes6502.core.timing import DOTS_PER_LINE
 from nes6502.debug.history import History
 from nes6502.debug.lookback import Lookback
 from nes6502.debug.naming import NamesInUse
 from nes6502.debug.timelines import Moment
+from nes6502.debug.typed_addresses import names_in, read_place
 from nes6502.debug.why.flows import FLAG_BITS
-from nes6502.debug.why.trail import Part, Trail
-from nes6502.debug.why.walk import Walk
+from nes6502.debug.why.trail import Part, Trail, in_memory
+from nes6502.debug.why.walk import Byte, Walk
 from nes6502.debug.why.wording import Wording, number
+from nes6502.errors import option
 from nes6502.machine import Machine
 from nes6502.machine.memory import Key, checked, locate
 from nes6502.machine.stores import Store, address_in
 from nes6502.program.advice import no_cartridge
+from nes6502.storage.rom_pokes import InFile
 from nes6502.video.display import HEIGHT, WIDTH
 from romkit.errors import Error
 
 MOST_STEPS = 100_000
+_VIDEO_MIRRORS = range(0x2008, 0x4000)
 _FLAGS = {"p": "".join(FLAG_BITS)} | {f"p.{flag}": flag for flag in FLAG_BITS}
 
 
 def register_named(machine: Machine, key: Key, memory: str) -> str:
     """As in a condition, a bare `x` is the register even where a variable has that name."""
-    if memory != "mem" or not isinstance(key, str):
+    if not isinstance(key, str):
         return ""
     name = key.strip()
     name = name if name in machine.symbols else name.lower()
     if name == "pc":
         raise Error("why cannot explain pc; the call stack shows how the program got here")
-    return "s" if name == "sp" else name * (name in REGISTER_NAMES or name in _FLAGS)
+    register = "s" if name == "sp" else name * (name in REGISTER_NAMES or name in _FLAGS)
+    if register and memory != "mem":
+        raise Error(
+            f"{key} is a register, not an address in {memory}; hex starts with $, as in $0A"
+        )
+    return register
+
+
+def _as_shown(machine: Machine, key: Key, memory: str) -> tuple[Key, str]:
+    """The places that a trail prints, `0C:8082` and `file:107A`, can be asked about too."""
+    if memory == "mem" and isinstance(key, str) and ":" in key and not names_in(key, machine):
+        place = read_place(key, machine)
+        return (place.address, place.chip) if isinstance(place, InFile) else (place, memory)
+    return key, memory
 
 
 def cell_of(machine: Machine, key: Key, memory: str) -> tuple[int, int, int]:
@@ -48,7 +66,7 @@ def cell_of(machine: Machine, key: Key, memory: str) -> tuple[int, int, int]:
 
 def check_question(machine: Machine, key: Key, memory: str) -> None:
     if not register_named(machine, key, memory):
-        cell_of(machine, key, memory)
+        cell_of(machine, *_as_shown(machine, key, memory))
 
 
 def check_pixel(machine: Machine, x: int, y: int) -> tuple[int, int]:
@@ -75,59 +93,47 @@ def pixel_in_words(machine: Machine, x: int, y: int) -> tuple[str, list[Part]]:
 
 class Asker:
     def __init__(self, history: History, names: NamesInUse, branches: bool, limit: int) -> None:
-        self._history, self._machine = history, history.machine
-        self._wording, self._lookback = Wording(history.machine, names), Lookback(history)
+        self._machine, self._lookback = history.machine, Lookback(history)
+        self._wording, self._now = Wording(history.machine, names), history.present
         limit = checked(limit, "the limit", MOST_STEPS, 1)
         self._walk = Walk(self._lookback, self._wording, bool(branches), limit)
 
     def about(self, key: Key, memory: str) -> Trail:
-        machine = self._machine
+        machine, (key, memory) = self._machine, _as_shown(self._machine, key, memory)
         if register := register_named(machine, key, memory):
             registers = {name: getattr(machine.regs, name) for name in "axysp"}
             self._walk.ask_of_registers(_FLAGS.get(register, register), registers)
             name, value = register.upper(), machine.evaluate(register)
-            return self._trail(value, f"{name} = {number(value)}")
-        cell, address, value = cell_of(machine, key, memory)
-        if 0 <= cell - PORT_CELLS <= 0xFFFF and (
-            stored := self._lookback.last_change(cell, self._lookback.present)
-        ):
-            value = stored.value  # what a port gives back is seldom what it was given
-        self._walk.ask_of_cell(cell, address, value, 0xFF, self._lookback.present)
-        name = (
-            self._wording.byte(cell, address)
-            if memory == "mem"
-            else f"{memory} ${address_in(machine, memory, key):04X}"
-        )
-        return self._trail(value, f"{name} = {number(value)}")
+        else:
+            cell, address, value = cell_of(machine, key, memory)
+            if memory == "mem" and address in _VIDEO_MIRRORS and machine.game.rom:
+                warnings.warn(
+                    f"to the CPU, ${address:04X} is a mirror of a video port. For a nametable or"
+                    f" the palette, give {option('memory', 'vram')}",
+                    stacklevel=3,
+                )
+            is_port = PORT_CELLS <= cell < OAM_CELLS
+            if is_port and (written := self._lookback.last_change(cell, self._now)):
+                value = written.value  # what a port gives back is seldom what it was given
+            self._walk.ask_of_byte(Byte(cell, address, value, 0xFF, self._now))
+            if memory == "mem":
+                name = self._wording.byte(cell, address)
+            else:
+                name = in_memory(memory, address_in(machine, memory, key))
+        return self._walk.answer(value, f"{name} = {number(value)}")
 
     def about_pixel(self, x: int, y: int) -> Trail:
         machine, (x, y) = self._machine, check_pixel(self._machine, x, y)
         for role, cell, bits, value in machine.console.pixel_parts(x, y):
             is_stale = role == "colour" and machine.video().palette[cell - PALETTE_CELLS] != value
-            at = self._when_drawn(x, y) if is_stale else self._lookback.present
-            self._walk.ask_of_cell(cell, 0, value, bits, at)
+            at = self._when_drawn(x, y) if is_stale else self._now
+            self._walk.ask_of_byte(Byte(cell, 0, value, bits, at))
         heading, parts = pixel_in_words(machine, x, y)
-        return replace(self._trail(parts[-1].value, heading), parts=parts)
+        return replace(self._walk.answer(parts[-1].value, heading), parts=parts)
 
     def _when_drawn(self, x: int, y: int) -> Moment:
         """For a colour that has been changed further down the picture."""
-        region, log = (
-            self._machine.game.region,
-            self._lookback.log_of(self._history.next_whole_frame - 1),
-        )
-        is_drawn = (log.steps["beam"] > y * DOTS_PER_LINE + x) & (
-            log.steps["beam"] < region.vblank_start
-        )
-        cycles = log.steps["cycle"][is_drawn]
-        return (
-            Moment(log.frame, int(cycles[0]) - log.began_at)
-            if len(cycles)
-            else self._lookback.present
-        )
-
-    def _trail(self, value: int, heading: str) -> Trail:
-        walk = self._walk
-        walk.run()
-        steps = sorted(walk.steps, key=lambda step: -step.cycle)
-        is_complete = not any(step.is_cut_off for step in (*walk.roots, *steps))
-        return Trail(value, steps, walk.sources, is_complete, heading, walk.roots)
+        log = self._lookback.log_of(max(self._now.next_whole_frame - 1, self._lookback.first_frame))
+        beam, end = log.steps["beam"], self._machine.game.region.vblank_start
+        cycles = log.steps["cycle"][(beam > y * DOTS_PER_LINE + x) & (beam < end)]
+        return Moment(log.frame, int(cycles[0]) - log.began_at) if len(cycles) else self._now

@@ -8,7 +8,7 @@ import numpy as np
 
 from nes6502.console.pad import button_mask, button_names
 from nes6502.core import kinds
-from nes6502.core.sizes import PORT_CELLS, READ_BUFFER_CELL
+from nes6502.core.sizes import OAM_CELLS, PORT_CELLS
 from nes6502.debug.frame_log import Access, Executed
 from nes6502.debug.lookback import Lookback, Poked
 from nes6502.debug.why.trail import Source, Through, stronger
@@ -51,9 +51,15 @@ class Ends:
         return None
 
     def unwritten(self, cell: int, cpu: int, value: int, poke: Poked | None) -> Source:
-        if cell == READ_BUFFER_CELL:
-            return self._given("the read buffer", "mem", cpu, value, poke)
         name = self._wording.byte(cell, cpu)
+        if PORT_CELLS <= cell < OAM_CELLS and not poke:
+            words, frame = (
+                f"{number(value)} from {name}, as it would answer now",
+                self._lookback.present.frame,
+            )
+            return Source(
+                "port", "value", words, value, frame=frame, memory="mem", address=cell - PORT_CELLS
+            )
         return self._given(name, *self._wording.memory_and_address(cell, cpu), value, poke)
 
     def unset(self, register: str, value: int, poke: Poked | None) -> Source:
@@ -63,7 +69,12 @@ class Ends:
         self, name: str, memory: str, address: int | str, value: int, poke: Poked | None
     ) -> Source:
         if poke:
-            words = f"a poke of {number(value)} to {name} in frame {poke.moment.frame}"
+            what = (
+                f"the reset, which left {number(value)} in"
+                if poke.is_reset
+                else f"a poke of {number(value)} to"
+            )
+            words = f"{what} {name}, in frame {poke.moment.frame}"
             return Source(
                 "poke",
                 "value",

@@ -9,6 +9,10 @@ from typing import NamedTuple
 from romkit.opcodes import OPCODES, Access, Mode, Opcode
 
 FLAG_BITS = {"n": 0x80, "v": 0x40, "d": 0x08, "i": 0x04, "z": 0x02, "c": 0x01}
+INDEXES = {
+    **dict.fromkeys((Mode.ZERO_PAGE_X, Mode.ABSOLUTE_X, Mode.INDIRECT_X), "x"),
+    **dict.fromkeys((Mode.ZERO_PAGE_Y, Mode.ABSOLUTE_Y, Mode.INDIRECT_Y), "y"),
+}
 
 # Each part is "results = operation inputs", and the parts of an instruction run in order.
 _OFFICIAL = {
@@ -101,6 +105,10 @@ def _parts(code: int) -> list[_Part]:
 def opcodes_that_set(place: str) -> bytes:
     """A 1 for each."""
     return bytes(any(place in part.results for part in _parts(code)) for code in range(0x100))
+
+
+def held_in(place: str, registers: dict[str, int]) -> int:
+    return int(registers["p"] & FLAG_BITS[place] != 0) if place in FLAG_BITS else registers[place]
 
 
 def flag_tested_by(branch: Opcode) -> str:

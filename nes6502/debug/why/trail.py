@@ -7,16 +7,20 @@ from nes6502.console.addresses import Address
 
 Through: TypeAlias = Literal["value", "address", "branch"]
 
-_BY_STRENGTH = get_args(Through)
+BY_STRENGTH = get_args(Through)
 USUAL_LIMIT = 300  # steps
 
 
+def in_memory(memory: str, address: int) -> str:
+    return f"{memory} ${address:0{2 if memory == 'oam' else 4}X}"
+
+
 def stronger(one: Through, other: Through) -> Through:
-    return min(one, other, key=_BY_STRENGTH.index)
+    return min(one, other, key=BY_STRENGTH.index)
 
 
 def weaker(one: Through, other: Through) -> Through:
-    return max(one, other, key=_BY_STRENGTH.index)
+    return max(one, other, key=BY_STRENGTH.index)
 
 
 @dataclass(eq=False)
@@ -52,7 +56,7 @@ class Source:
 
 @dataclass(eq=False)
 class Step:
-    """An instruction on a trail. One that is on it `count` times has the facts of its last.
+    """An instruction on a trail. One that is on it `count` times has the facts of the nearest.
 
     >>> step = nes6502.debug.Debugger("doki").why("Lives").steps[0]
     >>> step.instruction, step.value, step.count
@@ -75,6 +79,10 @@ class Step:
     distance: int = field(default=0, repr=False)  # from the question; the near ones show first
     operand: Source | None = field(default=None, repr=False)  # an immediate one, in ROM
     causes: dict["Step | Source", Through] = field(default_factory=dict, repr=False)
+    own_sources: set[Source] = field(default_factory=set, repr=False)  # as against its repeats'
+
+    def add_runs(self, count: int, frame: int) -> None:
+        self.count, self.first_frame = self.count + count, min(self.first_frame, frame)
 
     def as_json(self) -> dict[str, Any]:
         names = "frame", "cycle", "pc", "instruction", "value"
@@ -96,8 +104,7 @@ class Part(NamedTuple):
     value: int
 
     def __str__(self) -> str:
-        digits = 2 if self.memory == "oam" else 4
-        return f"its {self.role}: {self.memory} ${self.address:0{digits}X} = ${self.value:02X}"
+        return f"its {self.role}: {in_memory(self.memory, self.address)} = ${self.value:02X}"
 
 
 @dataclass(repr=False)

@@ -75,9 +75,16 @@ class _Tree:
     def _causes(self, step: Step) -> list[tuple[Row, Step | None]]:
         """Each one's row, and the step itself if its own causes are to follow."""
         sources = [each for each in step.causes if isinstance(each, Source)]
-        sources.sort(key=lambda each: not each.buttons)
+        sources.sort(key=lambda each: (not each.buttons, each not in step.own_sources))
         most = None if self._shows_all or len(sources) <= _SOURCES_A_STEP + 1 else _SOURCES_A_STEP
-        ends = [Row(each.text, each, _LINKS[step.causes[each]]) for each in sources[:most]]
+        ends = [
+            Row(
+                each.text + ", another time" * (each not in step.own_sources),
+                each,
+                _LINKS[step.causes[each]],
+            )
+            for each in sources[:most]
+        ]
         ends += [Row(f"and {len(sources) - _SOURCES_A_STEP:,} more like those")] * bool(most)
         steps = _steps_of(step)
         new = [each for each in steps if each in self._chosen and each not in self._shown]

@@ -5,10 +5,12 @@ import re
 from nes6502.console.addresses import Address, has_banks
 from nes6502.console.logs import ROM_IDS, step_banks
 from nes6502.core import kinds
-from nes6502.core.sizes import CHR_CELLS, OAM_CELLS, PORT_CELLS, PRG_START
+from nes6502.core.sizes import CHR_CELLS, OAM_CELLS, PORT_CELLS, PRG_START, READ_BUFFER_CELL
 from nes6502.debug.frame_log import Executed
 from nes6502.debug.naming import NamesInUse
 from nes6502.debug.typed_addresses import spelling
+from nes6502.debug.why.flows import INDEXES
+from nes6502.debug.why.trail import in_memory
 from nes6502.machine import Machine
 from nes6502.probes.tracing import INTERRUPT_NAMES
 from nes6502.program.names import LONGEST_ROUTINE
@@ -64,7 +66,7 @@ class Wording:
 
     def memory_and_address(self, cell: int, cpu: int) -> tuple[str, int]:
         """Of a cell that the CPU has reached at this address, or through this port."""
-        if cell >= OAM_CELLS:
+        if cell >= OAM_CELLS and cell != READ_BUFFER_CELL:
             return self._console.stores.video_address(cell)
         return "mem", self._place_of(cell, cpu).ram_id
 
@@ -75,10 +77,22 @@ class Wording:
             cpu, cell - PRG_START if is_banked or PRG_START <= cell < PORT_CELLS else None
         )
 
+    def stored(self, cell: int, cpu: int, value: int) -> str:
+        return f"{self.byte(cell, cpu)} = {number(value)}"
+
+    def loaded(self, by: Executed, register: str, value: int) -> str:
+        """With the byte of RAM that an index led to. One of ROM gets a row of its own."""
+        words = f"{register.upper()} = {number(value)}"
+        is_indexed = by.opcode.mode in INDEXES and by.own(kinds.READ)
+        if is_indexed and 0 <= (read := by.operand_read).cell < PRG_START:
+            return f"{words}, from {self.byte(read.cell, read.address)}"
+        return words
+
     def byte(self, cell: int, cpu: int) -> str:
+        if cell == READ_BUFFER_CELL:
+            return "the read buffer"
         if cell >= OAM_CELLS:
-            memory, address = self._console.stores.video_address(cell)
-            return f"{memory} ${address:0{2 if memory == 'oam' else 4}X}"
+            return in_memory(*self._console.stores.video_address(cell))
         place = self._place_of(cell, cpu)
         if self._rom and place.cpu in PORT_NAMES:
             return self._names.at(place) or PORT_NAMES[place.cpu]

@@ -48,6 +48,7 @@ class Session:
         # The panel that serves a request clears it.
         self.code_request: SourcePlace | Address | None = None
         self.memory_request: Address | InFile | None = None
+        self.memory_takes_focus = False
         self.uses_request: Address | None = None
         self.naming_request: tuple[Address, bool] | None = None  # True asks for a comment.
         self.why_request: Question | None = None
@@ -160,6 +161,10 @@ class Session:
 
     def show_memory(self, address: Address) -> None:
         self.memory_request = address
+
+    def edit_memory(self, address: Address) -> None:
+        """Shows it, and has the keyboard type over it."""
+        self.memory_request, self.memory_takes_focus = address, True
 
     def show_uses(self, address: Address) -> None:
         self.uses_request = address

@@ -270,6 +270,28 @@ def test_it_ends_at_pokes_ports_and_the_start():
     ]
 
 
+def test_a_reset_and_a_port_that_was_never_written_are_sources(doki):
+    doki.reset()
+    assert [("reset" in each.text, each.frame) for each in doki.why("s").sources] == [(True, 5)]
+    assert not any("reset" in each.text for each in doki.why("p.c").sources)
+    assert [each.kind for each in doki.why(0x2002).sources] == ["port"]
+
+
+def test_a_place_can_be_typed_as_a_trail_prints_it(doki):
+    assert [doki.why(key).sources[0].offset for key in ("file:42D", "00:C41D")] == [0x42D] * 2
+    with pytest.warns(UserWarning, match="mirror"):
+        doki.why(0x3F00)
+
+
+def test_the_sources_of_a_repeat_are_told_from_those_of_the_row():
+    debugger = after("ldx #1\n- adc Table,x\n dex\n bpl -", data="Table: db 7, 9")
+    assert [
+        line.endswith("another time")
+        for line in str(debugger.why("a")).splitlines()
+        if "in ROM" in line
+    ] == [False, True]
+
+
 def test_a_frozen_byte_leads_to_the_last_write_that_it_took():
     debugger = after(f"lda #1\n sta $10 {WAIT} {WAIT} lda #2\n sta $10")
     debugger.freeze(0x10)
@@ -336,6 +358,16 @@ def test_a_write_is_found_whatever_has_been_done_to_the_history():
             held = [at for at in range(1, debugger.frame) if debugger.input(at)[0] == buttons]
             write = debugger.last_write(0x300 + buttons)
             assert (write and write.frame) == max(held, default=None)
+
+
+def test_a_thinned_history_still_knows_what_was_written(monkeypatch):
+    monkeypatch.setattr("nes6502.debug.history.BUDGET", 200_000)
+    debugger = Debugger("doki", press="A@2000,A@2016,A@2036")
+    debugger.run_frames(9000)
+    replayed = []
+    with debugger.reporting_frames(replayed.append):
+        assert debugger.last_write("Lives").frame == 2041
+    assert 240 < sum(replayed) < 4000
 
 
 def test_only_a_branch_that_could_have_missed_the_store_is_its_reason():
@@ -416,6 +448,7 @@ def test_plain_code_that_has_finished(debugging):
     [
         (("Livez",), "Lives"),
         (("pc",), "call stack"),
+        (("a", "vram"), "is a register"),
         ((0x100, "oam"), "past the end of oam"),
         ((0, "ram"), "no memory named"),
         (("Lives", "mem", False, 0), "the limit"),

@@ -80,7 +80,8 @@ class MemoryPanel:
         if isinstance(request, InFile):
             grid.show(self._stores[request.chip], request.address, focus=True)
         elif request is not None:
-            grid.go_to(request)
+            grid.go_to(request, session.memory_takes_focus)
+        session.memory_takes_focus = False
         self._header()
         room = imgui.get_content_region_avail().y
         footer = self._footer_height or imgui.get_frame_height_with_spacing()

@@ -5,6 +5,7 @@ from functools import partial
 from imgui_bundle import imgui
 
 from nes6502.debug import Source, Step, Trail
+from nes6502.debug.timelines import Moment, Timeline
 from nes6502.debug.typed_addresses import in_file, read_place
 from nes6502.debug.why.asking import MOST_STEPS, register_named
 from nes6502.debug.why.trail import USUAL_LIMIT, Part
@@ -12,7 +13,13 @@ from nes6502.debug.why.tree import USUAL_ROWS, Row, column_widths, tree_rows
 from nes6502.storage.rom_pokes import InFile
 from nes6502.ui.debugger import widgets
 from nes6502.ui.debugger.going import ADDRESS_HELP, go_in_file
-from nes6502.ui.debugger.panels.looking import canvas_area, character_width, visible_rows
+from nes6502.ui.debugger.panels.looking import (
+    Latest,
+    canvas_area,
+    character_width,
+    paced_version,
+    visible_rows,
+)
 from nes6502.ui.debugger.session import Question, Session
 from nes6502.ui.debugger.widgets import packed, text, tooltip
 from romkit.files import legible
@@ -37,8 +44,27 @@ class WhyPanel:
         self._trail: Trail | None = None
         self._rows: list[Row] = []
         self._widths = [0] * 4  # Of the columns, in characters.
-        self._asked_at, self._limit, self._shows_all = 0, USUAL_LIMIT, False
+        self._asked_at, self._limit, self._shows_all = Moment(0), USUAL_LIMIT, False
         self._is_new = False
+        self._asked_of: tuple[Timeline, dict[int, int]] | None = None  # The run and the edits.
+        self._is_stale = Latest(self._has_changed)
+
+    @property
+    def _now(self) -> Moment:
+        return self._session.debugger.work.history.present
+
+    def _go_to(self, moment: Moment) -> None:
+        self._session.seek(frame=moment.frame)
+        if moment.offset:
+            self._session.seek(
+                cycle=self._session.debugger.cycles + moment.offset - self._now.offset
+            )
+
+    def _has_changed(self) -> bool:
+        assert self._asked_of
+        (then, edits), debugger = self._asked_of, self._session.debugger
+        parting = then.parts_from(debugger.work.history.timeline(), minding_edits=False)
+        return parting <= then.present or edits != debugger.edits
 
     @property
     def is_wanted(self) -> bool:
@@ -48,11 +74,16 @@ class WhyPanel:
         session = self._session
         if question := session.why_request:
             session.why_request = None
-            self._ask(question, session.debugger.cycles, USUAL_LIMIT, shows_all=False)
+            self._ask(question, self._now, USUAL_LIMIT, shows_all=False)
         self._header()
         if not self._trail:
             text(_HINT, widgets.FAINT, wrap=True)
             return
+        if self._is_stale(key=(paced_version(session), id(self._trail))):
+            text("The run or the ROM has changed since you asked.", widgets.ORANGE)
+            widgets.same_line_if_room("Ask again")
+            if imgui.small_button("Ask again") and self._question:
+                self._ask(self._question, self._asked_at, self._limit, self._shows_all)
         if imgui.begin_child("trail", (0, 0), 0, imgui.WindowFlags_.horizontal_scrollbar.value):
             self._draw_rows()
         imgui.end_child()
@@ -82,10 +113,10 @@ class WhyPanel:
             if clicked := imgui.button(label):
                 limit = self._limit if is_hiding else min(4 * self._limit, MOST_STEPS)
                 self._ask(self._question, self._asked_at, limit, shows_all=clicked)
-        if session.debugger.cycles != self._asked_at:
+        if self._now != self._asked_at:
             widgets.same_line_if_room("Return")
             if imgui.button("Return"):
-                session.attempt(partial(session.seek, cycle=self._asked_at))
+                session.attempt(partial(self._go_to, self._asked_at))
             tooltip("Goes to the moment at which you asked.")
 
     def _read(self, typed: str) -> Question:
@@ -93,19 +124,20 @@ class WhyPanel:
         if register_named(machine, typed, "mem"):
             return Question(typed.strip())
         place = read_place(typed, machine)
-        return Question(place.address, place.chip) if isinstance(place, InFile) else Question(place)
+        return Question(typed if isinstance(place, InFile) else place)
 
-    def _ask(self, question: Question, cycle: int, limit: int, shows_all: bool) -> None:
+    def _ask(self, question: Question, moment: Moment, limit: int, shows_all: bool) -> None:
         session, debugger = self._session, self._session.debugger
 
         def answer() -> None:
-            if debugger.cycles != cycle:
-                session.seek(cycle=cycle)
+            if self._now != moment:
+                self._go_to(moment)
             if question.pixel:
                 trail = debugger.why_pixel(*question.pixel, self._branches, limit)
             else:
                 trail = debugger.why(question.key, question.memory, self._branches, limit)
-            self._question, self._trail, self._asked_at = question, trail, debugger.cycles
+            self._question, self._trail, self._asked_at = question, trail, self._now
+            self._asked_of = debugger.work.history.timeline(), debugger.edits
             self._limit, self._shows_all, self._is_new = limit, shows_all, True
             self._rows = tree_rows(trail, None if shows_all else USUAL_ROWS)
             self._widths = [width + 2 for width in column_widths(self._rows)]
@@ -156,16 +188,12 @@ class WhyPanel:
             )
         elif isinstance(item, Source) and item.offset is not None:
             go_in_file(
-                session, in_file(item.offset, debugger.machine.game.rom), session.show_memory
+                session, in_file(item.offset, debugger.machine.game.rom), session.edit_memory
             )
         elif item and item.cycle is not None:
             session.seek(cycle=item.cycle)
             if isinstance(item, Step):
                 session.show_code(item.place)
-            is_there = debugger.cycles == item.cycle and (
-                not isinstance(item, Step) or debugger.machine.regs.pc == item.pc
-            )
-            session.say("" if is_there else "The run has changed since you asked, so ask again.")
 
 
 def _meaning(row: Row) -> str:

@@ -49,9 +49,18 @@ def test_branches_are_of_the_moment_that_was_asked_about(bench):
 def test_it_says_when_the_run_has_changed(bench):
     debugger = bench.open(WhyPanel, jackpot(), WIDE)
     bench.enter("Lives")
+    debugger.run_frames(5, hold="A")
+    bench.draw()
+    assert "has changed" not in bench.text
     debugger.set_input(13, "")
-    bench.click("sta Lives")
-    assert "has changed" in bench.session.status
+    bench.draw()
+    bench.click("Ask again")
+    assert (
+        debugger.frame == 60 and "Lives = 8" not in bench.words and "has changed" not in bench.text
+    )
+    debugger.poke(0xC41D, 9)
+    bench.draw()
+    assert "has changed" in bench.text
 
 
 def test_a_pixel_is_asked_about_and_then_each_of_its_parts(bench):
