@@ -10,6 +10,11 @@ from romkit.text_tables import TextTable
 
 LONGEST_QUERY = 256  # characters
 _FEWEST_LETTERS = 3
+_HIRAGANA = (
+    "あいうえおかきくけこさしすせそたちつてとなにぬねのはひふへほまみむめもやゆよらりるれろわをん"
+)
+_KATAKANA = "".join(chr(ord(each) + 0x60) for each in _HIRAGANA)
+_ALPHABETS = ascii_uppercase, ascii_lowercase, _HIRAGANA, _KATAKANA
 
 
 class Match(NamedTuple):
@@ -88,10 +93,11 @@ def find_text(data: bytes, query: str, table: TextTable) -> Iterator[Match]:
 def find_relative(data: bytes, query: str) -> Iterator[Match]:
     """With no table: bytes that differ as the letters do. Any other character is any byte.
 
-    Capitals and small letters are two alphabets, so only the commoner of them counts.
+    Capitals, small letters and the two kinds of kana are alphabets apart, so only the commonest
+    of them counts.
     """
     _require_query(query)
-    alphabet = max(ascii_uppercase, ascii_lowercase, key=lambda each: sum(map(query.count, each)))
+    alphabet = max(_ALPHABETS, key=lambda each: sum(map(query.count, each)))
     places = [alphabet.find(character) for character in query]
     if len(letters := {*places} - {-1}) < _FEWEST_LETTERS:
         raise Error(f"a relative search needs {_FEWEST_LETTERS} or more different letters")

@@ -19,7 +19,7 @@ from nes6502.console.pad import Buttons, button_mask
 from nes6502.console.processor import REGISTER_NAMES
 from nes6502.core.timing import NEVER
 from nes6502.debug import questions
-from nes6502.debug.assembling import assembled_at
+from nes6502.debug.assembling import Assembled, assembled_at
 from nes6502.debug.bank_homes import genie_code, home_of
 from nes6502.debug.breakpoints import Breakpoint, Breakpoints
 from nes6502.debug.c_steps import CSteps
@@ -437,7 +437,7 @@ class Debugger:
         >>> nes6502.debug.Debugger("doki").assemble("PayOut@pay+2", "lda #9").hex(" ")
         'a9 09 ea'
         """
-        data = assembled_at(self.machine, locate(self.machine.mem, key), text).data
+        data = self.try_assembling(key, text).data
         self.poke(key, data)
         return data
 
@@ -1112,6 +1112,9 @@ class Debugger:
     def names(self) -> Names:
         """What to call each place, going by the code that has run."""
         return self._names.names
+
+    def try_assembling(self, key: Key, text: str) -> Assembled:
+        return assembled_at(self.machine, self._names, locate(self.machine.mem, key), text)
 
     def prefer_name(self, name: str) -> None:
         self._names.prefer(name)

@@ -43,6 +43,11 @@ def test_a_relative_search_finds_the_alphabet(first, words):
     assert match.offset == 5 and decoded(data[6:9], match.table) == words[1:4]
 
 
+def test_kana_are_an_alphabet():
+    [match] = find_relative(bytes([9, 0x2E, 0x37, 0x14]), "マリオ")
+    assert (match.offset, match.table[b"\x10"]) == (1, "ア")
+
+
 @pytest.mark.parametrize(
     ("search", "words"),
     [

@@ -3,7 +3,6 @@
 from imgui_bundle import imgui
 
 from nes6502.console.addresses import Address
-from nes6502.debug.assembling import assembled_at
 from nes6502.ui.debugger import widgets
 from nes6502.ui.debugger.guard import explain
 from nes6502.ui.debugger.panels.looking import Latest
@@ -30,11 +29,11 @@ class AssembleDialog:
                 False,
             )
         try:
-            data, padding, covered = assembled_at(self._session.debugger.machine, place, typed)
+            data, padding, covered = self._session.debugger.try_assembling(place, typed)
         except Exception as fault:
             return explain(fault), False
         words = f"{data.hex(' ').upper()} goes over " + (
-            f"{covered} instructions" if covered > 1 else "it"
+            f"{covered} lines" if covered > 1 else "it"
         )
         return words + f", with {padding} NOP{'s' * (padding > 1)} to fill the gap" * bool(
             padding

@@ -16,6 +16,7 @@ from nes6502.machine.memory import Key
 from nes6502.storage.rom_pokes import InFile
 from nes6502.ui.debugger.guard import explain
 from nes6502.ui.debugger.task import Cancelled, Task
+from nes6502.ui.debugger.wide_glyphs import FIRST_WIDE
 from romkit.text_tables import TextTable
 
 if TYPE_CHECKING:
@@ -56,6 +57,7 @@ class Session:
         self.file_request: Request | None = None
         self.outline: tuple[int, int, int, int] | None = None  # For the screen to draw, once.
         self.text_table: TextTable | None = None  # Memory shows text by it, if there is one.
+        self.has_wide_text = False  # A table of characters has had some that the fonts lack.
         self.is_in_c = False  # The source on show is C, so steps go by its lines.
         self.watches = usual_watches(debugger.machine)
         self._heading: tuple[int, int] | None = None  # A frame, and the revision that it holds for.
@@ -180,6 +182,13 @@ class Session:
     def ask_for_code(self, address: Address) -> None:
         self.pause()
         self.assembling_request = address
+
+    def expect_text(self, table: TextTable) -> None:
+        self.has_wide_text |= max("".join(table.values()), default="") >= FIRST_WIDE
+
+    def show_text(self, table: TextTable) -> None:
+        self.text_table = table
+        self.expect_text(table)
 
     def watch(self, expression: str) -> None:
         if expression not in self.watches:

@@ -27,6 +27,7 @@ from nes6502.ui.debugger.theme import apply_theme
 from nes6502.ui.debugger.timeline import TimelineBar
 from nes6502.ui.debugger.toolbar import Toolbar
 from nes6502.ui.debugger.transport import Transport
+from nes6502.ui.debugger.wide_glyphs import add_wide_glyphs
 
 _SECONDS_AWAKE = 1.0  # After the last event. Then it draws only now and then, to spare the battery.
 _SECONDS_BETWEEN_LOOKS = 0.25  # At the source files, and for an idle window.
@@ -67,7 +68,7 @@ class DebuggerView:
         self._guards: dict[str, Guard] = {}
         self._still: imgui.ImTextureRef | None = None  # Stands in for the panels during a task.
         self._keeping: Keeping | None = None
-        self._next_look = 0.0
+        self._next_look, self._has_sought_font = 0.0, False
         self._revision_drawn = self._draws_since_build = -1
         session.say("F5 runs, F8 steps a frame and F11 an instruction. Hover on anything.")
         window.set_minimum_size(*_SMALLEST_WINDOW)
@@ -145,6 +146,10 @@ class DebuggerView:
         task = self.session.busy_with
         self._revision_drawn = -1 if task else self._debugger.revision
         self._still = self._still if task else None
+        if self.session.has_wide_text and not self._has_sought_font:
+            self._has_sought_font = True
+            if not add_wide_glyphs(self._fonts):
+                self.session.say("To see Japanese text, install a font such as Noto Sans CJK.")
         self.events.begin_frame()
         imgui.push_font(self._fonts.prose, 0)
         self._draw_menus()

@@ -62,6 +62,14 @@ def test_what_does_not_assemble_changes_nothing(doki, text, words):
     assert not doki.edits
 
 
+def test_data_gets_no_nops_and_a_port_takes_no_code(doki):
+    doki.poke("Strips", 0xAD)
+    assert doki.assemble("Strips", "inx") == b"\xe8" and doki.assemble("PayOut", "db 5") == b"\5"
+    assert Debugger(on_console()).assemble("Reset", "sta PPUMASK") == b"\x8d\1\x20"
+    with pytest.raises(nes6502.Error, match="is a port"):
+        doki.assemble(0x2000, "nop")
+
+
 def test_a_code_for_a_switched_bank_has_the_address_where_it_ran():
     switch = "lda #7\n sta $8000\n lda #{}\n sta $8001\n"
     debugger = Debugger(

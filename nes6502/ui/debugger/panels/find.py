@@ -19,7 +19,7 @@ from nes6502.ui.debugger.session import Session
 from nes6502.ui.debugger.widgets import expression_input, packed, text
 from romkit.errors import Error
 from romkit.files import legible
-from romkit.text_tables import TextTable
+from romkit.text_tables import TextTable, table_text
 
 _TEXT, _BLUE, _POINTED = packed(widgets.TEXT), packed(widgets.BLUE), packed(widgets.HOVERED, 0.6)
 _HINT = (
@@ -125,6 +125,8 @@ class FindPanel:
         except Error as error:
             self._show(f"{str(error)[:1].upper()}{str(error)[1:]}", [])
             return
+        for each in found[:1]:
+            self._session.expect_text(each.table)
         count = f"{len(found):,} place{'s' * (len(found) != 1)}"
         summary = f"The first {count}." if len(found) == MOST_FOUND else f"{count} in the ROM."
         if way == "text" and not found:
@@ -136,7 +138,15 @@ class FindPanel:
 
     def _offer_to_keep(self, table: TextTable) -> None:
         path = table_beside(self._session.debugger.machine.game)
-        if not path or os.path.lexists(path):
+        if not path:
+            return
+        if os.path.lexists(path):
+            letters = "  ".join(table_text(table).split()[:3])
+            text(
+                f"{path.name} is there already. To use these, add {letters} and so on.",
+                widgets.FAINT,
+                True,
+            )
             return
         if imgui.small_button("Keep these letters") and self._session.attempt(
             partial(keep_table, path, table)
@@ -149,7 +159,8 @@ class FindPanel:
         session, place = self._session, result.place
         if isinstance(place, Found):
             way = list(_WAYS.values())[self._way][0]
-            session.text_table = session.text_table if way == "bytes" else place.table
+            if way != "bytes":
+                session.show_text(place.table)
             self._found_table = place.table if way == "relative" else None
             go_in_file(
                 session,

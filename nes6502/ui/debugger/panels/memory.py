@@ -8,7 +8,8 @@ from imgui_bundle import ImVec4, imgui
 
 from nes6502.console.addresses import Address, long_addresses
 from nes6502.debug import Breakpoint
-from nes6502.debug.rom_search import usual_table
+from nes6502.debug.file_watcher import FileWatcher
+from nes6502.debug.rom_search import table_beside, usual_table
 from nes6502.debug.typed_addresses import bank_name, in_hex, names_in, read_place
 from nes6502.machine.memory import Key, locate
 from nes6502.storage.rom_pokes import InFile
@@ -54,6 +55,7 @@ class MemoryPanel:
         self._asked_at: int | None = None
         self._footer_height = 0.0
         machine = session.debugger.machine
+        self._table_file = FileWatcher(filter(None, [table_beside(machine.game)]))
         if reels := machine.game.description.reels:
             session.attempt(lambda: self._grid.go_to(locate(machine.mem, reels.state)))
 
@@ -129,16 +131,12 @@ class MemoryPanel:
             text(_HOW_TO_EDIT if fits else "", widgets.FAINT)
 
     def _text_button(self) -> None:
-        session = self._session
-
-        def show_text() -> None:
-            session.text_table = usual_table(session.debugger.machine.game)
-
-        if lit_button("Aa", widgets.GREEN if session.text_table else None):
-            if session.text_table:
-                session.text_table = None
-            else:
-                session.attempt(show_text)
+        session, game = self._session, self._session.debugger.machine.game
+        is_on = bool(session.text_table)
+        if lit_button("Aa", widgets.GREEN if is_on else None):
+            session.text_table, is_on = None, not is_on
+        if is_on and (self._table_file.changed() or not session.text_table):
+            session.attempt(lambda: session.show_text(usual_table(game)))
         tooltip(
             "Shows the bytes as text too: by the .tbl file beside the program, or else as ASCII."
         )
