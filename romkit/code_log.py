@@ -12,12 +12,13 @@ from romkit.errors import Error
 from romkit.files import read_bytes
 from romkit.ines import MAX_FILE_SIZE, Rom
 from romkit.log_marks import CODE, DATA, JUMPED_TO, NO_SLOT, SAMPLE, SLOT_BITS
-from romkit.opcodes import OPCODES, Access
+from romkit.opcodes import OPCODES, Access, Opcode
 from romkit.symbol_files.banks import SLOT_SIZE
 
 _MESEN_MARK, _MESEN_HEADER_SIZE = b"CDLv2", 9
 _MESEN_ENTRY, _MESEN_SAMPLE = 0x0C, 0x80
 _IS_CODE = bytes(marks & CODE for marks in range(0x100))
+_MISFITS_IN_A_ROW = 3
 _FLOW = (Access.BRANCH, Access.CONTROL)
 
 
@@ -80,13 +81,44 @@ def _fits(log: bytes, rom: Rom) -> bool:
     """No checksum is asked for, since a log still serves a ROM that has been hacked a little.
 
     Code that has run ends with a jump or a branch, but for the odd stretch in which a run stopped.
+    Where code has moved, one stretch after another does not.
     """
-    runs = list(code_runs(log, rom))
-    return sum(not _ends_in_a_jump(run, rom.prg) for run in runs) <= 3 + len(runs) // 10
+    misfits = {run: not _ends_in_a_jump(run, rom.prg) for run in code_runs(log, rom)}
+    # Filler is marked where a person has run routines of their own in free space.
+    in_code = bytes(misfits[run] for run in misfits if len(set(rom.prg[run.start : run.stop])) > 1)
+    has_moved = b"\1" * _MISFITS_IN_A_ROW in in_code
+    return not has_moved and sum(misfits.values()) <= 3 + len(misfits) // 10
+
+
+def _instructions(run: range, prg: bytes) -> Iterator[tuple[int, Opcode]]:
+    at = run.start
+    while at < run.stop:
+        yield at, OPCODES[prg[at]]
+        at += OPCODES[prg[at]].size
 
 
 def _ends_in_a_jump(run: range, prg: bytes) -> bool:
-    at = run.start
-    while (end := at + OPCODES[prg[at]].size) < run.stop:
-        at = end
-    return end == run.stop and OPCODES[prg[at]].access in _FLOW
+    *_, (at, opcode) = _instructions(run, prg)
+    return at + opcode.size == run.stop and opcode.access in _FLOW
+
+
+def shows_a_crash(before: bytes, after: bytes, prg: bytes, rom: Rom) -> bool:
+    """Whether a log has gained code that no sound run has: odd opcodes, or bytes that were data.
+
+    `prg` is what ran. Opcodes that the game used before are not odd for it, and one that reads
+    all of itself, as for a checksum, can run what it has read.
+    """
+    new_runs = (
+        run
+        for run in code_runs(after, rom)
+        if before[run.start : run.stop] != after[run.start : run.stop]
+    )
+    new = [
+        each for run in new_runs for each in _instructions(run, prg) if not before[each[0]] & CODE
+    ]
+    odd = {opcode for _, opcode in new if not opcode.official or opcode.mnemonic == "brk"}
+    if odd and odd - {
+        each for run in code_runs(before, rom) for _, each in _instructions(run, prg)
+    }:
+        return True
+    return any(before[at] & DATA for at, _ in new) and 0 in before[: len(prg)]

@@ -256,11 +256,17 @@ def _logging_code(playback: "Playback", outputs: Outputs, path: Path | None) -> 
     if not path:
         yield
         return
-    from nes6502.storage.code_logs import add_to_file, log_in
+    from nes6502.storage.code_logs import add_to_file, has_crashed, is_tampered_with, log_in
 
-    playback.log_from_the_start(log := log_in(path, playback.machine.game))
+    machine, game = playback.machine, playback.machine.game
+    before = bytes(log := log_in(path, game))
+    playback.log_from_the_start(log)
     yield
-    add_to_file(outputs, path, playback.machine.game, bytes(log))
+    may_be_false = is_tampered_with(game, playback.recording) and before.strip(b"\0")
+    if may_be_false and has_crashed(game, machine.prg[:], before, bytes(log)):
+        say(f"warning: a poke or a patch seems to crash the game, so {path} is left as it was")
+    else:
+        add_to_file(outputs, path, game, bytes(log))
 
 
 @contextmanager

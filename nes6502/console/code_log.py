@@ -28,6 +28,11 @@ class CodeLog:
         """As `romkit.code_log` has it."""
         return self.prg.tobytes() + self._chr.tobytes()
 
+    def go_back_to(self, log: bytes) -> None:
+        for part in (self.prg, self._chr, as_array(self._log.known, np.uint8)):
+            part[:] = 0
+        self.add(log)
+
     def add(self, log: bytes) -> None:
         """Of two addresses for a byte, that of code counts, and then the one that is here."""
         prg, tiles = np.split(np.frombuffer(log, np.uint8), [len(self.prg)])

@@ -9,6 +9,7 @@ from itertools import chain, count
 from pathlib import Path
 
 from nes6502.console.cartridge import identify
+from nes6502.console.code_log import CodeLog
 from nes6502.debug import kept_breakpoints
 from nes6502.debug.archive import Step
 from nes6502.debug.debugger import Debugger
@@ -16,9 +17,11 @@ from nes6502.debug.kept_logs import LogKeeper
 from nes6502.debug.rom_edits import astray_note, switched_on
 from nes6502.debug.timelines import AFTER_ALL
 from nes6502.debug.work_file import KeptWork, Looks, WorkWriter, read_work
+from nes6502.machine import Machine
 from nes6502.program.data_folder import data_folder
 from nes6502.program.game import Game
 from nes6502.storage.backups import Series, copy_aside
+from nes6502.storage.code_logs import is_tampered_with
 from nes6502.storage.locks import take_first
 from romkit.errors import Error
 from romkit.files import explained
@@ -59,6 +62,8 @@ class Keeper:
         self._give(self._kept)
         self._written = self._signs(self.looks)
         self._logs, self._log_is_due_at = LogKeeper(self.path, self.news.append), 0.0
+        self._is_tampered_with = False  # at any time, since undo takes nothing out of the log
+        self._keep_log()
 
     @property
     def has_history(self) -> bool:
@@ -140,15 +145,23 @@ class Keeper:
         if self._writing and not self._writing.done():
             return
         self._hear_of_the_last_write()
-        machine = self._debugger.work.history.machine
-        if log := machine.console.code_log:
-            self._logs.take_up(machine.game, log)
-        if log and time.monotonic() >= self._log_is_due_at:
-            self._log_is_due_at = time.monotonic() + _SECONDS_BETWEEN_LOGS
-            self._thread.submit(self._logs.keep, machine.game, log)
+        self._keep_log()
         if self._may_write and (signs := self._signs(looks)) != self._written:
             self._written, game = signs, self._debugger.work.history.machine.game
             self._writing = self._thread.submit(self._write, self._gather(looks), game)
+
+    def _keep_log(self) -> None:
+        history = self._debugger.work.history
+        machine, log = history.machine, history.console.code_log
+        self._is_tampered_with |= is_tampered_with(machine.game, history.recording)
+        if log and (self._logs.take_up(machine.game, log) or self._is_log_due(machine, log)):
+            self._thread.submit(self._logs.keep, machine.game, log)
+
+    def _is_log_due(self, machine: Machine, log: CodeLog) -> bool:
+        if time.monotonic() < self._log_is_due_at:
+            return False
+        self._log_is_due_at = time.monotonic() + _SECONDS_BETWEEN_LOGS
+        return self._logs.has_grown(machine, log, self._is_tampered_with)
 
     def close(self, looks: Looks | None) -> None:
         """Raises if the last change could not be kept. Without `looks`, it keeps nothing more."""

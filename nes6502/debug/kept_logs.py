@@ -12,8 +12,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from nes6502.console.code_log import CodeLog
+from nes6502.machine import Machine
 from nes6502.program.game import Game
-from nes6502.storage.code_logs import add_to_file
+from nes6502.storage.code_logs import add_to_file, has_crashed
 from romkit.code_log import read_log
 from romkit.errors import Error
 from romkit.files import FileKind, explained
@@ -37,26 +38,43 @@ class LogKeeper:
     """`work` is the file of the rest of the work on the program."""
 
     def __init__(self, work: Path, tell: Callable[[str], None]) -> None:
-        self._work = work
-        self._kept: dict[CodeLog, bytes] = {}
-        self._tell = tell
+        self._work, self._tell = work, tell
+        self._sound: dict[CodeLog, bytes] = {}  # as each was when it last showed no crash
         self._refused: set[Path] = set()
 
     def _own_file(self, game: Game) -> Path:
         return self._work.with_suffix(f".{hashlib.sha256(game.image).hexdigest()[:12]}.cdl")
 
-    def take_up(self, game: Game, log: CodeLog) -> None:
-        if game.rom and log not in self._kept:
-            self._kept[log] = b""
-            with suppress(Error):  # it only grows back
-                log.add(read_log(self._own_file(game), game.rom))
+    def take_up(self, game: Game, log: CodeLog) -> bool:
+        """False if it has been already."""
+        if not game.rom or log in self._sound:
+            return False
+        with suppress(Error):  # it only grows back
+            log.add(read_log(self._own_file(game), game.rom))
+        self._sound[log] = bytes(log)
+        return True
+
+    def has_grown(self, machine: Machine, log: CodeLog, is_tampered_with: bool) -> bool:
+        """Since the last time. What a crash of the person's own making has added is dropped."""
+        before, now = self._sound[log], bytes(log)
+        if (
+            now != before
+            and is_tampered_with
+            and has_crashed(machine.game, machine.prg[:], before, now)
+        ):
+            log.go_back_to(before)
+            return False
+        self._sound[log] = now
+        return now != before
 
     def keep(self, game: Game, log: CodeLog) -> None:
         """It tells of any trouble once."""
-        if (marks := bytes(log)) == self._kept.get(log) or not marks.strip(b"\0"):
+        if not (marks := self._sound[log]).strip(b"\0"):
             return
-        self._kept[log], own = marks, self._own_file(game)
-        beside = _beside(game) if game.patched == game.unpatched else None
+        own, beside = (
+            self._own_file(game),
+            _beside(game) if game.patched == game.unpatched else None,
+        )
         for path, outcome in ((beside, f"is kept as {own}"), (own, "is not being kept")):
             if path and path not in self._refused:
                 try:

@@ -6,7 +6,8 @@ from pathlib import Path
 from nes6502.console.code_log import CodeLog
 from nes6502.program.advice import no_cartridge
 from nes6502.program.game import Game
-from romkit.code_log import is_mesens, read_log
+from nes6502.replay.recording import Insert, Recording, Reset
+from romkit.code_log import is_mesens, read_log, shows_a_crash
 from romkit.errors import Error
 from romkit.files import FileKind, note_reads
 from romkit.outputs import Outputs
@@ -21,6 +22,16 @@ def log_in(path: Path, game: Game) -> CodeLog:
         log.add(read_log(path, game.rom))
         note_reads({path: FileKind.CODE_LOG})
     return log
+
+
+def is_tampered_with(game: Game, recording: Recording) -> bool:
+    changes = (each for each in recording.events if not isinstance(each.action, Reset | Insert))
+    return bool(game.genie_codes or game.patched != game.unpatched or any(changes))
+
+
+def has_crashed(game: Game, prg: bytes, before: bytes, after: bytes) -> bool:
+    """Going by what its log has gained."""
+    return bool(game.rom and shows_a_crash(before, after, prg[: len(game.rom.prg)], game.rom))
 
 
 def add_to_file(outputs: Outputs, path: Path, game: Game, marks: bytes) -> None:

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from romkit.code_log import code_runs
+from romkit.code_log import address_in, code_runs
 from romkit.ines import Rom
 from romkit.log_marks import CODE, DATA, JUMPED_TO, SAMPLE
 from romkit.opcodes import OPCODES, Access, Opcode
 
 ENDINGS = ("jmp", "rts", "rti", "brk", "jam")
 _SKIPS = ("bit", "cmp", "nop")
+_FIRST_VECTOR = 0xFFFA
 SHORTEST_FILLER = 16
 BLANKS = (0x00, 0xFF)  # the usual fillers
 FILLER = re.compile(rb"(.)\1{%d,}+" % (SHORTEST_FILLER - 1), re.DOTALL)
@@ -48,6 +49,11 @@ class Log:
                 if self.marks[offset] & CODE:
                     yield offset, filler.end()
 
+    def _is_a_vector(self, offset: int) -> bool:
+        """Only a crash runs into one that has been used."""
+        marks = self.marks[offset]
+        return bool(marks & DATA) and (address_in(marks, offset) or 0) >= _FIRST_VECTOR
+
     def _decode(self, run: range, filler_ends: dict[int, int]) -> None:
         offset, is_entry = run.start, True
         while offset < run.stop:
@@ -57,7 +63,7 @@ class Log:
                 self.marks[offset:stop] = bytes(stop - offset)
                 offset, is_entry = stop, True
                 continue
-            if offset + opcode.size > run.stop:
+            if offset + opcode.size > run.stop or self._is_a_vector(offset + opcode.size - 1):
                 return
             self.instructions[offset] = opcode
             if is_entry or self.marks[offset] & JUMPED_TO:

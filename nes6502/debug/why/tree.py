@@ -2,12 +2,13 @@
 
 from collections import deque
 from collections.abc import Iterator
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from typing import NamedTuple
 
 from nes6502.debug.why.trail import Part, Source, Step, Through, Trail, weaker
 
 USUAL_ROWS = 30  # of steps
+_AT_A_GLANCE = 15  # steps
 _SOURCES_A_STEP, _SOURCES_BEYOND = 4, 3
 _LINKS: dict[Through, str] = {"value": "", "address": "chosen by ", "branch": "reached by "}
 
@@ -36,6 +37,41 @@ def tree_rows(trail: Trail, most: int | None = USUAL_ROWS) -> list[Row]:
     return rows
 
 
+def summary_rows(trail: Trail) -> list[Row]:
+    """Where it all leads, if the tree is too long to see that at a glance."""
+    if len(trail.steps) <= _AT_A_GLANCE:
+        return []
+    rows = []
+    for root, part in zip_longest(trail.roots, trail.parts):
+        for source in islice(_sources_of_value(root), 1 if part else _SOURCES_A_STEP):
+            rows.append(Row(source.text, source, f"{part.role}: " if part else "", lines="  "))
+    shown = [row.item for row in rows]
+    acts = (each for each in trail.sources if _is_an_act(each) and each not in shown)
+    rows += (
+        Row(each.text, each, _LINKS[each.through], lines="  ")
+        for each in islice(acts, _SOURCES_A_STEP)
+    )
+    return [Row("In short:"), *rows] if rows else []
+
+
+def _sources_of_value(root: Step) -> Iterator[Source]:
+    """The nearest first."""
+    ahead: list[Step | Source] = [root]
+    for item in ahead:
+        if isinstance(item, Source):
+            yield item
+        else:
+            causes = [
+                item.operand,
+                *(each for each, link in item.causes.items() if link == "value"),
+            ]
+            ahead += [each for each in causes if each and each not in ahead]
+
+
+def _is_an_act(source: Source) -> bool:
+    return bool(source.buttons) or source.kind == "poke"
+
+
 def column_widths(rows: list[Row]) -> list[int]:
     """A row that is no step can run across all the columns."""
     steps = [row.columns for row in rows if isinstance(row.item, Step)]
@@ -43,7 +79,8 @@ def column_widths(rows: list[Row]) -> list[int]:
 
 
 def tree_text(trail: Trail, most: int | None = USUAL_ROWS) -> str:
-    widths = column_widths(rows := tree_rows(trail, most))
+    rows = tree_rows(trail, most)
+    widths = column_widths(rows := rows + summary_rows(trail))
     return "\n".join("  ".join(map(str.ljust, row.columns, widths)).rstrip() for row in rows)
 
 
@@ -114,7 +151,7 @@ class _Tree:
                         found[cause] = weaker(so_far, link)
                     else:
                         ahead.append((cause, weaker(so_far, link)))
-        acts = [each for each in found if each.buttons or each.kind == "poke"][:_SOURCES_BEYOND]
+        acts = [each for each in found if _is_an_act(each)][:_SOURCES_BEYOND]
         chosen = (
             acts or [each for each in found if each.kind == "rom" and found[each] != "branch"][:1]
         )

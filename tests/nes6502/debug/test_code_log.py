@@ -1,6 +1,7 @@
 """The code/data log: what it marks, what uses it, and how it is kept."""
 
 import random
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +17,9 @@ from nes6502.core.sizes import PORT_CELLS, PRG_START
 from nes6502.debug import Debugger
 from nes6502.debug.keeper import Keeper
 from nes6502.program.opening import open_game
-from romkit.code_log import address_in, read_log
+from romkit.code_log import address_in, code_runs, read_log
+from romkit.disassembler.knowledge import Knowledge
+from romkit.disassembler.source import disassemble_rom
 from romkit.log_marks import CODE, DATA, NO_SLOT
 
 
@@ -194,3 +197,43 @@ def test_run_leaves_what_is_no_log_of_the_game(bare, capsys):
     Path("a.cdl").write_bytes(b"notes")
     status, _, err = in_this_process(capsys, "run", "doki", "--cdl", "a.cdl")
     assert status == 1 and "covers 5 bytes" in err and Path("a.cdl").read_bytes() == b"notes"
+
+
+def test_a_log_knows_when_a_few_routines_have_moved(bare):
+    visit("bare.nes", 200, "A")
+    log = Path("bare.cdl").read_bytes()
+    at = list(code_runs(log, bare))[-4].start
+    hacked = replace(bare, prg=bare.prg[: at - 1] + b"\xea" + bare.prg[at - 1 : -7] + bare.prg[-6:])
+    with pytest.raises(nes6502.Error, match="another build"):
+        read_log(Path("bare.cdl"), hacked)
+
+
+def test_a_crash_of_one_s_own_making_is_not_kept(bare, capsys):
+    _, left, _ = visit("bare.nes", 20)
+    kept, symbols = Path("bare.cdl").read_bytes(), open_game("doki").symbols
+    debugger = Debugger("bare.nes")
+    keeper = Keeper(debugger, True)
+    debugger.run_frames(9)
+    debugger.assemble(symbols["ReadPad"], f"jmp {symbols['Strips']}")
+    keeper.keep(keeper.looks)
+    debugger.run_frames(2)
+    assert not np.array_equal(debugger.machine.console.code_log.prg, left)
+    debugger.undo()
+    keeper.close(keeper.looks)
+    poke = f"{symbols['ReadPad']}=$4C,{symbols['Strips'] & 255},{symbols['Strips'] >> 8}@9"
+    assert (
+        "to crash"
+        in in_this_process(capsys, "run", "bare.nes", "--poke", poke, "--cdl", "bare.cdl").err
+    )
+    assert Path("bare.cdl").read_bytes() == kept
+    harmless = ("--poke", "$04ED=9@9", "--press", "A@20,A@30,A@40", "--cdl", "bare.cdl")
+    assert not in_this_process(capsys, "run", "bare.nes", *harmless).err
+    assert Path("bare.cdl").read_bytes() != kept
+
+
+def test_the_vectors_outlast_a_crash_that_ran_into_them(bare):
+    visit("bare.nes", 20)
+    log = bytearray(Path("bare.cdl").read_bytes())
+    log[0x3FF7:0x4000] = bytes(marks | 0x0D for marks in log[0x3FF7:0x4000])
+    source = disassemble_rom(bare.to_bytes(), [], [], Knowledge(log=bytes(log)))
+    assert "dw NMI" in source and "dw Reset" in source

@@ -56,6 +56,7 @@ def test_a_pixel_of_a_word_leads_to_that_word_in_rom():
     row, column = divmod(names.index(word.data), 32)
     trail = debugger.why_pixel(8 * column + 3, 8 * row + 3)
     assert word.offset in [each.offset for each in trail.sources if each.through == "value"]
+    assert f"at file:{word.offset:X} " in str(trail).partition("In short:\n")[2].splitlines()[0]
     assert trail.parts[0].value == image[word.offset]
 
 

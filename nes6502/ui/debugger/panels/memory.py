@@ -336,9 +336,9 @@ class MemoryPanel:
             if write.pc is not None:
                 writer = f"{write.instruction} at {debugger.machine.describe(write.pc)}"
                 session.show_code(Address(write.pc))
+            value = f"{write.value}" + f" (${write.value:02X})" * (write.value > 9)
             self._answer = (
-                f"{writer} wrote {write.value} to {name}"
-                f" in frame {write.frame:,}, cycle {write.cycle:,}."
+                f"{writer} wrote {value} to {name} in frame {write.frame:,}, cycle {write.cycle:,}."
             )
             if write.pc is not None:
                 self._answer += " You are just before it."

@@ -9,7 +9,7 @@ from nes6502.debug.timelines import Moment, Timeline
 from nes6502.debug.typed_addresses import in_file, read_place
 from nes6502.debug.why.asking import MOST_STEPS, register_named
 from nes6502.debug.why.trail import USUAL_LIMIT, Part
-from nes6502.debug.why.tree import USUAL_ROWS, Row, column_widths, tree_rows
+from nes6502.debug.why.tree import USUAL_ROWS, Row, column_widths, summary_rows, tree_rows
 from nes6502.storage.rom_pokes import InFile
 from nes6502.ui.debugger import widgets
 from nes6502.ui.debugger.going import ADDRESS_HELP, go_in_file
@@ -96,7 +96,7 @@ class WhyPanel:
         entered, self._typed = widgets.expression_input(
             "##key", self._typed, self._read, "byte or register"
         )
-        if not self._typed:
+        if not (self._typed or trail):  # or it would hide the answer
             tooltip(f"{ADDRESS_HELP}\nA register is a, x, y, s or p, and a flag is such as p.c.")
         if entered and self._typed.strip():
             session.why_request, self._typed = self._read(self._typed), ""
@@ -139,7 +139,14 @@ class WhyPanel:
             self._question, self._trail, self._asked_at = question, trail, self._now
             self._asked_of = debugger.work.history.timeline(), debugger.edits
             self._limit, self._shows_all, self._is_new = limit, shows_all, True
-            self._rows = tree_rows(trail, None if shows_all else USUAL_ROWS)
+            heading, *tree = tree_rows(trail, None if shows_all else USUAL_ROWS)
+            summary = summary_rows(trail)
+            self._rows = [
+                heading,
+                *summary,
+                *[Row("In full:")] * bool(summary and not trail.parts),
+                *tree,
+            ]
             self._widths = [width + 2 for width in column_widths(self._rows)]
             session.say(
                 "Click a step to go to just before it, or a byte of ROM to see it in Memory."
