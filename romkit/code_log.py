@@ -19,6 +19,8 @@ _MESEN_MARK, _MESEN_HEADER_SIZE = b"CDLv2", 9
 _MESEN_ENTRY, _MESEN_SAMPLE = 0x0C, 0x80
 _IS_CODE = bytes(marks & CODE for marks in range(0x100))
 _MISFITS_IN_A_ROW = 3
+# Unofficial opcodes that programs use on purpose, a few kinds at a time.
+_TRICKS, _MOST_NEW_TRICKS = ("lax", "sax", "dcp", "isc", "axs", "alr", "anc"), 3
 _FLOW = (Access.BRANCH, Access.CONTROL)
 
 
@@ -116,9 +118,8 @@ def shows_a_crash(before: bytes, after: bytes, prg: bytes, rom: Rom) -> bool:
     new = [
         each for run in new_runs for each in _instructions(run, prg) if not before[each[0]] & CODE
     ]
-    odd = {opcode for _, opcode in new if not opcode.official or opcode.mnemonic == "brk"}
-    if odd and odd - {
-        each for run in code_runs(before, rom) for _, each in _instructions(run, prg)
-    }:
+    if odd := {opcode for _, opcode in new if not opcode.official or opcode.mnemonic == "brk"}:
+        odd -= {each for run in code_runs(before, rom) for _, each in _instructions(run, prg)}
+    if len(odd) > _MOST_NEW_TRICKS or any(each.mnemonic not in _TRICKS for each in odd):
         return True
     return any(before[at] & DATA for at, _ in new) and 0 in before[: len(prg)]
