@@ -98,8 +98,6 @@ def _transfer(nes: Nes, address: int, value: int, kind: int) -> int:
     regs = nes.regs
     target = unmirror(nes, address)
     traps, nes.noted.cell = nes.flags[target], sizes.NO_CELL
-    if code_log.lacks_access(nes, target, kind):
-        marking.note_access(nes, target, kind)
     if nes.derived.dma_halted_at:
         value = read_for_dma(nes, target, nes.derived.dma_halted_at - 1)
     elif kind < WRITE:
@@ -120,8 +118,12 @@ def _transfer(nes: Nes, address: int, value: int, kind: int) -> int:
         polls.note(nes, target, value)
     elif traps & flags.PORT or kind >= WRITE:
         nes.derived.turn.changed = 1
-    if traps & _WATCHES or nes.job.log_bus | nes.derived.ram_refused:
-        _observe(nes, address, value, kind)
+    is_observed = (traps & _WATCHES) | nes.job.log_bus | nes.derived.ram_refused
+    if is_observed | nes.job.code_log:
+        if code_log.lacks_access(nes, target, kind):
+            marking.note_access(nes, target, kind)
+        if is_observed:
+            _observe(nes, address, value, kind)
     if regs.cycles >= nes.lines.next_event_at:
         _handle_events(nes)
     regs.cycles += 1

@@ -7,7 +7,7 @@ each stretch of code that has not run up to its jump. So what is known costs nex
 from typing import TYPE_CHECKING, Any
 
 from nes6502.core import kinds
-from nes6502.core.jit import inline, int64, record_at, unsigned
+from nes6502.core.jit import inline, int64, record_at, unlikely, unsigned
 from nes6502.core.sizes import CHR_SIZE, MEMORY_SIZE, PRG_SIZE, RAM_START
 from nes6502.core.structs import byte_array, struct
 
@@ -33,13 +33,18 @@ log_at = record_at(CodeLog)
 
 
 @inline
+def is_kept(nes: "Nes") -> bool:
+    return bool(unlikely(nes.job.code_log != 0))
+
+
+@inline
 def lacks(nes: "Nes", place: int, bit: int) -> bool:
     """Whether a log is kept, and does not know this of a place in `nes.memory`."""
-    return bool(nes.job.code_log and not log_at(nes.job.code_log).known[unsigned(place)] & bit)
+    return is_kept(nes) and not log_at(nes.job.code_log).known[unsigned(place)] & bit
 
 
 @inline
 def lacks_access(nes: "Nes", address: int, kind: int) -> bool:
-    if kind > kinds.READ or not nes.job.code_log or address < RAM_START:
+    if kind > kinds.READ or not is_kept(nes) or address < RAM_START:
         return False
     return lacks(nes, address + int64(nes.mapping.shifts[(address >> 13) & 7]), 1 << kind)

@@ -60,8 +60,8 @@ def bus_cycle(nes: Nes, address: int, value: int, kind: int) -> int:
     regs, lines = nes.regs, nes.lines
     address &= 0xFFFF
     traps = nes.flags[address] & (_READ_TRAPS if kind < WRITE else _WRITE_TRAPS)
-    traps |= code_log.lacks_access(nes, address, kind)
-    if traps | nes.job.log_bus | lines.dmc_dma or regs.cycles >= lines.next_event_at:
+    traps |= nes.job.log_bus | lines.dmc_dma | (regs.cycles >= lines.next_event_at)
+    if traps | nes.job.code_log and (traps or code_log.lacks_access(nes, address, kind)):
         return to_bus(nes, kind, address, value)
     lines.interrupt_due = wants_interrupt(nes)
     if kind >= WRITE:

@@ -33,6 +33,7 @@ class Derived:
     dma_halted_at: int  # while DMA reads: the address on the CPU's own bus, plus one
     direct_until: int  # the cycle at which running directly stops
     pause_at: int  # the same or, with a tally, 0
+    jump_pause_at: int  # that again or, with a code/data log, 0
     turn: Turn
     ram_refused: int  # the mapper did not mean this cycle's use of RAM to work
     flagged: int  # the pages, as `nes.flags` has them

@@ -8,7 +8,7 @@ from nes6502.core.code_log import RAN_TO_ITS_JUMP
 from nes6502.core.cpu import DIRECT, LONGEST_INSTRUCTION, WITH_PORTS, Cpu, execute, fetch
 from nes6502.core.flags import BARRIER, PORT, PRIVATE, WATCH_EXECUTE
 from nes6502.core.hits import end_direct_run
-from nes6502.core.jit import STOP, inline, int64, threaded, unsigned
+from nes6502.core.jit import STOP, inline, int64, threaded, unlikely, unsigned
 from nes6502.core.layout import byte_at, refuse_private_jump, shift_of
 from nes6502.core.operations import Op, wants_interrupt
 from nes6502.core.record import Nes
@@ -53,13 +53,16 @@ def _instruction(
     if path == WITH_PORTS or access == Access.CONTROL:
         shift = shift_of(nes, pc)  # nothing else gets past the barrier at a slot's end
     private = PRIVATE if op == Op.JMP or op == Op.JSR else 0
-    if regs.cycles >= nes.derived.pause_at or nes.flags[unsigned(pc)] & (_FETCH_TRAPS | private):
-        if nes.flags[unsigned(pc)] & private:
-            refuse_private_jump(nes, origin, pc)
-        return STOP, shift
     may_have_jumped = path == WITH_PORTS or access >= Access.BRANCH
-    if may_have_jumped and code_log.lacks(nes, shift + pc, RAN_TO_ITS_JUMP):
-        return STOP, shift
+    pause_at = nes.derived.jump_pause_at if may_have_jumped else nes.derived.pause_at
+    traps = nes.flags[unsigned(pc)] & (_FETCH_TRAPS | private)
+    if unlikely(regs.cycles >= pause_at or traps != 0):
+        if traps & private:
+            refuse_private_jump(nes, origin, pc)
+        # A run that keeps no log pays nothing for this look at it.
+        is_only_for_the_log = may_have_jumped and not traps and regs.cycles < nes.derived.pause_at
+        if not is_only_for_the_log or code_log.lacks(nes, shift + pc, RAN_TO_ITS_JUMP):
+            return STOP, shift
     return int64(nes.memory[unsigned(shift + pc)]), shift
 
 
@@ -105,6 +108,7 @@ def _run_stretch(nes: Nes, until: int, stops_here: bool) -> bool:
     if code_log.lacks(nes, pc + shift, RAN_TO_ITS_JUMP):
         return False
     nes.derived.direct_until, nes.derived.pause_at = until, 0 if job.tally else until
+    nes.derived.jump_pause_at = 0 if job.tally | job.code_log else until
     if job.tally:
         tally.count(nes, regs, pc, opcode, 1)
     nes.flags[pc] ^= BARRIER * stops_here

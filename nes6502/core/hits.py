@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 @inline
 def end_direct_run(nes: "Nes") -> None:
     """After this instruction, if it is part of one."""
-    nes.derived.direct_until = nes.derived.pause_at = 0
+    nes.derived.direct_until = nes.derived.pause_at = nes.derived.jump_pause_at = 0
 
 
 @inline

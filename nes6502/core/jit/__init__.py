@@ -31,7 +31,7 @@ from nes6502.core.jit.decorators import (
     unsigned,
 )
 from nes6502.core.jit.dispatch import one_of
-from nes6502.core.jit.intrinsics import copy_bytes, record_at
+from nes6502.core.jit.intrinsics import copy_bytes, record_at, unlikely
 from nes6502.core.jit.loading import load, while_compiling
 from nes6502.core.jit.pointers import native_address, through_pointer
 from nes6502.core.jit.threaded import STOP, threaded
@@ -59,6 +59,7 @@ __all__ = [
     "store_word",
     "threaded",
     "through_pointer",
+    "unlikely",
     "unsigned",
     "vector_adder",
     "while_compiling",

@@ -7,6 +7,7 @@ from typing import Any
 
 import numba
 import numpy as np
+from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.datamodel import models
 from numba.extending import intrinsic as _intrinsic
@@ -84,3 +85,17 @@ def copy_bytes(_typing: Any, target: Any, _at: Any, source: Any, _start: Any, _c
         return context.get_dummy_value()
 
     return types.void(target, types.int64, source, types.int64, types.int64), generate
+
+
+@in_python(bool)
+def unlikely(_typing: Any, _truth: Any) -> Any:
+    """Has the way for a false condition laid out straight on."""
+
+    def generate(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        bit = cgutils.bool_t
+        expect = cgutils.get_or_insert_function(
+            builder.module, ir.FunctionType(bit, [bit, bit]), "llvm.expect.i1"
+        )
+        return builder.call(expect, [args[0], cgutils.false_bit])
+
+    return types.boolean(types.boolean), generate
