@@ -45,7 +45,7 @@ Words: TypeAlias = Sequence[int] | NDArray[np.int64]  # a compiled expression
 
 # Jitted code cannot see Ctrl-C, so it runs in strides. At its slowest one is a part of a second.
 _STRIDE = 1 << 22  # cycles
-_STRIDE_WITH_CONDITIONS = 1 << 17
+_WORDS_PER_STRIDE = 1 << 27  # of conditions, if every cycle tried them all
 
 _RESET_VECTOR = 0xFFFC
 _FINAL_REASONS = (reasons.JAMMED, reasons.HIT, reasons.CONDITION, reasons.RETURNED)
@@ -126,6 +126,7 @@ class Console:
         self._wired_identity = f"{self.identity} {wiring} {region.label}"
         self.stores = Stores(link, self.memory, rom)
         self.checks = Checks(link)
+        self._words_at: dict[int, int] = {}  # of each expression, by where it was installed
         self.between_strides: Callable[[], None] | None = None  # it can end a run by raising
         self._mixer: Mixer | None = None
         self.tallies: Tallies | None = None
@@ -250,7 +251,8 @@ class Console:
     ) -> int:
         """Runs at least one instruction with these buttons down, and gives one of `reasons`."""
         job, noted, regs, (first_pad, second_pad) = self._job, self._noted, self._regs, self._pads
-        stride = _STRIDE_WITH_CONDITIONS if job.until or job.guard else _STRIDE
+        words = self._words_at.get(job.until, 0) + self._words_at.get(job.guard, 0)
+        stride = min(_STRIDE, _WORDS_PER_STRIDE // max(words, 1))
         first_pad.held, second_pad.held = held
         try:
             while True:
@@ -293,6 +295,7 @@ class Console:
         """Puts a compiled expression into the core, and gives where it starts."""
         require_room(place, len(words))
         self._program[place.start : place.start + len(words)] = words
+        self._words_at[place.start] = len(words)
         return place.start
 
     # Kinds of run. Each holds for the runs within a `with` block.

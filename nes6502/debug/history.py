@@ -128,7 +128,8 @@ class History(Playback):
     def run(self, stop_cycle: int = NEVER, stop_frame: int = NEVER) -> int:
         machine, reason = self.machine, reasons.DONE
         while reason == reasons.DONE and machine.cycles < stop_cycle and machine.frame < stop_frame:
-            if not self.offset and all(each.cycles != machine.cycles for each in self._recent):
+            at_hand = *self._recent, self._checkpoints[-1]
+            if not self.offset and all(each.cycles != machine.cycles for each in at_hand):
                 self._recent.append(Checkpoint.of(self))
             due = self._checkpoints[-1].frame + self._spacing
             first = machine.frame
