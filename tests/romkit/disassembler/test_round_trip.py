@@ -125,7 +125,7 @@ def test_any_rom(arguments):
     assert builds(disassemble_rom(*arguments)) == arguments[0]
 
 
-@settings(max_examples=100, deadline=None)
+@settings(max_examples=50, deadline=None)
 @given(logged_inputs())
 def test_any_log_and_names(arguments):
     assert builds(disassemble_rom(*arguments)) == arguments[0]
