@@ -1,4 +1,4 @@
-"""The ways in which a run can fail, and how a message names an option or a command."""
+"""The ways in which a run can fail, and how a message is worded."""
 
 import shlex
 from collections.abc import Iterator, Sequence
@@ -71,3 +71,8 @@ def speaking_of_flags() -> Iterator[None]:
         yield
     finally:
         _is_a_command = False
+
+
+def capitalized(words: str) -> str:
+    """So that an error's words, or any others, can begin a sentence."""
+    return words[:1].upper() + words[1:]

@@ -12,7 +12,7 @@ from romkit.errors import Error
 from romkit.files import read_bytes
 from romkit.ines import MAX_FILE_SIZE, Rom
 from romkit.log_marks import CODE, DATA, JUMPED_TO, NO_SLOT, SAMPLE, SLOT_BITS
-from romkit.opcodes import OPCODES, Access, Opcode
+from romkit.opcodes import OPCODES, Opcode
 from romkit.symbol_files.banks import SLOT_SIZE
 
 _MESEN_MARK, _MESEN_HEADER_SIZE = b"CDLv2", 9
@@ -21,7 +21,6 @@ _IS_CODE = bytes(marks & CODE for marks in range(0x100))
 _MISFITS_IN_A_ROW = 3
 # Unofficial opcodes that programs use on purpose, a few kinds at a time.
 _TRICKS, _MOST_NEW_TRICKS = ("lax", "sax", "dcp", "isc", "axs", "alr", "anc"), 3
-_FLOW = (Access.BRANCH, Access.CONTROL)
 
 
 def log_size(rom: Rom) -> int:
@@ -101,7 +100,7 @@ def _instructions(run: range, prg: bytes) -> Iterator[tuple[int, Opcode]]:
 
 def _ends_in_a_jump(run: range, prg: bytes) -> bool:
     *_, (at, opcode) = _instructions(run, prg)
-    return at + opcode.size == run.stop and opcode.access in _FLOW
+    return at + opcode.size == run.stop and opcode.may_jump
 
 
 def shows_a_crash(before: bytes, after: bytes, prg: bytes, rom: Rom) -> bool:
@@ -118,7 +117,7 @@ def shows_a_crash(before: bytes, after: bytes, prg: bytes, rom: Rom) -> bool:
     new = [
         each for run in new_runs for each in _instructions(run, prg) if not before[each[0]] & CODE
     ]
-    if odd := {opcode for _, opcode in new if not opcode.official or opcode.mnemonic == "brk"}:
+    if odd := {opcode for _, opcode in new if opcode.is_odd}:
         odd -= {each for run in code_runs(before, rom) for _, each in _instructions(run, prg)}
     if len(odd) > _MOST_NEW_TRICKS or any(each.mnemonic not in _TRICKS for each in odd):
         return True

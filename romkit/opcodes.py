@@ -56,6 +56,15 @@ class Opcode(NamedTuple):
         on_data = self.access in (Access.READ, Access.WRITE, Access.MODIFY)
         return on_data and self.mode > Mode.IMMEDIATE
 
+    @property
+    def may_jump(self) -> bool:
+        return self.access in (Access.BRANCH, Access.CONTROL)
+
+    @property
+    def is_odd(self) -> bool:
+        """Programs seldom have these, and tables often do."""
+        return not self.official or self.mnemonic == "brk"
+
 
 # Two lines for each high nibble. A star marks an opcode that MOS did not document.
 _MATRIX = """

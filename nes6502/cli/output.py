@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from nes6502.errors import capitalized
 from romkit.commandline import echo, printable
 from romkit.errors import Error
 
@@ -23,4 +24,4 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], left:
 
 
 def say_no_window(error: Error) -> None:
-    echo(f"{str(error)[:1].upper()}{str(error)[1:]}; playing in the terminal instead.")
+    echo(f"{capitalized(str(error))}; playing in the terminal instead.")

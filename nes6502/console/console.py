@@ -407,10 +407,8 @@ class Console:
 
         An interrupt or new code, which have no span, count if their kind is among the `trapped`.
         """
-        interrupts, new_code = (
-            kinds.IRQ in trapped or kinds.NMI in trapped,
-            kinds.NEW_CODE in trapped,
-        )
+        interrupts = kinds.IRQ in trapped or kinds.NMI in trapped
+        new_code = kinds.NEW_CODE in trapped
         marks = [(_WATCH_FLAGS[kind], span) for kind, span in watched if kind in _WATCH_FLAGS]
         start = 0 if guard is None else self.install(GUARD, guard)
         for flag, span in marks:

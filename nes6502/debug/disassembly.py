@@ -34,11 +34,8 @@ def disassemble(
 
 class _Decoder:
     def __init__(self, machine: Machine, in_use: NamesInUse, place: Address) -> None:
-        self._memory, self._names, self._source = (
-            machine.console.memory,
-            in_use.names,
-            in_use.source,
-        )
+        self._memory = machine.console.memory
+        self._names, self._source = in_use.names, in_use.source
         self._banks = self._names.banks_showing(place, self._memory.banks)
         self._log = log.prg.data if (log := machine.console.code_log) else b""
         self._next = self._memory.locate(machine.regs.pc)

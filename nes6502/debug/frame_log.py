@@ -13,6 +13,7 @@ from nes6502.core.sizes import PORT_CELLS, READ_BUFFER_CELL
 from nes6502.debug.timelines import Moment
 from nes6502.machine.playback import Playback
 from romkit.opcodes import OPCODES, Mode, Opcode
+from romkit.symbol_files.banks import if_in_rom
 
 _BRK, VIDEO_DATA = 0x00, 0x2007
 _BY_POINTER = Mode.INDIRECT_X, Mode.INDIRECT_Y, Mode.INDIRECT
@@ -114,7 +115,7 @@ class FrameLog:
             self,
             number,
             cycle,
-            Address(pc, None if offset < 0 else offset),
+            Address(pc, if_in_rom(offset)),
             kind,
             code.tobytes()[: OPCODES[code[0]].size],
             banks.tobytes(),

@@ -17,6 +17,7 @@ from nes6502.debug.kept_logs import LogKeeper
 from nes6502.debug.rom_edits import astray_note, switched_on
 from nes6502.debug.timelines import AFTER_ALL
 from nes6502.debug.work_file import KeptWork, Looks, WorkWriter, read_work
+from nes6502.errors import capitalized
 from nes6502.machine import Machine
 from nes6502.program.data_folder import data_folder
 from nes6502.program.game import Game
@@ -185,7 +186,7 @@ class Keeper:
         if trouble:
             self._written = None  # so it is tried again
         if trouble and trouble != self._trouble:
-            self.news.append(trouble[0].upper() + trouble[1:])
+            self.news.append(capitalized(trouble))
         self._trouble = trouble
 
     def _gather(self, looks: Looks) -> KeptWork:

@@ -15,7 +15,7 @@ from nes6502.console.code_log import CodeLog
 from nes6502.machine import Machine
 from nes6502.program.game import Game
 from nes6502.storage.code_logs import add_to_file, has_crashed
-from romkit.code_log import read_log
+from romkit.code_log import log_beside, read_log
 from romkit.errors import Error
 from romkit.files import FileKind, explained
 from romkit.outputs import Outputs
@@ -23,7 +23,7 @@ from romkit.outputs import Outputs
 
 def _beside(game: Game) -> Path | None:
     is_plain_rom = not (game.lines or game.assembly or game.is_built_in)
-    return game.names_file.with_suffix(".cdl") if game.names_file and is_plain_rom else None
+    return log_beside(game.names_file) if game.names_file and is_plain_rom else None
 
 
 def add_log_beside(game: Game, log: CodeLog) -> None:
@@ -71,10 +71,8 @@ class LogKeeper:
         """It tells of any trouble once."""
         if not (marks := self._sound[log]).strip(b"\0"):
             return
-        own, beside = (
-            self._own_file(game),
-            _beside(game) if game.patched == game.unpatched else None,
-        )
+        own = self._own_file(game)
+        beside = _beside(game) if game.patched == game.unpatched else None
         for path, outcome in ((beside, f"is kept as {own}"), (own, "is not being kept")):
             if path and path not in self._refused:
                 try:
@@ -87,9 +85,8 @@ class LogKeeper:
         if path.parent == self._work.parent:
             with explained("write", path):
                 path.parent.mkdir(parents=True, exist_ok=True)
-                for old in {*path.parent.glob(f"{self._work.stem}.*.cdl")} - {
-                    path
-                }:  # other builds'
+                of_other_builds = {*path.parent.glob(f"{self._work.stem}.*.cdl")} - {path}
+                for old in of_other_builds:
                     old.unlink()
         with Outputs() as outputs:
             outputs.claim(path, FileKind.CODE_LOG)

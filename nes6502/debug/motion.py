@@ -9,6 +9,7 @@ from nes6502.core.timing import NEVER
 from nes6502.debug.breakpoints import Breakpoint, Breakpoints
 from nes6502.debug.call_stack import BRK, JSR, call_stack
 from nes6502.debug.history import History
+from nes6502.errors import capitalized
 from romkit.opcodes import OPCODES
 
 # How long a step over, a step out or a run to a place may take.
@@ -63,7 +64,7 @@ class Motion:
             return None
         asked = (each for each in self._breakpoints.all if each.kind == "jam" and each.enabled)
         text = str(self._machine.jam_error())
-        text = text[0].upper() + text[1:]
+        text = capitalized(text)
         if self._machine.finished:
             return Stop("finished", f"{text}. To run more, go back or set PC")
         return Stop("jam", text, next(asked, None))

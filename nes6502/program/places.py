@@ -1,6 +1,6 @@
 """Fills in what an address leaves unsaid about its bank, or its file on a disk."""
 
-from nes6502.console.addresses import Address, slot_of
+from nes6502.console.addresses import Address, bank_of, slot_of
 from romkit.ines import Rom
 from romkit.symbol_files.places import settled
 
@@ -20,5 +20,4 @@ def in_bank_of(address: Address, other: Address) -> Address:
 
 def disk_file_of(address: Address, rom: Rom | None) -> int | None:
     """Its file's number, which outlasts a rebuild as its offset does not."""
-    disk = rom and rom.disk
-    return disk.number_at(address.offset) if disk and address.offset is not None else None
+    return bank_of(address, rom) if rom and rom.disk else None

@@ -10,6 +10,7 @@ from time import monotonic
 
 import filelock
 
+from nes6502.errors import capitalized
 from nes6502.program.data_folder import data_folder
 from nes6502.program.game import Game
 from nes6502.storage import battery
@@ -76,7 +77,7 @@ class SaveKeeper:
         except Error as error:
             trouble = self._failure = f"the game is not saved: {error}"
         if trouble and trouble != self._trouble:
-            self.news.append(trouble[0].upper() + trouble[1:])
+            self.news.append(capitalized(trouble))
         self._trouble = trouble
 
     def close(self) -> None:

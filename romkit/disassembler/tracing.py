@@ -152,7 +152,7 @@ class Trace:
             self.instructions[offset] = opcode
             if not self._note(offset, opcode):
                 return
-            may_be_astray = opcode.access in (Access.BRANCH, Access.CONTROL)
+            may_be_astray = opcode.may_jump
 
     def _is_astray(self, start: int) -> bool:
         """Whether the log speaks against the bytes from here to the next branch, jump or call.
@@ -163,9 +163,9 @@ class Trace:
         for offset, opcode in self._straight_from(start):
             if self.claimed[offset]:
                 break
-            if self._has_data(offset, opcode.size) or (is_doubtful and _is_odd(opcode)):
+            if self._has_data(offset, opcode.size) or (is_doubtful and opcode.is_odd):
                 return True
-            if opcode.access in (Access.BRANCH, Access.CONTROL):
+            if opcode.may_jump:
                 break
         return False
 
@@ -247,7 +247,7 @@ class Trace:
             if offset in self.instructions:
                 return True
             clashes = any(self.claimed[offset : offset + opcode.size])
-            if clashes or _is_odd(opcode) or self._has_data(offset, opcode.size):
+            if clashes or opcode.is_odd or self._has_data(offset, opcode.size):
                 return False
             target = self.references.target_of(offset, opcode) if opcode.mnemonic == "jsr" else None
             if self._has_arguments(offset, opcode) or (
@@ -273,8 +273,3 @@ class Trace:
         self.uses[offset] = max(use, self.uses.get(offset, use))
         if use is not Use.DATA:
             self._waiting.append(offset)
-
-
-def _is_odd(opcode: Opcode) -> bool:
-    """Programs seldom have these, and tables often do."""
-    return not opcode.official or opcode.mnemonic == "brk"

@@ -53,10 +53,8 @@ class Ends:
     def unwritten(self, cell: int, cpu: int, value: int, poke: Poked | None) -> Source:
         name = self._wording.byte(cell, cpu)
         if PORT_CELLS <= cell < OAM_CELLS and not poke:
-            words, frame = (
-                f"{number(value)} from {name}, as it would answer now",
-                self._lookback.present.frame,
-            )
+            words = f"{number(value)} from {name}, as it would answer now"
+            frame = self._lookback.present.frame
             return Source(
                 "port", "value", words, value, frame=frame, memory="mem", address=cell - PORT_CELLS
             )
@@ -80,12 +78,10 @@ class Ends:
                 "value",
                 words,
                 value,
-                None,
-                poke.moment.frame,
-                poke.cycle,
-                None,
-                memory,
-                address,
+                frame=poke.moment.frame,
+                cycle=poke.cycle,
+                memory=memory,
+                address=address,
             )
         when = "when this run began" if self._lookback.recording.start else "at power-on"
         return Source(
@@ -102,7 +98,14 @@ class Ends:
         port = self._wording.byte(PORT_CELLS + address, address)
         words = f"{number(read.value)} from {port} in frame {frame}"
         return Source(
-            "port", "value", words, read.value, None, frame, by.cycle, None, "mem", address
+            "port",
+            "value",
+            words,
+            read.value,
+            frame=frame,
+            cycle=by.cycle,
+            memory="mem",
+            address=address,
         )
 
     def pad(self, by: Executed, read: Access) -> Source:
@@ -130,13 +133,11 @@ class Ends:
             "pad",
             "value",
             "",
-            None,
-            None,
-            latch.log.frame,
-            latch.cycle,
-            button_names(down),
-            "mem",
-            read.address,
+            frame=latch.log.frame,
+            cycle=latch.cycle,
+            buttons=button_names(down),
+            memory="mem",
+            address=read.address,
         )
         self._up[source] = button ^ down
         return source

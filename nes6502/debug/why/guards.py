@@ -10,7 +10,7 @@ from nes6502.debug.lookback import Lookback
 from romkit.instructions import operand_of
 from romkit.opcodes import OPCODES, Access, Mode
 
-_TURNS = bytes(each.access in (Access.BRANCH, Access.CONTROL) for each in OPCODES)
+_TURNS = bytes(each.may_jump for each in OPCODES)
 _MOST_GUARDS, _MOST_TURNS = 8, 400  # for one instruction
 _MOST_EXPLORED = 400  # instructions along a branch's other way
 _FRAMES_BACK = 2

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from nes6502.errors import capitalized
 from nes6502.ui import keys
 from nes6502.ui.play.guide import Words
 from nes6502.ui.play.layout import CAPTION_HEIGHT, LEGEND_WIDTH
@@ -111,7 +112,7 @@ def _draw_game(sheet: Sheet, legend: Legend) -> float:
     for label, meaning, note in [] if legend.meanings is None else pad_rows(dict(legend.meanings)):
         left = _key_cap(sheet, MARGIN, top, _WIDE_CAP, label, TEXT)
         middle = top + _CAP_HEIGHT / 2
-        left += sheet.text(left, middle, meaning[:1].upper() + meaning[1:], 7, TEXT) + 4
+        left += sheet.text(left, middle, capitalized(meaning), 7, TEXT) + 4
         if left + sheet.measure(note, 5.5) < LEGEND_WIDTH - 3:
             sheet.text(left, middle + 0.4, note, 5.5, FAINT)
         top += _ROW + 0.5

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from pyglet.window import key
 
 from nes6502.console.pad import BUTTONS
+from nes6502.errors import capitalized
 from nes6502.ui import keys
 from nes6502.ui.clock import FrameClock
 from nes6502.ui.devices import KEY_BUTTONS, SHORTCUT_MODIFIERS, Gamepads, Keyboard
@@ -175,7 +176,7 @@ class PlayView:
                 self._tell(message)
         except Error as error:
             say(f"warning: {error}")
-            self._tell(str(error)[:1].upper() + str(error)[1:])
+            self._tell(capitalized(str(error)))
 
     def _tell(self, message: str, seconds: float | None = None) -> None:
         seconds = seconds or _SECONDS_A_MESSAGE + _SECONDS_A_LETTER * len(message)

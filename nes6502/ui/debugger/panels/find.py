@@ -11,6 +11,7 @@ from nes6502.console.addresses import Address
 from nes6502.debug import Found, SourcePlace
 from nes6502.debug.rom_search import MOST_FOUND, keep_table, table_beside
 from nes6502.debug.typed_addresses import in_file
+from nes6502.errors import capitalized
 from nes6502.machine.memory import locate
 from nes6502.ui.debugger import widgets
 from nes6502.ui.debugger.going import address_input, go, go_in_file
@@ -123,7 +124,7 @@ class FindPanel:
             with warnings.catch_warnings(action="ignore"):  # The summary says if there are more.
                 found = self._session.debugger.search_rom(self._text, way)
         except Error as error:
-            self._show(f"{str(error)[:1].upper()}{str(error)[1:]}", [])
+            self._show(capitalized(str(error)), [])
             return
         for each in found[:1]:
             self._session.expect_text(each.table)

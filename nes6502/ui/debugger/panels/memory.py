@@ -11,6 +11,7 @@ from nes6502.debug import Breakpoint
 from nes6502.debug.file_watcher import FileWatcher
 from nes6502.debug.rom_search import table_beside, usual_table
 from nes6502.debug.typed_addresses import bank_name, in_hex, names_in, read_place
+from nes6502.errors import capitalized
 from nes6502.machine.memory import Key, locate
 from nes6502.storage.rom_pokes import InFile
 from nes6502.ui.debugger import widgets
@@ -35,10 +36,6 @@ class _Action(NamedTuple):
     meaning: str
     do: Callable[[], object]
     lit: ImVec4 | None = None  # Its colour while it is in force.
-
-
-def _capitalized(words: str) -> str:
-    return words[:1].upper() + words[1:]
 
 
 class MemoryPanel:
@@ -185,7 +182,7 @@ class MemoryPanel:
     def _chooser(self, rom: Rom) -> None:
         debugger, grid = self._session.debugger, self._grid
         size = bank_size(rom)
-        title = _capitalized(self._bank) or grid.space.title
+        title = capitalized(self._bank) or grid.space.title
         if not imgui.begin_combo("##memory", title, imgui.ComboFlags_.height_large.value):
             return
         if imgui.menu_item_simple(grid.cpu.title):
@@ -203,7 +200,7 @@ class MemoryPanel:
             if file.is_in_ram and file.size:
                 start = Address(file.address, file.offset)
                 where = f"at ${start.cpu:04X}" * start.is_in(debugger.machine.mem.banks)
-                if imgui.menu_item_simple(_capitalized(bank_name(start, rom)), where):
+                if imgui.menu_item_simple(capitalized(bank_name(start, rom)), where):
                     grid.go_to(start)
         for bank in range(0 if rom.disk else -(-len(rom.prg) // size)):
             if imgui.menu_item_simple(
