@@ -22,6 +22,7 @@ _COMMANDS = (
     "debug",
     "run",
     "why",
+    "search",
     "chances",
     "influence",
     "experiment",

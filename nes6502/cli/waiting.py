@@ -4,6 +4,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from typing import Any
 
 from romkit.commandline import say
 from romkit.signals import STOPPING_SIGNALS, handling
@@ -11,7 +12,9 @@ from romkit.signals import STOPPING_SIGNALS, handling
 _SECONDS_BEFORE_PROGRESS = 0.5
 
 
-def load_core(picture: bool = False, sound: bool = False, checker: bool = False) -> None:
+def load_core(
+    picture: bool = False, sound: bool = False, checker: bool = False, search: bool = False
+) -> None:
     """Loads the jitted core, and shows its progress if it has to be compiled first."""
     from nes6502.console.console import prepare_core
 
@@ -23,7 +26,7 @@ def load_core(picture: bool = False, sound: bool = False, checker: bool = False)
             # Python cannot interrupt LLVM, and there is nothing to lose yet.
             stack.enter_context(handling(STOPPING_SIGNALS, None))
             what = "picture and sound" if picture or sound else "6502 core"
-            what = "checker" if checker else what
+            what = "checker" if checker else "search" if search else what
             say(f"Compiling the {what}. This takes some seconds, on the first run only.")
             show = stack.enter_context(_spinner()) if sys.stderr.isatty() else None
         count += 1
@@ -31,7 +34,7 @@ def load_core(picture: bool = False, sound: bool = False, checker: bool = False)
             show(f"function {count}")
 
     with ExitStack() as stack:
-        prepare_core(on_compiling, picture, sound, checker)
+        prepare_core(on_compiling, picture, sound, checker, search)
 
 
 @contextmanager
@@ -48,18 +51,28 @@ def _spinner() -> Iterator[Callable[[str], None]]:
 
 
 @contextmanager
-def progress(what: str) -> Iterator[Callable[[int, int], None]]:
-    """Gives `report(done, total)`. A bar appears on a terminal once the work has proved long."""
+def progress(
+    what: str, status: Callable[[], str] | None = None
+) -> Iterator[Callable[[int, int], None]]:
+    """Gives `report(done, total)`. A bar appears on a terminal once the work has proved long.
+
+    `status` stands in place of the time that is left, for work whose pace cannot be foreseen.
+    """
     started = time.monotonic()
     update: Callable[[int, int], None] | None = None
 
     def show_bar() -> Callable[[int, int], None]:
         from rich.console import Console
-        from rich.progress import Progress
+        from rich.progress import BarColumn, Progress
 
-        bar = stack.enter_context(Progress(console=Console(stderr=True), transient=True))
-        task = bar.add_task(what)
-        return lambda done, total: bar.update(task, completed=done, total=total)
+        columns: Any = (
+            ("{task.description}", BarColumn(20), "{task.fields[status]}") if status else ()
+        )
+        bar = stack.enter_context(Progress(*columns, console=Console(stderr=True), transient=True))
+        task = bar.add_task(what, status="")
+        return lambda done, total: bar.update(
+            task, completed=done, total=total, status=status and status()
+        )
 
     def report(done: int, total: int) -> None:
         nonlocal update

@@ -591,7 +591,7 @@ class Console:
 
 
 def prepare_core(
-    on_compiling: Callable[[], None], picture: bool, sound: bool, checker: bool
+    on_compiling: Callable[[], None], picture: bool, sound: bool, checker: bool, search: bool
 ) -> None:
     """Gets the core from the cache or else builds it, calling `on_compiling` at each function."""
     with while_compiling(on_compiling):
@@ -600,3 +600,7 @@ def prepare_core(
             load(entry)
         if checker:
             load_checker()
+        if search:
+            from nes6502.console.stepper import load_search  # most runs have no use for it
+
+            load_search()

@@ -45,6 +45,7 @@ class Nes:
     derived: Derived
     devices: int  # where the code of `devices.enter_bus` lies
     checker_code: int  # and that of `checker.entry.enter_checker`, once a check has begun
+    core_code: int  # and that of `engine.enter_core`, for a search
     board: Board
     clocks: Clocks
     job: Job
@@ -68,3 +69,9 @@ class Nes:
     written: Any = byte_array(sizes.CELL_COUNT)  # 1 for each cell that may have been, until cleared
     notes: Any = array(Note, KIND_COUNT * PLACES_A_KIND)  # the checker's
     guide: Guide
+
+
+def word_of(field: str) -> int:
+    """Where a field of the record starts, counted in words of eight bytes."""
+    offset: int = getattr(Nes, field).offset
+    return offset // 8

@@ -1,9 +1,11 @@
-"""Odds, skill and experiments, all found by running a cartridge."""
+"""Odds, skill, experiments and searches, all found by running a cartridge."""
 
 from nes6502.lab.autopilot import autoplay
 from nes6502.lab.byte_influence import Influence, influence
 from nes6502.lab.experiments.report import ExperimentReport, Summary, read_report
 from nes6502.lab.experiments.runner import run_experiment
+from nes6502.lab.input_search import search
+from nes6502.lab.input_search.result import SearchResult
 from nes6502.lab.measuring import Figure, measure
 from nes6502.lab.odds import Odds, exact_odds
 from nes6502.lab.press_chances import Chances, chances
@@ -18,6 +20,7 @@ __all__ = [
     "Figure",
     "Influence",
     "Odds",
+    "SearchResult",
     "Skill",
     "Summary",
     "autoplay",
@@ -27,4 +30,5 @@ __all__ = [
     "measure",
     "read_report",
     "run_experiment",
+    "search",
 ]

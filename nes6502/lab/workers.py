@@ -2,6 +2,7 @@
 
 import os
 import threading
+from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import (
     FIRST_COMPLETED,
@@ -22,6 +23,10 @@ Result = TypeVar("Result")
 _SECONDS_BETWEEN_BATCHES = 0.25
 
 
+def worker_count(workers: int | None) -> int:
+    return (os.cpu_count() or 1) if workers is None else checked(workers, "workers", 4096, 1)
+
+
 def as_they_finish(
     function: Callable[..., Result],
     calls: Iterable[tuple[Any, ...]],
@@ -33,7 +38,7 @@ def as_they_finish(
     Without an executor the calls run on `workers` threads; with one, `workers` is about how many it
     can run at a time. Only a few are ever in memory. Each gets one more argument, for `cancel_if`.
     """
-    workers = (os.cpu_count() or 1) if workers is None else checked(workers, "workers", 4096, 1)
+    workers = worker_count(workers)
     waiting, running, stop = iter(calls), set[Future[Result]](), None
     with ExitStack() as stack:
         if executor is None:
@@ -50,6 +55,23 @@ def as_they_finish(
         finally:
             for future in running:
                 future.cancel()
+
+
+def in_order(
+    function: Callable[..., Result], calls: Iterable[tuple[Any, ...]], executor: Executor, most: int
+) -> Generator[Result, None, None]:
+    """The results of short calls, with at most so many under way. Close it to stop the rest."""
+    running = deque[Future[Result]]()
+    try:
+        for arguments in calls:
+            if len(running) == most:
+                yield running.popleft().result()
+            running.append(executor.submit(function, *arguments))
+        while running:
+            yield running.popleft().result()
+    finally:
+        for future in running:
+            future.cancel()
 
 
 def cancel_if(stop: threading.Event | None) -> None:

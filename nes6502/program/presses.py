@@ -1,12 +1,13 @@
 """Button presses written as text: "A@8,Start+B@60,Right@700-800"."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import reduce
+from itertools import groupby
 from operator import or_
 from typing import NamedTuple
 
-from nes6502.console.pad import button_mask
+from nes6502.console.pad import BUTTONS, button_mask, button_names
 from romkit.errors import Error
 from romkit.expressions import parse_number
 
@@ -45,6 +46,21 @@ def _parse(press: str) -> Press:
     if end > LAST_FRAME:
         raise Error(f"the press {press!r} must end by frame {LAST_FRAME:,}")
     return Press(mask, start, end)
+
+
+def as_presses(held: Sequence[int]) -> str:
+    """The text for these buttons, one mask a frame. It names each button once for each press."""
+    spans = Counter[tuple[int, int]]()
+    for bit in BUTTONS.values():
+        start = 0
+        for is_down, frames in groupby(mask & bit for mask in held):
+            end = start + len(list(frames))
+            spans[start, end] += is_down
+            start = end
+    return ",".join(
+        f"{button_names(mask)}@{start}" + f"-{end}" * (end > start + 1)
+        for (start, end), mask in sorted((+spans).items())
+    )
 
 
 def changes(presses: Iterable[Press]) -> dict[int, int]:

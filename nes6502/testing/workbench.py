@@ -1,6 +1,7 @@
 """The `nes` fixture's machine, with the helpers that tests of 6502 code need."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import Executor
 from contextlib import nullcontext
 from functools import partial
 from itertools import islice, product
@@ -9,6 +10,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
+from nes6502.console.conditions import compile_condition
 from nes6502.console.logs import Log
 from nes6502.console.processor import REGISTER_NAMES
 from nes6502.console.return_addresses import RTI, RTS
@@ -16,6 +18,8 @@ from nes6502.console.saved_state import State
 from nes6502.core import kinds, reasons
 from nes6502.core.timing import NEVER
 from nes6502.errors import JamError, TimeLimitError
+from nes6502.lab.input_search.goal import USUAL_FRAMES, USUAL_MEMORY, Goal, Inputs
+from nes6502.lab.input_search.searcher import Searcher
 from nes6502.machine import Machine
 from nes6502.machine.memory import Key, addresses_between, checked, locate
 from nes6502.machine.playback import Playback
@@ -216,6 +220,48 @@ class Workbench(Machine):
             with self.console.uncounted():
                 Playback.of_script(self, self._checked_run(frames, press)[1]).run(min(cycles))
             raise AssertionError("\n".join([*lines, *found.budget()]))
+
+    def assert_never(
+        self,
+        condition: str,
+        inputs: Inputs | None = None,
+        frames: int = USUAL_FRAMES,
+        *,
+        avoid: str | None = None,
+        every: int = 1,
+        memory: int | str = USUAL_MEMORY,
+        executor: Executor | None = None,
+        workers: int | None = None,
+    ) -> None:
+        """Fails unless it can prove that no run of these inputs makes the condition true, or jams.
+
+        It goes to the end of the shortest run that does, so that the failure's report opens there.
+        The arguments are as for `nes6502.lab.search`.
+
+        >>> nes.assert_never("[Lives] > 3", inputs="none,A", frames=9)
+        """
+        __tracebackhide__ = True
+        if self.console.evaluate(compile_condition(condition, self.scope)):
+            raise AssertionError(f"{condition} is true already, before any input")
+        goal = Goal.of(self, inputs, condition, avoid, every=every, frames=frames, memory=memory)
+        searcher = Searcher(self, goal)
+        try:
+            searcher.run(executor, workers)
+        except KeyboardInterrupt:
+            raise KeyboardInterrupt(searcher.result().verdict) from None
+        result = searcher.result()
+        if runs := [run for run in (result.run, result.jam) if run]:
+            with self.console.uncounted():
+                runs[0].play_on(self)
+        if runs or not result.exhaustive:
+            headline = (
+                "can come true"
+                if result.run
+                else "may never be true, but the CPU can jam"
+                if runs
+                else "was not ruled out, since the search did not finish"
+            )
+            raise AssertionError(f"{condition} {headline}\n{result}")
 
     def _pass_a_late_nmi(self) -> None:
         """One that calls have held up may miss vertical blank, through no fault of the game."""

@@ -35,13 +35,24 @@ from nes6502.core.jit.intrinsics import copy_bytes, record_at, unlikely
 from nes6502.core.jit.loading import load, while_compiling
 from nes6502.core.jit.pointers import native_address, through_pointer
 from nes6502.core.jit.threaded import STOP, threaded
-from nes6502.core.jit.vectors import LANES, interleave, load_word, look_up, store_word, vector_adder
+from nes6502.core.jit.vectors import (
+    BLOCK,
+    LANES,
+    differing_words,
+    interleave,
+    load_word,
+    look_up,
+    store_word,
+    vector_adder,
+)
 
 __all__ = [
+    "BLOCK",
     "IS_COMPILED",
     "LANES",
     "STOP",
     "copy_bytes",
+    "differing_words",
     "entry_point",
     "inline",
     "int64",

@@ -11,6 +11,7 @@ from numba.core import types
 from nes6502.core.jit.intrinsics import in_python, span
 
 LANES = 32
+BLOCK = 8  # words
 
 _BYTES, _I32, _WORD = ir.VectorType(ir.IntType(8), LANES), ir.IntType(32), ir.IntType(64)
 
@@ -40,6 +41,24 @@ def store_word(_typing: Any, target: Any, _at: Any, _word: Any) -> Any:
         return context.get_dummy_value()
 
     return types.void(target, types.int64, types.int64), generate
+
+
+def _differing_words(first: Any, second: Any, at: int) -> int:
+    differ = first[at : at + BLOCK] != second[at : at + BLOCK]
+    return int(np.packbits(differ, bitorder="little")[0])
+
+
+@in_python(_differing_words)
+def differing_words(_typing: Any, first: Any, second: Any, _at: Any) -> Any:
+    """A bit for each of a `BLOCK` of words in which two arrays differ, the first lowest."""
+
+    def generate(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        block, ends = ir.VectorType(_WORD, BLOCK), ((first, args[0]), (second, args[1]))
+        places = (_pointer(context, builder, (*each, args[2]), BLOCK, block) for each in ends)
+        differ = builder.icmp_unsigned("!=", *(builder.load(each, align=8) for each in places))
+        return builder.zext(builder.bitcast(differ, ir.IntType(BLOCK)), _WORD)
+
+    return types.int64(first, second, types.int64), generate
 
 
 def _look_up(target: Any, at: int, source: Any, start: int, tables: Any, table_at: int) -> None:

@@ -1,0 +1,44 @@
+"""Trying every input, to find the one that wins or to prove that none does."""
+
+import warnings
+from concurrent.futures import Executor
+
+from nes6502.lab.input_search.goal import USUAL_FRAMES, USUAL_MEMORY, Goal, Inputs
+from nes6502.lab.input_search.result import SearchResult
+from nes6502.lab.input_search.searcher import Searcher
+from nes6502.lab.progress import Report, silent
+from nes6502.machine.loading import Loadable, machine_of
+
+
+def search(
+    machine: Loadable,
+    *,
+    inputs: Inputs | None = None,
+    until: str | None = None,
+    avoid: str | None = None,
+    maximize: str | None = None,
+    every: int = 1,
+    frames: int = USUAL_FRAMES,
+    width: int | None = None,
+    memory: int | str = USUAL_MEMORY,
+    executor: Executor | None = None,
+    workers: int | None = None,
+    report: Report = silent,
+) -> SearchResult:
+    """Tries each of `inputs` on each step of `every` frames, until a frame ends with `until` true.
+
+    A run on which `avoid` comes true is given up. With `maximize`, only the best `width` machines
+    of each step go on. Ctrl-C ends it with a warning, and with the result so far.
+
+    >>> found = nes6502.lab.search("doki", inputs="none,A", until="[Lives] == 4")
+    >>> found.frames, found.exhaustive, found.press
+    (12, True, 'A@7,A@9,A@11')
+    """
+    machine = machine_of(machine)
+    goal = Goal.of(machine, inputs, until, avoid, maximize, every, frames, width, memory)
+    searcher = Searcher(machine, goal)
+    try:
+        searcher.run(executor, workers, report)
+    except KeyboardInterrupt:
+        warnings.warn(searcher.result().verdict, stacklevel=2)
+    return searcher.result()

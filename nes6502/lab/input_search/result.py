@@ -1,0 +1,75 @@
+"""What a search gives."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from nes6502.errors import option
+from nes6502.lab.input_search.runs import Ending, Extent, Run
+from nes6502.lab.input_search.verdict import count_of_frames
+
+
+@dataclass(frozen=True, repr=False)
+class SearchResult:
+    """What a search has found, and what that proves. To read all of it, print it.
+
+    >>> result = nes6502.lab.search("doki", inputs="none,A", until="[Lives] > 3", frames=9)
+    >>> result.found, result.frames, result.exhaustive, result.press
+    (False, None, True, None)
+    >>> print(result.verdict)
+    Proved: holding none or A on each frame, no run makes [Lives] > 3 true within 9 frames.
+    >>> result.best, result.jam, result.stopped, result.proved_frames
+    (None, None, None, 9)
+    """
+
+    verdict: str  # one sentence
+    run: Run | None  # the one that was looked for
+    best: Run | None  # by `maximize`
+    jam: Run | None  # the soonest that was seen
+    jam_reason: str
+    extent: Extent
+
+    @property
+    def found(self) -> bool:
+        return self.run is not None
+
+    @property
+    def frames(self) -> int | None:
+        return self.run and self.run.frames
+
+    @property
+    def press(self) -> str | None:
+        return self.run and self.run.press
+
+    @property
+    def exhaustive(self) -> bool:
+        """Whether no run gets there sooner or, if none was found, at all."""
+        return not (self.extent.is_cut_short or self.extent.has_dropped)
+
+    @property
+    def stopped(self) -> str | None:
+        """Why it did not finish: "memory" or "interrupted"."""
+        return self.extent.ending.value if self.extent.is_cut_short else None
+
+    @property
+    def proved_frames(self) -> int:
+        """For so many, it has tried every run."""
+        return 0 if self.extent.has_dropped else self.extent.frames
+
+    def __repr__(self) -> str:
+        return "\n".join(self._lines())
+
+    def _lines(self) -> Iterator[str]:
+        yield self.verdict
+        if self.run:
+            yield f"Presses: {self.run.press or 'none'}"
+        elif best := self.best:
+            yield f"The best run scores {best.score:,}, in {count_of_frames(best.frames)}."
+            yield f"Its presses: {best.press or 'none'}"
+        if jam := self.jam:
+            yield f"One run jams within {count_of_frames(jam.frames)}: {self.jam_reason}."
+            yield f"Its presses: {jam.press or 'none'}"
+        if self.extent.ending is Ending.OUT_OF_MEMORY:
+            yield (
+                f"To get further, try fewer inputs, longer steps ({option('every', 4)}) or more"
+                f" memory ({option('memory', '8GiB')})."
+            )
