@@ -27,6 +27,7 @@ CLASSES = [
     lab.Odds,
     lab.Skill,
     lab.Chances,
+    lab.SearchResult,
     lab.ExperimentReport,
 ]
 WITH_EXAMPLES = [

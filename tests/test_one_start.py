@@ -18,6 +18,7 @@ from nes6502 import lab
 from nes6502.cli import app, odds_report
 from nes6502.debug import Debugger, comparison
 from nes6502.lab.experiments import trials
+from nes6502.lab.input_search.goal import Goal
 from nes6502.probes import checking
 from nes6502.testing import plugin, workbench
 
@@ -109,6 +110,7 @@ def machine_of(capsys, monkeypatch):
     monkeypatch.setattr(odds_report, "investigate", lambda machine, *_: give(machine))
     monkeypatch.setattr(lab, "chances", lambda machine, **_: give(machine))
     monkeypatch.setattr(lab, "influence", in_influence)
+    monkeypatch.setattr(Goal, "of", lambda machine, **_: give(machine))
     monkeypatch.setattr(trials, "Sampling", in_experiment)
 
     def run(*arguments):
@@ -153,7 +155,8 @@ def test_the_commands_below_are_all_that_start_a_game():
         for name in app.list_commands(None)
         if any("--state" in each.opts for each in app.get_command(None, name).params)
     }
-    assert starting == {*FROM_THE_START, *WITH_A_SEED_OF_THEIR_OWN, "chances", "influence"}
+    others = "chances", "influence", "search"
+    assert starting == {*FROM_THE_START, *WITH_A_SEED_OF_THEIR_OWN, *others}
 
 
 @pytest.mark.filterwarnings("ignore:.*never uses it")
@@ -203,6 +206,7 @@ def compare_ways(machine_of, request, source, options, script, is_replay):
         "Debugger of a machine": Debugger(load(**script)).machine.fork(),
         "marker": from_the_marker(request, source, whole),
         "chances": machine_of("chances", source, *flags(whole)),
+        "search": machine_of("search", source, *flags(whole), "--inputs", "A"),
     }
     assert {
         name: future_of(machine) == expected for name, machine in ways.items()

@@ -17,6 +17,7 @@ from nes6502.benchmark import (
     looking_back,
     odds,
     panels,
+    searching,
     startup,
     timing_games,
     tools,
@@ -38,6 +39,7 @@ PARTS: dict[str, Part] = {
     "machines": odds.machines,
     "timing": timing_games.timing,
     "experiments": experiments.experiments,
+    "search": searching.searches,
     "growth": growth.growth,
     "history": debugging.history,
     "breakpoints": debugging.breakpoints,
@@ -55,7 +57,10 @@ def measure(
     roms: Path | None = None,
 ) -> list[Row]:
     """Runs each part's trials in turn, round after round, so that noise falls on all alike."""
-    known = PARTS | {"cartridges": partial(cartridges.cartridges, core_file=core, folder=roms)}
+    known: dict[str, Part] = PARTS | {
+        "cartridges": partial(cartridges.cartridges, core_file=core, folder=roms),
+        "search": partial(searching.searches, folder=roms),
+    }
     rows = []
     for index, part in enumerate(parts):
         with TemporaryDirectory() as folder:

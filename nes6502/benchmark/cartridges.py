@@ -83,7 +83,7 @@ def _both_run(rom: Path, core: Core | None) -> bool:
     return True
 
 
-def _roms_in(folder: Path, core: Core | None) -> list[Path]:
+def roms_in(folder: Path, core: Core | None = None) -> list[Path]:
     roms = sorted(path for path in folder.iterdir() if path.suffix.lower() == ".nes")
     if not (roms := [rom for rom in roms if _both_run(rom, core)]):
         raise Error(f"{folder} has no .nes file that both emulators run")
@@ -106,7 +106,7 @@ def cartridges(
 
     own = (("polling", 0), ("splitting", 4), ("switching", 2))
     roms = (
-        _roms_in(folder, core)
+        roms_in(folder, core)
         if folder
         else [_build(name, scratch / f"{name}.nes", mapper) for name, mapper in own]
     )

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from nes6502.benchmark.comparison import Comparison, Trial, seconds
 
-_FIRST_FRAME = ("-m", "nes6502", "run", "--frames", "1")
+_FIRST_FRAME = ("run", "--frames", "1")
 _ONE_LINER = "import numba; numba.njit(cache=True)(lambda x: x + 1)(1)"
 # A process inherits its parent's peak, so a small one in between starts the program and reports.
 _PEAK_MEMORY = """
@@ -28,9 +28,13 @@ def _python(*arguments: str, **environment: str) -> str:
     return subprocess.run(command, env=options, check=True, capture_output=True, text=True).stdout
 
 
+def command(*arguments: str, **environment: str) -> str:
+    return _python("-m", "nes6502", *arguments, **environment)
+
+
 def warm_start() -> float:
     """Seconds from the command to the end of its first frame: the yardstick of other parts."""
-    return seconds(lambda: _python(*_FIRST_FRAME))
+    return seconds(lambda: command(*_FIRST_FRAME))
 
 
 def one_liner(folder: Path) -> Trial:
@@ -49,7 +53,7 @@ def start(folder: Path) -> Iterator[Comparison]:
 def first_compile(folder: Path) -> Iterator[Comparison]:
     def cold_start() -> float:
         shutil.rmtree(folder / "cold", ignore_errors=True)
-        return seconds(lambda: _python(*_FIRST_FRAME, NUMBA_CACHE_DIR=str(folder / "cold")))
+        return seconds(lambda: command(*_FIRST_FRAME, NUMBA_CACHE_DIR=str(folder / "cold")))
 
     peer = one_liner(folder)
     yield Comparison("first compile", "s", cold_start, "one cached numba line", peer, at_most=25)

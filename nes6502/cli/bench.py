@@ -42,7 +42,7 @@ def bench(parts: tuple[str, ...], rounds: int, core: Path | None, roms: Path | N
         if part not in PARTS:
             hint = did_you_mean(part, PARTS) or f"; the parts are {', '.join(PARTS)}"
             raise Error(f"the benchmark has no part named {part!r}{hint}")
-    if core or roms:
+    if core or (roms and "search" not in parts):
         parts = tuple(dict.fromkeys((*parts, "cartridges")))
     with progress("Measuring") as report:
         rows = measure(parts or list(PARTS), max(rounds, 1), report, core, roms)

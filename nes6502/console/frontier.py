@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nes6502.core.search import plan as steps
-from nes6502.core.search.merging import merge, rehash
+from nes6502.core.search.merging import close_up, merge, rehash
 from nes6502.core.search.packing import Words
 
 # Bytes for a machine beside its words: its start, origin and score, up to six slots while the
@@ -43,10 +43,11 @@ class Results(NamedTuple):
         return self._least(~self.rows[:, steps.SCORE], steps.RUNS_ON, first_step)
 
     def _least(self, keys: Words, outcome: int, first_step: int) -> Step | None:
-        if not len(among := np.flatnonzero(self.rows[:, steps.OUTCOME] == outcome)):
+        [among] = (self.rows[:, steps.OUTCOME] == outcome).nonzero()
+        if not len(among):
             return None
-        row = int(among[keys[among].argmin()])
-        return Step(first_step + row, *self.rows[row, [steps.FRAMES, steps.SCORE]].tolist())
+        row = self.rows[number := int(among[keys[among].argmin()])].tolist()
+        return Step(first_step + number, row[steps.FRAMES], row[steps.SCORE])
 
 
 class Frontier:
@@ -101,12 +102,8 @@ class Frontier:
 
     def keep_only(self, numbers: Words) -> None:
         """These are in rising order. Nothing may be added afterwards."""
-        words, starts, count = self._words, self._starts, len(numbers)
-        firsts, ends, at = starts[numbers], starts[numbers + 1], 0
-        for first, end in zip(firsts, ends, strict=True):
-            words[at : at + end - first] = words[first:end]
-            at += end - first
-        np.cumsum(ends - firsts, out=starts[1 : count + 1])
+        close_up(self._words, self._starts, numbers)
+        count = len(numbers)
         self._origins[:count], self._scores[:count] = self._origins[numbers], self._scores[numbers]
         self._count = count
 

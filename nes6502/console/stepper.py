@@ -1,6 +1,7 @@
 """Having the core run the steps of a search, a batch at a time."""
 
 import ctypes
+import mmap
 from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple, cast
@@ -14,9 +15,10 @@ from nes6502.console.program_memory import FRAME_UNTIL, GUARD, UNTIL
 from nes6502.core.engine import enter_core
 from nes6502.core.jit import BLOCK, IS_COMPILED, load, native_address
 from nes6502.core.record import word_of
-from nes6502.core.search import novelty, packing
+from nes6502.core.search import packing
 from nes6502.core.search import plan as steps
-from nes6502.core.search.merging import merge, rehash
+from nes6502.core.search.merging import close_up, merge, rehash
+from nes6502.core.search.novelty import Seen, rate_novelty
 from nes6502.core.search.plan import JAMMED as JAMMED
 from nes6502.core.search.plan import MET as MET
 from nes6502.core.search.stepping import run_steps
@@ -38,12 +40,11 @@ class Batch(NamedTuple):
     machines: Machines
     steps: range
     latched: Sequence[tuple[int, int]]  # for each frame of a step: what the pads hold in any case
-    room: int  # bytes. The batch ends early once its new machines take so many.
 
 
 @cache
 def load_search() -> int:
-    for entry in (run_steps, merge, rehash, novelty.rate_novelty):
+    for entry in (run_steps, merge, rehash, close_up, rate_novelty):
         load(entry)
     return native_address(enter_core) if IS_COMPILED else 0
 
@@ -51,24 +52,28 @@ def load_search() -> int:
 class Stepper:
     """It takes over a console that is a copy of `base`. That one is only read, and has to stay."""
 
-    def __init__(self, console: Console, base: Console, rules: Rules) -> None:
+    def __init__(self, console: Console, base: Console, rules: Rules, room: int) -> None:
+        """A batch ends early once its new machines take `room` bytes."""
         self._console, self._plan = console, _plan_for(console, rules)
         console._nes.core_code = load_search()
-        record, of_base = (as_array(each._nes, np.int64) for each in (console, base))
-        self._arguments = ctypes.addressof(self._plan), console._link.address, record, of_base
-        self._most_words, self._packed = packing.most_words(self._plan), np.empty(0, np.int64)
+        self._record, self._base = (as_array(each._nes, np.int64) for each in (console, base))
+        # After a batch's room, there is enough for any one machine. Little is ever touched.
+        self._room = room // 8 + 1
+        self._packed = np.empty(self._room + packing.most_words(self._plan), np.int64)
 
     def run(self, batch: Batch) -> Results:
-        rows, room = np.empty((len(batch.steps), steps.COLUMNS), np.int64), batch.room // 8 + 1
-        latched, packed = np.array(batch.latched, np.int64).ravel(), self._scratch(room)
+        rows, packed = np.empty((len(batch.steps), steps.COLUMNS), np.int64), self._packed
         count = run_steps(
-            *self._arguments,
+            ctypes.addressof(self._plan),
+            self._console._link.address,
+            self._record,
+            self._base,
             *batch.machines,
             batch.steps.start,
-            latched,
+            np.array(batch.latched, np.int64).ravel(),
             rows.ravel(),
             packed,
-            room,
+            self._room,
         )
         if self._console._noted.unmodelled:
             self._console._warn_of_the_board()
@@ -76,25 +81,14 @@ class Stepper:
 
     def start(self) -> Results:
         """As of a step of no frames, which leads to the base."""
-        return self.run(
-            Batch(Machines(np.zeros(0, np.int64), np.zeros(2, np.int64)), range(1), (), 0)
-        )
+        return self.run(Batch(Machines(np.zeros(0, np.int64), np.zeros(2, np.int64)), range(1), ()))
 
     def novelties(self, machines: Machines, order: packing.Words) -> packing.Words:
         """For each machine in `order`: how much its RAM has that none before it has."""
-        last = np.zeros(novelty.RAM + novelty.RAM_BYTES // 8, np.int64)
-        seen = np.zeros(novelty.RAM_BYTES * novelty.SEEN_BYTES, np.uint8)
-        counts, found = np.zeros(novelty.RAM_BYTES, np.int64), np.empty(len(order), np.int64)
-        novelty.rate_novelty(
-            *self._arguments, *machines, order, last, seen, counts, self._scratch(0), found
-        )
+        pages = mmap.mmap(-1, ctypes.sizeof(cast(Any, Seen)))  # zeros, at no cost until touched
+        seen, found = as_array(pages, np.uint8), np.empty(len(order), np.int64)
+        rate_novelty(seen.ctypes.data, self._base, *machines, order, found)
         return found
-
-    def _scratch(self, room: int) -> packing.Words:
-        """With room for any one machine after that. Little of it is ever touched."""
-        if len(self._packed) < room + self._most_words:
-            self._packed = np.empty(room + self._most_words, np.int64)
-        return self._packed
 
 
 def _plan_for(console: Console, rules: Rules) -> Any:

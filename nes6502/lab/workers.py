@@ -58,19 +58,31 @@ def as_they_finish(
 
 
 def in_order(
-    function: Callable[..., Result], calls: Iterable[tuple[Any, ...]], executor: Executor, most: int
+    calls: Iterable[Callable[[], Result]], executor: Executor, most: int, joins_in: bool
 ) -> Generator[Result, None, None]:
-    """The results of short calls, with at most so many under way. Close it to stop the rest."""
-    running = deque[Future[Result]]()
+    """The results of short calls, with at most so many under way. Close it to stop the rest.
+
+    With `joins_in`, the caller does not wait while there is a call that no thread has begun.
+    """
+    running = deque[tuple[Future[Result], Callable[[], Result]]]()
+
+    def oldest() -> Result:
+        for index in range(len(running) * joins_in):
+            future, call = running[index]
+            if not running[0][0].done() and future.cancel():
+                (future := Future[Result]()).set_result(call())
+                running[index] = future, call
+        return running.popleft()[0].result()
+
     try:
-        for arguments in calls:
+        for call in calls:
             if len(running) == most:
-                yield running.popleft().result()
-            running.append(executor.submit(function, *arguments))
+                yield oldest()
+            running.append((executor.submit(call), call))
         while running:
-            yield running.popleft().result()
+            yield oldest()
     finally:
-        for future in running:
+        for future, _ in running:
             future.cancel()
 
 

@@ -238,7 +238,7 @@ class Workbench(Machine):
         It goes to the end of the shortest run that does, so that the failure's report opens there.
         The arguments are as for `nes6502.lab.search`.
 
-        >>> nes.assert_never("[Lives] > 3", inputs="none,A", frames=9)
+        >>> nes.assert_never("[Lives] > 3", inputs="none,A", frames=7)
         """
         __tracebackhide__ = True
         if self.console.evaluate(compile_condition(condition, self.scope)):

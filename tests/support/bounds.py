@@ -12,6 +12,7 @@ import nes6502
 from nes6502.core import sizes
 from nes6502.core.timing import REGIONS
 from nes6502.debug import Debugger
+from nes6502.lab import search
 from nes6502.machine import Machine
 from nes6502.probes.checking import check
 from nes6502.probes.sampling import Sampling
@@ -96,6 +97,7 @@ for _ in range(90):
     if machine.game.rom:
         with contextlib.suppress(nes6502.Error):  # a disk may not boot
             check(other := Machine(machine.game), partial(stir, other, chance))
+        search(machine, inputs="none,A,B", maximize=DEEP, frames=2, width=2, workers=1)
     debugger = Debugger(machine)
     for kind in ("read", "write"):
         for first, last in ((0, 0x7FF), (0x3FF8, 0x4020)):  # with their mirrors, all between too

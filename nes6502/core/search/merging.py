@@ -19,6 +19,12 @@ def _are_equal(ours: Words, at: int, theirs: Words, start: int, count: int) -> b
     return bool(differences == 0)
 
 
+@inline
+def _copy(target: Words, at: int, source: Words, start: int, count: int) -> None:
+    for index in range(count):
+        target[unsigned(at + index)] = source[unsigned(start + index)]
+
+
 @entry_point
 def merge(
     table: Words, machines: Words, starts: Words, count: int, rows: Words, packed: Words, new: Words
@@ -41,8 +47,7 @@ def merge(
             slot = (slot + 1) & last_slot
         if is_new:
             at = starts[count + added]
-            for index in range(size):
-                machines[unsigned(at + index)] = packed[unsigned(start + index)]
+            _copy(machines, at, packed, start, size)
             new[added] = step
             added += 1
             table[slot], starts[count + added] = (hashed << _NUMBER_BITS) | count + added, at + size
@@ -59,4 +64,17 @@ def rehash(old: Words, table: Words) -> int:
             while table[slot]:
                 slot = (slot + 1) & last_slot
             table[slot] = entry
+    return 0
+
+
+@entry_point
+def close_up(machines: Words, starts: Words, kept: Words) -> int:
+    """Moves these machines, in rising order, to the front."""
+    at = 0
+    for index in range(len(kept)):
+        start, end = starts[kept[index]], starts[kept[index] + 1]
+        starts[index] = at
+        _copy(machines, at, machines, start, end - start)
+        at += end - start
+    starts[len(kept)] = at
     return 0

@@ -70,7 +70,7 @@ def _pack_changes(record: Words, count: int, packed: Words, at: int) -> int:
     return at
 
 
-@jit
+@inline
 def pack(nes: Nes, plan: Plan, record: Words, base: Words, packed: Words, at: int) -> int:
     """Packs the machine from `at` on, and gives where it ends. The record is then the base."""
     at = _pack_changes(record, nes.ppu.change_count, packed, at)

@@ -32,7 +32,7 @@ def search(
 
     >>> found = nes6502.lab.search("doki", inputs="none,A", until="[Lives] == 4")
     >>> found.frames, found.exhaustive, found.press
-    (12, True, 'A@7,A@9,A@11')
+    (8, True, 'A@3,A@5,A@7')
     """
     machine = machine_of(machine)
     goal = Goal.of(machine, inputs, until, avoid, maximize, every, frames, width, memory)

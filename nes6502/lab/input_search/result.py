@@ -12,13 +12,13 @@ from nes6502.lab.input_search.verdict import count_of_frames
 class SearchResult:
     """What a search has found, and what that proves. To read all of it, print it.
 
-    >>> result = nes6502.lab.search("doki", inputs="none,A", until="[Lives] > 3", frames=9)
+    >>> result = nes6502.lab.search("doki", inputs="none,A", until="[Lives] > 3", frames=7)
     >>> result.found, result.frames, result.exhaustive, result.press
     (False, None, True, None)
     >>> print(result.verdict)
-    Proved: holding none or A on each frame, no run makes [Lives] > 3 true within 9 frames.
+    Proved: holding none or A on each frame, no run makes [Lives] > 3 true within 7 frames.
     >>> result.best, result.jam, result.stopped, result.proved_frames
-    (None, None, None, 9)
+    (None, None, None, 7)
     """
 
     verdict: str  # one sentence

@@ -6,8 +6,8 @@ nothing depends on how the steps were shared out.
 
 import warnings
 from collections.abc import Callable
-from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import ExitStack, closing
+from concurrent.futures import Executor
+from contextlib import closing
 from typing import NamedTuple
 
 import numpy as np
@@ -16,13 +16,12 @@ from numpy.typing import NDArray
 from nes6502.console.frontier import Frontier, Results, Step
 from nes6502.console.stepper import JAMMED, MET, Stepper
 from nes6502.errors import option
-from nes6502.lab.input_search.crew import Crew, Outset
+from nes6502.lab.input_search.crew import Crew
 from nes6502.lab.input_search.goal import Goal
 from nes6502.lab.input_search.result import SearchResult
 from nes6502.lab.input_search.runs import Ending, Extent, Run
 from nes6502.lab.input_search.verdict import verdict
 from nes6502.lab.progress import Report, silent
-from nes6502.lab.workers import worker_count
 from nes6502.machine import Machine
 from nes6502.program.presses import as_presses
 from nes6502.replay.recording import Recording
@@ -41,7 +40,7 @@ class Searcher:
     """`result` tells how far it has come, however `run` has ended."""
 
     def __init__(self, machine: Machine, goal: Goal) -> None:
-        self._goal, self._outset = goal, Outset(machine, goal.rules)
+        self._goal, self._machine = goal, machine.fork()
         self._latched = Recording(pads=list(machine.console.latched))
         # For each step so far: the number of the step that led to each machine that was kept.
         self._trail: list[NDArray[np.integer]] = []
@@ -75,18 +74,14 @@ class Searcher:
     def run(
         self, executor: Executor | None = None, workers: int | None = None, report: Report = silent
     ) -> None:
-        workers = worker_count(workers)
-        with ExitStack() as stack:
-            if not executor and workers > 1:
-                executor = stack.enter_context(ThreadPoolExecutor(workers))
-            crew = Crew(self._outset, executor, workers, self._spare)
+        with closing(Crew(self._machine, self._goal.rules, executor, workers, self._spare)) as crew:
             self._frontier.add(crew.stepper.start(), 0)
             while self._extent.ending is Ending.INTERRUPTED:
                 self._step(crew, lambda: report(self._extent.frames, self._goal.frames))
         self._frontier, self._next = Frontier(), Frontier()
 
     def _step(self, crew: Crew, report: Callable[[], None]) -> None:
-        goal, extent, now = self._goal, self._extent, self._outset.machine.frame
+        goal, extent, now = self._goal, self._extent, self._machine.frame
         end = min(extent.frames + goal.every, goal.frames)
         latched = [self._latched.held(now + frame) for frame in range(extent.frames, end)]
         ending = Ending.OUT_OF_FRAMES if end == goal.frames else None
@@ -155,7 +150,7 @@ class Searcher:
         )
 
     def _why_it_jams(self, jam: Run) -> str:
-        jam.play_on(machine := self._outset.machine.fork())
+        jam.play_on(machine := self._machine.fork())
         return str(machine.jam_error())
 
 

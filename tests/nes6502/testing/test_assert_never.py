@@ -1,0 +1,65 @@
+"""`nes.assert_never`."""
+
+import re
+
+import pytest
+from pad_games import pad_game
+
+import nes6502
+from nes6502.lab.input_search.searcher import Searcher
+from nes6502.testing import Workbench
+
+
+def test_it_passes_on_a_proof_and_leaves_the_machine_as_it_was(nes):
+    before = nes.save()
+    nes.assert_never("[Lives] > 3", inputs=["", "A"], frames=7)
+    assert nes.save() == before
+
+
+def test_a_failure_opens_the_debugger_on_the_shortest_input(pytester):
+    pytester.makepyfile(
+        "def test_it(nes):\n"
+        "    nes.mem['Lives'] = 254\n"
+        "    nes.run(5000)\n"
+        "    nes.assert_never('[Lives] == 255', inputs='A,none')\n"
+    )
+    result = pytester.runpytest_inprocess("-p", "no:xdist")
+    result.stdout.fnmatch_lines(
+        ["E*Error: [[]Lives] == 255 can come true", "E*Presses: A@3,A@5,A@7"]
+    )
+    [path] = re.findall(r"To look inside: nes6502 debug (.*\.recording)", result.stdout.str())
+    machine = nes6502.load(path)
+    assert (machine.mem["Lives"], machine.frame) == (255, nes6502.load("doki").frame + 8)
+
+
+def test_a_search_that_cannot_finish_fails_and_says_why(nes):
+    with pytest.raises(AssertionError, match=r"did not finish\nThe search ran out of memory"):
+        nes.assert_never("[Lives] == 0", inputs="none,A", memory="2MB")
+
+
+def test_a_jam_fails_it():
+    game = pad_game("bit Held\nbpl +\nOops: db 2\n+")
+    (nes := Workbench(game.game)).become(game)
+    with pytest.raises(AssertionError, match=r"the CPU can jam(.*\n)*Its presses: A@0$"):
+        nes.assert_never("[V0]", inputs="none,A", frames=3)
+    assert nes.regs.pc == nes.symbols["Oops"]
+
+
+def test_what_is_true_at_the_start_fails_it_even_if_no_frame_ends_so(nes):
+    with pytest.raises(AssertionError, match="is true already"):
+        nes.assert_never("[SlotCounter] == 3", inputs="none", frames=2)
+
+
+def test_it_refuses_a_machine_with_python_in_a_routine_s_place(nes):
+    nes.skip("ProcessSlots")
+    with pytest.raises(nes6502.Error, match="a search cannot keep what skip"):
+        nes.assert_never("[Lives] > 3", inputs="A", frames=2)
+
+
+def test_ctrl_c_stops_the_tests(nes, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Searcher, "_step", interrupt)
+    with pytest.raises(KeyboardInterrupt, match="was interrupted"):
+        nes.assert_never("[Lives] > 3", inputs="A")
