@@ -38,6 +38,7 @@ OWNERS = {
     ("testing.md", "Helpers"): (Workbench,),
     ("checking.md", "In pytest"): (Workbench,),
     ("odds.md", "From Python"): (lab,),
+    ("search.md", "From Python"): (lab, lab.SearchResult),
     ("experiments.md", "From Python"): (lab, lab.ExperimentReport),
     ("assembler.md", "From Python"): (romkit, romkit.Assembly),
 }

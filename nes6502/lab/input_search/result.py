@@ -13,12 +13,10 @@ class SearchResult:
     """What a search has found, and what that proves. To read all of it, print it.
 
     >>> result = nes6502.lab.search("doki", inputs="none,A", until="[Lives] > 3", frames=7)
-    >>> result.found, result.frames, result.exhaustive, result.press
-    (False, None, True, None)
     >>> print(result.verdict)
     Proved: holding none or A on each frame, no run makes [Lives] > 3 true within 7 frames.
-    >>> result.best, result.jam, result.stopped, result.proved_frames
-    (None, None, None, 7)
+    >>> result.best, result.jam, result.jam_reason
+    (None, None, '')
     """
 
     verdict: str  # one sentence
@@ -30,29 +28,56 @@ class SearchResult:
 
     @property
     def found(self) -> bool:
+        """Whether it has a run that does what was asked.
+
+        >>> nes6502.lab.search("doki", inputs="none", until="[Lives] > 3").found
+        False
+        """
         return self.run is not None
 
     @property
     def frames(self) -> int | None:
+        """That run's length.
+
+        >>> nes6502.lab.search("doki", inputs="none,A", until="[Lives] > 3").frames
+        8
+        """
         return self.run and self.run.frames
 
     @property
     def press(self) -> str | None:
+        """That run's presses, as `--press` takes them.
+
+        >>> nes6502.lab.search("doki", inputs="none,A", until="[Lives] > 3").press
+        'A@3,A@5,A@7'
+        """
         return self.run and self.run.press
 
     @property
     def exhaustive(self) -> bool:
-        """Whether no run gets there sooner or, if none was found, at all."""
+        """Whether no run gets there sooner or, if none was found, at all.
+
+        >>> nes6502.lab.search("doki", inputs="none,A", maximize="[Lives]", frames=30).exhaustive
+        False
+        """
         return not (self.extent.is_cut_short or self.extent.has_dropped)
 
     @property
     def stopped(self) -> str | None:
-        """Why it did not finish: "memory" or "interrupted"."""
+        """Why it did not finish: "memory" or "interrupted".
+
+        >>> nes6502.lab.search("doki", inputs="none,A", until="[Lives] == 8", memory="2MB").stopped
+        'memory'
+        """
         return self.extent.ending.value if self.extent.is_cut_short else None
 
     @property
     def proved_frames(self) -> int:
-        """For so many, it has tried every run."""
+        """For so many, it has tried every run.
+
+        >>> nes6502.lab.search("doki", inputs="none,A", until="[Lives] > 3").proved_frames
+        8
+        """
         return 0 if self.extent.has_dropped else self.extent.frames
 
     def __repr__(self) -> str:

@@ -26,7 +26,8 @@ from nes6502.machine import Machine
 from nes6502.program.presses import as_presses
 from nes6502.replay.recording import Recording
 
-SET_ASIDE = 200 << 20  # bytes, for Python and the emulator
+# Bytes for Python, for the emulator and its compiler, and for the holes that the allocator leaves.
+_SET_ASIDE = 336 << 20
 
 
 class _Mark(NamedTuple):
@@ -49,7 +50,7 @@ class Searcher:
         self._best: _Mark | None = None
         self._extent, self._trail_size = Extent(), 0
         self._frontier, self._next = Frontier(), Frontier()
-        own = max(goal.memory - SET_ASIDE, goal.memory // 4)
+        own = max(goal.memory - _SET_ASIDE, goal.memory // 8)
         # An array may be a sixteenth longer than it has to be, and batches take as much.
         self._budget, self._spare = own * 7 // 8, own // 16
         for name, words in (("until", goal.rules.until), ("avoid", goal.rules.avoid)):

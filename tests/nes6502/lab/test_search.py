@@ -170,10 +170,10 @@ def test_a_jam_is_told_with_its_input_and_the_search_goes_on():
 def test_it_stays_within_its_memory_and_says_how_far_it_got(doki):
     search(doki, **JACKPOT, frames=1)  # so that the core is loaded
     tracemalloc.start()
-    found = search(doki, **JACKPOT, memory=220 << 20)
+    found = search(doki, **JACKPOT, memory=(336 + 55) << 20)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert 40 << 20 < peak < 55 << 20  # a quarter, since the rest is set aside
+    assert 40 << 20 < peak < 55 << 20  # the rest is set aside
     assert (found.found, found.exhaustive, found.stopped) == (False, False, "memory")
     assert 30 < found.proved_frames < 43
     assert found.verdict == (

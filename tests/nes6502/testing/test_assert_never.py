@@ -1,9 +1,13 @@
 """`nes.assert_never`."""
 
 import re
+from pathlib import Path
 
 import pytest
+from commands import in_this_process
 from pad_games import pad_game
+from passages import blocks
+from shown_names import PAGES
 
 import nes6502
 from nes6502.lab.input_search.searcher import Searcher
@@ -30,6 +34,22 @@ def test_a_failure_opens_the_debugger_on_the_shortest_input(pytester):
     [path] = re.findall(r"To look inside: nes6502 debug (.*\.recording)", result.stdout.str())
     machine = nes6502.load(path)
     assert (machine.mem["Lives"], machine.frame) == (255, nes6502.load("doki").frame + 8)
+
+
+def test_it_finds_the_bug_that_the_docs_plant_in_the_starter(pytester, capsys):
+    page = PAGES["search.md"]
+    in_this_process(capsys, "new", "lucky")
+    Path("lucky/test_purse.py").write_text(re.search(r"test_purse.py\n(.*?)```", page, re.S)[1])
+    [line] = blocks(page, "diff")
+    rules = Path("lucky/rules.asm")
+    rules.write_text(rules.read_text().replace(line.removeprefix("-"), ""))
+    result = pytester.runpytest_inprocess("-p", "no:xdist", Path("lucky").resolve())
+    result.assert_outcomes(passed=4, failed=1)
+    [report] = [block for block in blocks(page, "") if block.startswith("AssertionError")]
+    assert all(each in result.stdout.str() for each in report.splitlines())
+    [path] = re.findall(r"To look inside: nes6502 debug (.*\.recording)", result.stdout.str())
+    trail = in_this_process(capsys, "why", path, "Coins").out
+    assert re.search(r"Coins = 0\n  sta Coins.*\n  adc Coins", trail)
 
 
 def test_a_search_that_cannot_finish_fails_and_says_why(nes):
