@@ -17,6 +17,7 @@ from romkit.outputs import Outputs
 if TYPE_CHECKING:
     from nes6502.lab.input_search.result import SearchResult
     from nes6502.lab.input_search.runs import Run
+    from nes6502.machine import Machine
     from nes6502.machine.playback import Playback
     from nes6502.storage.start import Start
 
@@ -125,7 +126,7 @@ def search(
         if record and run:
             _record(playback, run, outputs, record)
     if record and run:
-        say(suggestion(f"Wrote {name} to {record}. To open it", ["debug", record], ""))
+        say(_how_to_open(f"Wrote {name} to {record}.", record, run, machine))
     elif record:
         say(f"There is no run to save, so {record} was not written.")
     if interruption:
@@ -152,6 +153,17 @@ def _record(playback: "Playback", run: "Run", outputs: Outputs, path: Path) -> N
     recording.add(run.script, machine.frame)
     recording.end_at(machine.frame + run.frames, playback.applied)
     draft_recording(outputs, path, machine.game, recording)
+
+
+def _how_to_open(wrote: str, path: Path, run: "Run", machine: "Machine") -> str:
+    from nes6502.storage.start import is_movie
+
+    if is_movie(path):  # it does not say where its game is
+        return f"{wrote} To open it, give --replay with the game."
+    run.play_on(machine)
+    return suggestion(
+        f"{wrote} To open it at its end", ["debug", path, "--cycle", machine.cycles - 1], ""
+    )
 
 
 def _as_data(result: "SearchResult") -> dict[str, Any]:

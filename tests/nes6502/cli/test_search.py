@@ -22,7 +22,7 @@ PROOF = (
 def test_it_gives_the_presses_and_a_recording(command):
     status, out, err = command("search", "doki", *A_LIFE, "--record", "a.recording")
     assert (status, out) == (0, f"{PROOF}Presses: A@3,A@5,A@7\n")
-    assert err.endswith("  nes6502 debug a.recording\n")
+    assert err.endswith(f"debug a.recording --cycle {nes6502.load('a.recording').cycles - 1}\n")
     debugger, first = Debugger("a.recording"), nes6502.load("doki").frame
     debugger.seek(frame=first + 8)
     assert (debugger.last_frame, debugger.machine.mem["Lives"]) == (first + 8, 4)
@@ -45,7 +45,8 @@ def test_json_and_the_exit_status(command):
 
 @pytest.mark.parametrize("name", ["a.recording", "a.fm2"])
 def test_the_recording_has_the_input_before_the_search_too(command, name):
-    status, out, _ = command("search", "doki", "--press", "A@3", *A_LIFE, "--record", name)
+    status, out, err = command("search", "doki", "--press", "A@3", *A_LIFE, "--record", name)
+    assert ("--replay" in err) == name.endswith(".fm2") != ("nes6502 debug" in err)
     assert status == 0 and "Presses: A@1,A@3\nFrames count from where your own input ends" in out
     assert nes6502.load("doki", replay=name).mem["Lives"] == 4
 
