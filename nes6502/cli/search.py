@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from nes6502.lab.input_search.result import SearchResult
     from nes6502.lab.input_search.runs import Run
     from nes6502.machine import Machine
+    from nes6502.machine.loading import Opened
     from nes6502.machine.playback import Playback
     from nes6502.storage.start import Start
 
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
 @click.option(
     "--inputs",
     required=True,
+    multiple=True,
     metavar="BUTTONS,...",
     help="List what the player may hold on each step, such as none,A,Right+B. none is no button,"
     " and all is every one of the 256 combinations.",
@@ -45,7 +47,10 @@ if TYPE_CHECKING:
     " brackets read a byte.",
 )
 @click.option(
-    "--avoid", metavar="CONDITION", help="Give up on a run once a frame ends with this true."
+    "--avoid",
+    metavar="CONDITION",
+    multiple=True,
+    help="Give up on a run once a frame ends with this true. You can repeat it.",
 )
 @click.option(
     "--maximize",
@@ -87,7 +92,13 @@ if TYPE_CHECKING:
 )
 @json_option
 def search(
-    start: "Start", workers: int | None, record: Path | None, as_json: bool, **asked: Any
+    start: "Start",
+    inputs: tuple[str, ...],
+    avoid: tuple[str, ...],
+    workers: int | None,
+    record: Path | None,
+    as_json: bool,
+    **asked: Any,
 ) -> int:
     """Find the input that wins a game, or prove that none breaks it.
 
@@ -103,10 +114,12 @@ def search(
         from nes6502.storage.recordings import claim_recording, require_room
 
         machine = play_to_end(opened.playback, run_frames)
-        playback, first = _ready_for_more(opened.playback), machine.frame
-        goal = Goal.of(machine, **{name: at for name, at in asked.items() if at is not None})
+        playback = _ready_for_more(opened.playback)
+        asked = {name: value for name, value in asked.items() if value is not None}
+        any_avoided = " || ".join(f"({each})" if avoid[1:] else each for each in avoid)
+        goal = Goal.of(machine, ",".join(inputs), avoid=any_avoided, **asked)
         claim_recording(outputs, record)
-        require_room(record, machine.game, playback.recording, first)
+        require_room(record, machine.game, playback.recording, machine.frame)
         load_core(search=True)
         searcher, interruption = Searcher(machine, goal), None
         try:
@@ -120,7 +133,7 @@ def search(
             echo(json.dumps(_as_data(result)))
             say(result.verdict)
         else:
-            _print(result, first if opened.has_input_to_come else None)
+            _print(result, opened)
         sys.stdout.flush()
         name, run = _to_record(result)
         if record and run:
@@ -156,9 +169,9 @@ def _record(playback: "Playback", run: "Run", outputs: Outputs, path: Path) -> N
 
 
 def _how_to_open(wrote: str, path: Path, run: "Run", machine: "Machine") -> str:
-    from nes6502.storage.start import is_movie
+    from nes6502.storage.start import is_stored
 
-    if is_movie(path):  # it does not say where its game is
+    if not is_stored(path):  # a movie, or a name that does not say what it holds
         return f"{wrote} To open it, give --replay with the game."
     run.play_on(machine)
     return suggestion(
@@ -177,7 +190,9 @@ def _as_data(result: "SearchResult") -> dict[str, Any]:
     return data
 
 
-def _print(result: "SearchResult", first_frame: int | None) -> None:
+def _print(result: "SearchResult", opened: "Opened") -> None:
     echo(result)
-    if first_frame is not None and (result.run or result.best or result.jam):
-        echo(f"Frames count from where your own input ends, which is frame {first_frame:,}.")
+    if opened.has_input_to_come and (run := _to_record(result)[1]):
+        echo("Frames count from the end of your own input.")
+        if run.press and opened.replay_frames is None:
+            echo(f"To play both, add: --press {run.press_after(opened.script.frames)}")

@@ -10,7 +10,6 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from nes6502.console.conditions import compile_condition
 from nes6502.console.logs import Log
 from nes6502.console.processor import REGISTER_NAMES
 from nes6502.console.return_addresses import RTI, RTS
@@ -20,6 +19,7 @@ from nes6502.core.timing import NEVER
 from nes6502.errors import JamError, TimeLimitError
 from nes6502.lab.input_search.goal import USUAL_FRAMES, USUAL_MEMORY, Goal, Inputs
 from nes6502.lab.input_search.searcher import Searcher
+from nes6502.lab.input_search.slips import likely_slips
 from nes6502.machine import Machine
 from nes6502.machine.memory import Key, addresses_between, checked, locate
 from nes6502.machine.playback import Playback
@@ -241,9 +241,9 @@ class Workbench(Machine):
         >>> nes.assert_never("[Lives] > 3", inputs="none,A", frames=7)
         """
         __tracebackhide__ = True
-        if self.console.evaluate(compile_condition(condition, self.scope)):
-            raise AssertionError(f"{condition} is true already, before any input")
         goal = Goal.of(self, inputs, condition, avoid, every=every, frames=frames, memory=memory)
+        if slip := next(likely_slips(self, goal), None):
+            raise AssertionError(slip)
         searcher = Searcher(self, goal)
         try:
             searcher.run(executor, workers)

@@ -1,7 +1,6 @@
 """What a search is asked, checked."""
 
 import re
-import warnings
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, TypeAlias
 
@@ -31,7 +30,7 @@ class Goal(NamedTuple):
     rules: Rules
     every: int
     frames: int
-    width: int | None  # None keeps every machine
+    width: int | None  # it counts only with `maximize`
     memory: int  # bytes
 
     @staticmethod
@@ -57,19 +56,14 @@ class Goal(NamedTuple):
                 f"say what to look for: {option('until', EXAMPLE_UNTIL)} looks for a 5 in the byte"
                 f" at $41, and {option('maximize', '[$41]')} for the highest value there"
             )
-        if width is not None and not maximize:
-            warnings.warn(
-                f"{option('width')} does nothing without {option('maximize')}, since every"
-                " different machine is then kept",
-                stacklevel=3,
-            )
         rules = Rules(
             masks,
-            _compiled("until", until, compile_condition, machine.scope),
-            _compiled("avoid", avoid, compile_condition, machine.scope),
+            _compiled("until", until, _at_a_frame_s_end, machine.scope),
+            _compiled("avoid", avoid, _at_a_frame_s_end, machine.scope),
             _compiled("maximize", maximize, compile_expression, machine.scope),
         )
-        width = checked(USUAL_WIDTH if width is None else width, option("width"), lowest=1)
+        if width is None and maximize:
+            width = USUAL_WIDTH
         return Goal(
             _on_one_line(until),
             _on_one_line(avoid),
@@ -77,13 +71,22 @@ class Goal(NamedTuple):
             rules,
             checked(every, option("every"), LONGEST_STEP, 1),
             checked(frames, option("frames"), MOST_FRAMES, 1),
-            width if maximize else None,
+            None if width is None else checked(width, option("width"), lowest=1),
             _bytes(memory),
         )
 
 
 def _on_one_line(text: str | None) -> str:
     return " ".join((text or "").split())
+
+
+def _at_a_frame_s_end(text: str, scope: Scope) -> list[int]:
+    words = compile_condition(text, scope)
+    try:
+        compile_expression(text, scope)  # which does not wait for a function of C to run
+    except Error as error:
+        raise Error(f"{error}, and a search looks only at the ends of frames") from None
+    return words
 
 
 def _compiled(
@@ -110,7 +113,9 @@ def _masks(inputs: Inputs | None) -> tuple[int, ...]:
         try:
             masks += range(0x100) if word == "all" else [0 if word == "none" else button_mask(each)]
         except Error as error:
-            raise Error(f"{option('inputs')}: {error}. For no button, write none") from None
+            raise Error(
+                f"{option('inputs')}: {error}\nFor no button, write none by itself."
+            ) from None
     return tuple(sorted(dict.fromkeys(masks), key=bool))
 
 

@@ -13,8 +13,8 @@ class SearchResult:
     """What a search has found, and what that proves. To read all of it, print it.
 
     >>> result = nes6502.lab.search("doki", inputs="none,A", until="[Lives] > 3", frames=7)
-    >>> print(result.verdict)
-    Proved: holding none or A on each frame, no run makes [Lives] > 3 true within 7 frames.
+    >>> result.verdict.split(", ")[1]
+    'no run ends a frame with [Lives] > 3 true within 7 frames.'
     >>> result.best, result.jam, result.jam_reason
     (None, None, '')
     """
@@ -80,6 +80,9 @@ class SearchResult:
         """
         return 0 if self.extent.has_dropped else self.extent.frames
 
+    def __bool__(self) -> bool:
+        return self.found
+
     def __repr__(self) -> str:
         return "\n".join(self._lines())
 
@@ -93,6 +96,8 @@ class SearchResult:
         if jam := self.jam:
             yield f"One run jams within {count_of_frames(jam.frames)}: {self.jam_reason}."
             yield f"Its presses: {jam.press or 'none'}"
+        if self.extent.ending is Ending.DEAD_END and self.extent.has_dropped:
+            yield f"To get further, raise {option('width')}."
         if self.extent.ending is Ending.OUT_OF_MEMORY:
             yield (
                 f"To get further, try fewer inputs, longer steps ({option('every', 4)}) or more"

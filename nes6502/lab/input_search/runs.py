@@ -1,5 +1,6 @@
 """A run that a search has come upon, and how far the search itself has come."""
 
+import re
 from enum import Enum
 from typing import NamedTuple
 
@@ -19,6 +20,10 @@ class Run(NamedTuple):
     @property
     def script(self) -> Script:
         return Script(parse_presses(self.press))
+
+    def press_after(self, frames: int) -> str:
+        """The same presses, counted from so many frames earlier."""
+        return re.sub(r"\d+", lambda number: str(int(number[0]) + frames), self.press)
 
     def play_on(self, machine: Machine) -> None:
         """Takes the machine that was searched to its end, even if that is a jam."""

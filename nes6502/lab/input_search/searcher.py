@@ -15,11 +15,11 @@ from numpy.typing import NDArray
 
 from nes6502.console.frontier import Frontier, Results, Step
 from nes6502.console.stepper import JAMMED, MET, Stepper
-from nes6502.errors import option
 from nes6502.lab.input_search.crew import Crew
 from nes6502.lab.input_search.goal import Goal
 from nes6502.lab.input_search.result import SearchResult
 from nes6502.lab.input_search.runs import Ending, Extent, Run
+from nes6502.lab.input_search.slips import likely_slips
 from nes6502.lab.input_search.verdict import verdict
 from nes6502.lab.progress import Report, silent
 from nes6502.machine import Machine
@@ -49,21 +49,18 @@ class Searcher:
         self._jam: _Mark | None = None
         self._best: _Mark | None = None
         self._extent, self._trail_size = Extent(), 0
+        self._tried = 0  # the machines of the frontier that this step has got to
         self._frontier, self._next = Frontier(), Frontier()
         own = max(goal.memory - _SET_ASIDE, goal.memory // 8)
         # An array may be a sixteenth longer than it has to be, and batches take as much.
         self._budget, self._spare = own * 7 // 8, own // 16
-        for name, words in (("until", goal.rules.until), ("avoid", goal.rules.avoid)):
-            if words is not None and machine.console.evaluate(words):
-                text = (
-                    f"{option(name)} is true from the start, before any input can have changed it"
-                )
-                warnings.warn(text, stacklevel=3)
+        for slip in likely_slips(machine, goal):
+            warnings.warn(slip, stacklevel=3)
 
     @property
     def status(self) -> str:
         """For someone who is waiting."""
-        words = f"frame {self._extent.frames:,}, {len(self._frontier):,} machines"
+        words = f"frame {self._extent.frames:,}, machine {self._tried:,} of {len(self._frontier):,}"
         if self._best:
             return f"{words}, best {self._best.step.score:,}"
         return f"{words}, memory {min(self._size / self._budget, 1):.0%} full"
@@ -89,6 +86,7 @@ class Searcher:
         with closing(crew.step(self._frontier, latched)) as batches:
             for first, results in batches:
                 self._note(first, results)
+                self._tried = (first + len(results.rows)) // len(goal.rules.inputs)
                 if not (ending or self._met):  # otherwise it only has to see this step out
                     ending = None if self._keep(first, results) else Ending.OUT_OF_MEMORY
                 report()
@@ -121,7 +119,7 @@ class Searcher:
 
     def _go_on(self, stepper: Stepper) -> None:
         width, frontier = self._goal.width, self._next
-        if width and len(frontier) > width:
+        if self._goal.maximize and width and len(frontier) > width:
             self._extent = self._extent._replace(has_dropped=True)
             frontier.keep_only(_best_and_most_novel(frontier, width, stepper))
         frontier.close()
@@ -130,6 +128,7 @@ class Searcher:
         self._trail_size += origins.nbytes
         self._frontier, self._next = frontier, self._frontier
         self._next.clear()
+        self._tried = 0
 
     def result(self) -> SearchResult:
         goal, extent = self._goal, self._extent

@@ -35,7 +35,8 @@ def _terms(goal: Goal) -> str:
 
 def _proof(goal: Goal, extent: Extent, run: Run | None, within: str) -> str:
     if run and goal.until:
-        return f"the soonest run to make {goal.until} true takes {count_of_frames(run.frames)}"
+        frames = count_of_frames(run.frames)
+        return f"the soonest run to end a frame with {goal.until} true takes {frames}"
     if run:
         return (
             f"no run ends a {'frame' if goal.every == 1 else 'step'} with {goal.maximize} above"
@@ -45,7 +46,7 @@ def _proof(goal: Goal, extent: Extent, run: Run | None, within: str) -> str:
     if not goal.until:
         return dead_end
     reason = f", and {dead_end}" * (extent.ending is Ending.DEAD_END)
-    return f"no run makes {goal.until} true {within}{reason}"
+    return f"no run ends a frame with {goal.until} true {within}{reason}"
 
 
 def _finding(goal: Goal, extent: Extent, run: Run | None, within: str) -> str:

@@ -14,8 +14,8 @@ from nes6502.lab.input_search.searcher import Searcher
 
 A_LIFE = ("--inputs", "none,A", "--until", "[Lives] == 4")
 PROOF = (
-    "Proved: holding none or A on each frame, the soonest run to make [Lives] == 4 true takes 8"
-    " frames.\n"
+    "Proved: holding none or A on each frame, the soonest run to end a frame with [Lives] == 4"
+    " true takes 8 frames.\n"
 )
 
 
@@ -43,11 +43,12 @@ def test_json_and_the_exit_status(command):
     assert "was not written" in err and Path("a.recording").read_text() == "earlier work"
 
 
-@pytest.mark.parametrize("name", ["a.recording", "a.fm2"])
+@pytest.mark.parametrize("name", ["a.recording", "a.fm2", "a.txt"])
 def test_the_recording_has_the_input_before_the_search_too(command, name):
     status, out, err = command("search", "doki", "--press", "A@3", *A_LIFE, "--record", name)
-    assert ("--replay" in err) == name.endswith(".fm2") != ("nes6502 debug" in err)
-    assert status == 0 and "Presses: A@1,A@3\nFrames count from where your own input ends" in out
+    assert ("nes6502 debug" in err) == (name == "a.recording") != ("--replay" in err)
+    assert status == 0 and "Presses: A@1,A@3\nFrames count from the end of your own input" in out
+    assert out.endswith("To play both, add: --press A@5,A@7\n")
     assert nes6502.load("doki", replay=name).mem["Lives"] == 4
 
 
@@ -71,6 +72,13 @@ def held_on(frame, presses):
         buttons, first, *end = press.replace("@", "-").split("-")
         if int(first) <= frame < (int(end[0]) if end else int(first) + 1):
             return buttons
+
+
+def test_repeated_options_add_up(command):
+    options = "--inputs", "none", "--inputs", "A", "--avoid", "frame == 9", "--avoid", "[0] > 254"
+    status, out, _ = command("search", *options, "--until", "[Lives] > 3")
+    assert status == 1
+    assert "none or A on each frame, and keeping (frame == 9) || ([0] > 254) false" in out
 
 
 def test_a_jam_is_reported_and_recorded(command):

@@ -7,6 +7,7 @@ from multiprocessing import get_context
 
 import numpy as np
 import pytest
+from cc65 import SUMS, build
 from pad_games import pad_game
 
 import nes6502
@@ -41,7 +42,8 @@ def test_there_is_no_jackpot_in_43(doki):
     found = search(doki, **JACKPOT, frames=43)
     assert (found.found, found.frames, found.exhaustive, found.press) == (False, None, True, None)
     assert found.verdict == (
-        "Proved: holding none or A on each frame, no run makes [Lives] == 8 true within 43 frames."
+        "Proved: holding none or A on each frame, no run ends a frame with [Lives] == 8 true"
+        " within 43 frames."
     )
 
 
@@ -151,8 +153,8 @@ def test_what_is_avoided_is_no_win():
     found = search(pad_game(COUNTER), inputs="A", until="[V0] == 3", avoid="[V0] > 2", every=2)
     assert (found.found, found.exhaustive) == (False, True)
     assert found.verdict == (
-        "Proved: holding A on each step of 2 frames, and keeping [V0] > 2 false, no run makes"
-        " [V0] == 3 true within 600 frames, and no run lasts 4 frames."
+        "Proved: holding A on each step of 2 frames, and keeping [V0] > 2 false, no run ends a"
+        " frame with [V0] == 3 true within 600 frames, and no run lasts 4 frames."
     )
 
 
@@ -178,7 +180,7 @@ def test_it_stays_within_its_memory_and_says_how_far_it_got(doki):
     assert 30 < found.proved_frames < 43
     assert found.verdict == (
         "The search ran out of memory, and proved only this: holding none or A on each frame, no"
-        f" run makes [Lives] == 8 true within {found.proved_frames} of the 600 frames."
+        f" run ends a frame with [Lives] == 8 true within {found.proved_frames} of the 600 frames."
     )
 
 
@@ -283,12 +285,23 @@ def test_a_program_with_no_cartridge_has_no_input():
         search(nes6502.flat(), inputs="A", until="1")
 
 
+def test_a_global_of_c_can_be_sought_but_a_local_cannot(tmp_path):
+    game = nes6502.load(build(tmp_path, {"sums.c": SUMS.read_text()}))
+    assert search(game, inputs="none", until="total > 5").found
+    assert not search(game, inputs="none", until="total < 0", frames=20)  # false, as it found none
+    with pytest.raises(nes6502.Error, match="only while triple is running, and a search looks"):
+        search(game, inputs="none", until="triple::n == 1")
+
+
 @pytest.mark.parametrize(
     ("change", "warning"),
     [
         ({"width": 5}, "width does nothing without"),
-        ({"until": "[Lives] == 3"}, "until is true from the start"),
-        ({"avoid": "[Lives] == 3"}, "avoid is true from the start"),
+        ({"until": "[Lives] == 3"}, "== 3 is true already"),
+        ({"avoid": "[Lives] == 3"}, "== 3 is true already"),
+        ({"until": "$4ED == 4"}, "cannot be true in any game"),
+        ({"until": "pc == CheckStopReels"}, "tested only as each frame ends"),
+        ({"maximize": "Lives"}, "never changes"),
     ],
 )
 def test_likely_slips_get_a_warning(doki, change, warning):

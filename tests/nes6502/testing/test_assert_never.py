@@ -70,6 +70,28 @@ def test_what_is_true_at_the_start_fails_it_even_if_no_frame_ends_so(nes):
         nes.assert_never("[SlotCounter] == 3", inputs="none", frames=2)
 
 
+@pytest.mark.parametrize(
+    ("condition", "avoid", "reason"),
+    [
+        ("[Lives] > 255", None, "cannot be true in any game"),
+        ("pc == CheckStopReels", None, "tested only as each frame ends"),
+        ("[Lives] > 3", "[Coins] < 100", "< 100 is true already"),
+    ],
+)
+def test_a_proof_that_would_mean_nothing_fails_it(nes, condition, avoid, reason):
+    with pytest.raises(AssertionError, match=reason):
+        nes.assert_never(condition, inputs="none,A", frames=9, avoid=avoid)
+
+
+def test_a_jam_that_is_poked_over_a_routine_shows_whether_any_input_reaches_it():
+    game = pad_game("bit Held\nbpl +\nSecret: nop\n+")
+    (nes := Workbench(game.game)).become(game)
+    nes.mem["Secret"] = 2
+    nes.assert_never("0", inputs="none,B", frames=3)
+    with pytest.raises(AssertionError, match=r"the CPU can jam(.*\n)*Its presses: A@0$"):
+        nes.assert_never("0", inputs="none,A", frames=3)
+
+
 def test_it_refuses_a_machine_with_python_in_a_routine_s_place(nes):
     nes.skip("ProcessSlots")
     with pytest.raises(nes6502.Error, match="a search cannot keep what skip"):
