@@ -110,7 +110,7 @@ def machine_of(capsys, monkeypatch):
     monkeypatch.setattr(odds_report, "investigate", lambda machine, *_: give(machine))
     monkeypatch.setattr(lab, "chances", lambda machine, **_: give(machine))
     monkeypatch.setattr(lab, "influence", in_influence)
-    monkeypatch.setattr(Goal, "of", lambda machine, **_: give(machine))
+    monkeypatch.setattr(Goal, "of", lambda machine, *_, **__: give(machine))
     monkeypatch.setattr(trials, "Sampling", in_experiment)
 
     def run(*arguments):
