@@ -80,6 +80,10 @@ def speaking_of_flags() -> Iterator[None]:
         _is_a_command = False
 
 
+def count_of_frames(count: int) -> str:
+    return f"{count:,} frame{'s' * (count != 1)}"
+
+
 def capitalized(words: str) -> str:
     """So that an error's words, or any others, can begin a sentence."""
     return words[:1].upper() + words[1:]

@@ -11,6 +11,7 @@ from nes6502.cli.options import GAME_HELP, json_option, workers_option
 from nes6502.cli.start_options import open_for_command, run_frames, start_options
 from nes6502.cli.waiting import load_core, progress
 from nes6502.errors import suggestion
+from nes6502.program.search_defaults import USUAL_FRAMES, USUAL_MEMORY, USUAL_WIDTH
 from romkit.commandline import FAILED, FILE, command, count, echo, say
 from romkit.outputs import Outputs
 
@@ -68,19 +69,22 @@ if TYPE_CHECKING:
 @click.option(
     "--frames",
     type=count,
+    default=USUAL_FRAMES,
     metavar="N",
-    help="Look no further ahead than N frames. The default is 600.",
+    help=f"Look no further ahead than N frames. The default is {USUAL_FRAMES}.",
 )
 @click.option(
     "--width",
     type=count,
     metavar="N",
-    help="With --maximize, follow N runs from each step to the next. The default is 1,000.",
+    help="With --maximize, follow N runs from each step to the next. The default is"
+    f" {USUAL_WIDTH:,}.",
 )
 @click.option(
     "--memory",
+    default=USUAL_MEMORY,
     metavar="SIZE",
-    help="Stop before using more memory than this, such as 500MB. The default is 2GiB.",
+    help=f"Stop before using more memory than this, such as 500MB. The default is {USUAL_MEMORY}.",
 )
 @workers_option
 @click.option(
@@ -110,17 +114,18 @@ def search(
         opened = open_for_command(start.recorded_in(record), after_replay=True)
         from nes6502.lab.input_search.goal import Goal
         from nes6502.lab.input_search.searcher import Searcher
+        from nes6502.lab.input_search.slips import warn_of_slips
         from nes6502.machine.loading import play_to_end
         from nes6502.storage.recordings import claim_recording, require_room
 
         machine = play_to_end(opened.playback, run_frames)
         playback = _ready_for_more(opened.playback)
-        asked = {name: value for name, value in asked.items() if value is not None}
         any_avoided = " || ".join(f"({each})" if avoid[1:] else each for each in avoid)
         goal = Goal.of(machine, ",".join(inputs), avoid=any_avoided, **asked)
         claim_recording(outputs, record)
         require_room(record, machine.game, playback.recording, machine.frame)
         load_core(search=True)
+        warn_of_slips(machine, goal)
         searcher, interruption = Searcher(machine, goal), None
         try:
             with progress("Searching", lambda: searcher.status) as report:

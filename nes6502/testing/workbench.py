@@ -11,15 +11,13 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from nes6502.console.logs import Log
+from nes6502.console.pad import Buttons
 from nes6502.console.processor import REGISTER_NAMES
 from nes6502.console.return_addresses import RTI, RTS
 from nes6502.console.saved_state import State
 from nes6502.core import kinds, reasons
 from nes6502.core.timing import NEVER
 from nes6502.errors import JamError, TimeLimitError
-from nes6502.lab.input_search.goal import USUAL_FRAMES, USUAL_MEMORY, Goal, Inputs
-from nes6502.lab.input_search.searcher import Searcher
-from nes6502.lab.input_search.slips import likely_slips
 from nes6502.machine import Machine
 from nes6502.machine.memory import Key, addresses_between, checked, locate
 from nes6502.machine.playback import Playback
@@ -29,6 +27,7 @@ from nes6502.probes.watching import Trap, Watch
 from nes6502.program.checks import HANGS, OVERRUNS, CheckTable
 from nes6502.program.game import Game
 from nes6502.program.presses import parse_presses
+from nes6502.program.search_defaults import USUAL_FRAMES, USUAL_MEMORY
 from nes6502.replay.script import Script
 from nes6502.testing.journal import Journal
 from nes6502.testing.timing import time_calls
@@ -224,7 +223,7 @@ class Workbench(Machine):
     def assert_never(
         self,
         condition: str,
-        inputs: Inputs | None = None,
+        inputs: str | Iterable[Buttons] | None = None,
         frames: int = USUAL_FRAMES,
         *,
         avoid: str | None = None,
@@ -241,6 +240,11 @@ class Workbench(Machine):
         >>> nes.assert_never("[Lives] > 3", inputs="none,A", frames=7)
         """
         __tracebackhide__ = True
+        # Most suites have no use for the lab.
+        from nes6502.lab.input_search.goal import Goal
+        from nes6502.lab.input_search.searcher import Searcher
+        from nes6502.lab.input_search.slips import likely_slips
+
         goal = Goal.of(self, inputs, condition, avoid, every=every, frames=frames, memory=memory)
         if slip := next(likely_slips(self, goal), None):
             raise AssertionError(slip)
@@ -250,18 +254,15 @@ class Workbench(Machine):
         except KeyboardInterrupt:
             raise KeyboardInterrupt(searcher.result().verdict) from None
         result = searcher.result()
-        if runs := [run for run in (result.run, result.jam) if run]:
+        if run := result.run or result.jam:
             with self.console.uncounted():
-                runs[0].play_on(self)
-        if runs or not result.exhaustive:
-            headline = (
-                "can come true"
-                if result.run
-                else "may never be true, but the CPU can jam"
-                if runs
-                else "was not ruled out, since the search did not finish"
-            )
+                run.play_on(self)
+            headline = "can come true" if result.run else "may never be true, but the CPU can jam"
             raise AssertionError(f"{condition} {headline}\n{result}")
+        if not result.exhaustive:
+            raise AssertionError(
+                f"{condition} was not ruled out, since the search did not finish\n{result}"
+            )
 
     def _pass_a_late_nmi(self) -> None:
         """One that calls have held up may miss vertical blank, through no fault of the game."""

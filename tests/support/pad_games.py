@@ -1,6 +1,6 @@
 """Cartridges of a few lines, which run them once a frame with the buttons in Held."""
 
-from programs import cartridge
+from programs import READ_PAD, cartridge
 
 from nes6502.machine import Machine
 from nes6502.program.game import Game
@@ -22,24 +22,11 @@ V2 = $22
         sta $2000
 -       jmp -
 """
-_READ_PAD = """
-        ldx #1
-        stx $4016
-        dex
-        stx $4016
-        ldx #8
--       lda $4016
-        lsr
-        rol Held
-        dex
-        bne -
-        inc Frame
-"""
 
 
 def pad_game(each_frame, **board):
     """It stands just before the first of those frames."""
-    rom, symbols = cartridge(_MAIN, f"{_READ_PAD}{each_frame}\nrti", **board)
+    rom, symbols = cartridge(_MAIN, f"{READ_PAD}\ninc Frame\n{each_frame}\nrti", **board)
     machine = Machine(Game("test", rom=rom, symbols=symbols))
     machine.run_frames(4)
     assert machine.mem["Frame"] == 0

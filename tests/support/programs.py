@@ -7,6 +7,18 @@ from nes6502.machine import Machine
 from nes6502.program.game import Game
 from romkit.ines import Rom
 
+READ_PAD = """\
+        ldx #1
+        stx $4016
+        dex
+        stx $4016
+        ldx #8
+-       lda $4016
+        lsr
+        rol Held
+        dex
+        bne -"""
+
 
 def on_flat(source, decimal=False):
     assembly = romkit.assemble(f"org $0200\n{source}")

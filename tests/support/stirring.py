@@ -1,12 +1,13 @@
 """A cartridge on which all that a machine can hold shows in RAM."""
 
 from genie_codes import code
+from programs import READ_PAD
 
 import romkit
 from romkit.patches import bps
 
 # Each new press of A adds STEP to Saved. Sum stirs in the pads, a byte of ROM and all of that.
-SOURCE = """
+SOURCE = f"""
 ifndef STEP
 STEP = 1
 endif
@@ -27,16 +28,7 @@ Reset:  lda #$80
         sta $2000
 Idle:   jmp Idle
 Nmi:    inc Frames
-        ldx #1
-        stx $4016
-        dex
-        stx $4016
-        ldx #8
--       lda $4016
-        lsr
-        rol Held
-        dex
-        bne -
+{READ_PAD}
         lda Last
         eor #$FF
         and Held

@@ -3,11 +3,13 @@
 import warnings
 from concurrent.futures import Executor
 
-from nes6502.lab.input_search.goal import USUAL_FRAMES, USUAL_MEMORY, Goal, Inputs
+from nes6502.lab.input_search.goal import Goal, Inputs
 from nes6502.lab.input_search.result import SearchResult
 from nes6502.lab.input_search.searcher import Searcher
+from nes6502.lab.input_search.slips import warn_of_slips
 from nes6502.lab.progress import Report, silent
 from nes6502.machine.loading import Loadable, machine_of
+from nes6502.program.search_defaults import USUAL_FRAMES, USUAL_MEMORY
 
 
 def search(
@@ -36,9 +38,12 @@ def search(
     """
     machine = machine_of(machine)
     goal = Goal.of(machine, inputs, until, avoid, maximize, every, frames, width, memory)
+    warn_of_slips(machine, goal)
     searcher = Searcher(machine, goal)
     try:
         searcher.run(executor, workers, report)
     except KeyboardInterrupt:
-        warnings.warn(searcher.result().verdict, stacklevel=2)
+        result = searcher.result()
+        warnings.warn(result.verdict, stacklevel=2)
+        return result
     return searcher.result()

@@ -13,11 +13,11 @@ from nes6502.machine import Machine
 from nes6502.machine.memory import checked
 from nes6502.program.advice import EXAMPLE_UNTIL, no_cartridge
 from nes6502.program.description import MOST_FRAMES
+from nes6502.program.search_defaults import USUAL_FRAMES, USUAL_MEMORY, USUAL_WIDTH
 from romkit.errors import Error
 
 Inputs: TypeAlias = str | Iterable[Buttons]
 
-USUAL_FRAMES, USUAL_WIDTH, USUAL_MEMORY = 600, 1000, "2GiB"
 LONGEST_STEP = 3600  # frames. The core cannot be stopped within one.
 _MOST_MEMORY = 256 << 30  # its machines can still be numbered in 32 bits
 _SIZE = re.compile(r"(\d{1,12}(?:\.\d+)?) *([kmg])(i?b)?", re.IGNORECASE | re.ASCII)

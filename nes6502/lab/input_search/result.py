@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from nes6502.errors import option
+from nes6502.errors import count_of_frames, option
 from nes6502.lab.input_search.runs import Ending, Extent, Run
-from nes6502.lab.input_search.verdict import count_of_frames
 
 
 @dataclass(frozen=True, repr=False)

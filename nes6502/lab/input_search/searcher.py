@@ -4,7 +4,6 @@ Machines stay in the order of the inputs that lead to them, and of equal ones th
 nothing depends on how the steps were shared out.
 """
 
-import warnings
 from collections.abc import Callable
 from concurrent.futures import Executor
 from contextlib import closing
@@ -19,7 +18,6 @@ from nes6502.lab.input_search.crew import Crew
 from nes6502.lab.input_search.goal import Goal
 from nes6502.lab.input_search.result import SearchResult
 from nes6502.lab.input_search.runs import Ending, Extent, Run
-from nes6502.lab.input_search.slips import likely_slips
 from nes6502.lab.input_search.verdict import verdict
 from nes6502.lab.progress import Report, silent
 from nes6502.machine import Machine
@@ -54,8 +52,6 @@ class Searcher:
         own = max(goal.memory - _SET_ASIDE, goal.memory // 8)
         # An array may be a sixteenth longer than it has to be, and batches take as much.
         self._budget, self._spare = own * 7 // 8, own // 16
-        for slip in likely_slips(machine, goal):
-            warnings.warn(slip, stacklevel=3)
 
     @property
     def status(self) -> str:

@@ -1,6 +1,7 @@
 """Questions whose answer would be true, but would not mean what it seems to."""
 
 import re
+import warnings
 from collections.abc import Iterator
 
 from nes6502.console.value_range import range_of
@@ -11,6 +12,11 @@ from nes6502.machine import Machine
 _AT_A_PLACE = re.compile(r"\bpc\s*==|==\s*pc\b", re.IGNORECASE)
 _ON_PURPOSE = "0"  # as a condition it looks only for jams, and as a score it goes by novelty alone
 _BYTES = "A byte of memory is read with brackets, as in [$41], and holds 0 to 255"
+
+
+def warn_of_slips(machine: Machine, goal: Goal) -> None:
+    for slip in likely_slips(machine, goal):
+        warnings.warn(slip, stacklevel=3)
 
 
 def likely_slips(machine: Machine, goal: Goal) -> Iterator[str]:

@@ -1,14 +1,11 @@
 """The one sentence that says what a search has proved, or why it has proved nothing."""
 
 from nes6502.console.pad import button_names
+from nes6502.errors import count_of_frames
 from nes6502.lab.input_search.goal import Goal
 from nes6502.lab.input_search.runs import Ending, Extent, Run
 
 _STOPS = {Ending.OUT_OF_MEMORY: "ran out of memory", Ending.INTERRUPTED: "was interrupted"}
-
-
-def count_of_frames(count: int) -> str:
-    return f"{count:,} frame{'s' * (count != 1)}"
 
 
 def verdict(goal: Goal, extent: Extent, run: Run | None) -> str:

@@ -74,6 +74,11 @@ def held_on(frame, presses):
             return buttons
 
 
+def test_a_likely_slip_gets_a_warning(command):
+    err = command("search", "--inputs", "A", "--until", "$4ED == 4", "--frames", 1).err
+    assert "warning: $4ED == 4 cannot be true in any game" in err
+
+
 def test_repeated_options_add_up(command):
     options = "--inputs", "none", "--inputs", "A", "--avoid", "frame == 9", "--avoid", "[0] > 254"
     status, out, _ = command("search", *options, "--until", "[Lives] > 3")

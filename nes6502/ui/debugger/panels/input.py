@@ -8,6 +8,7 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from nes6502.console.pad import BUTTONS
+from nes6502.errors import count_of_frames
 from nes6502.ui.debugger import widgets
 from nes6502.ui.debugger.file_dialog import exporting_a_movie
 from nes6502.ui.debugger.panels.looking import (
@@ -98,7 +99,7 @@ class InputPanel:
         if entered and self._typed.strip():
             self._go_to(self._frame(self._typed))
             self._typed = ""
-        count = _counted(len(chosen))
+        count = count_of_frames(len(chosen))
         for label, action, meaning in (
             ("Insert", self._insert, f"Puts {count} with no buttons before frame {chosen[0]:,}."),
             ("Delete", self._delete, f"Takes out {count}, from frame {chosen[0]:,}."),
@@ -261,13 +262,13 @@ class InputPanel:
 
     def _insert(self) -> None:
         first = min(self._chosen[0], self._debugger.last_frame)
-        self._session.say(f"Inserted {_counted(len(self._chosen))} at frame {first:,}.")
+        self._session.say(f"Inserted {count_of_frames(len(self._chosen))} at frame {first:,}.")
         self._change(first, partial(self._debugger.insert_frames, first, len(self._chosen)))
 
     def _delete(self) -> None:
         first, end = self._chosen[0], min(self._chosen.stop, self._debugger.last_frame)
         if first < end:
-            self._session.say(f"Deleted {_counted(end - first)} at frame {first:,}.")
+            self._session.say(f"Deleted {count_of_frames(end - first)} at frame {first:,}.")
             self._change(first, partial(self._debugger.delete_frames, first, end - first))
             self._anchor = self._pointed = first
         else:
@@ -280,10 +281,6 @@ class InputPanel:
     def _go_to(self, frame: int) -> None:
         self._anchor = self._pointed = self._reveal = frame
         self._session.go_to(frame)
-
-
-def _counted(frames: int) -> str:
-    return f"{frames:,} frame{'s' * (frames > 1)}"
 
 
 def _column_at(characters: float) -> _Column | None:
