@@ -14,8 +14,7 @@ from nes6502.console.code_log import look_again
 from nes6502.console.flash import Flash
 from nes6502.console.link import Link, as_array, bytes_of
 from nes6502.console.logs import ROM_IDS
-from nes6502.core import flags, genie, layout, mapping
-from nes6502.core.jit import plain
+from nes6502.core import flags, genie, layout, mapping, translations
 from nes6502.core.requests import MAP_BANKS, PEEK, POKE
 from nes6502.core.sizes import LONG_START, PRG_BANK, PRG_SIZE, PRG_START, RAM_START
 from romkit import bios
@@ -61,7 +60,7 @@ class AddressSpace:
     # Addresses.
 
     def unmirror(self, address: int) -> int:
-        return plain(layout.unmirror)(self._nes, address)
+        return layout.unmirror(self._nes, address)
 
     @property
     def banks(self) -> Banks:
@@ -160,7 +159,7 @@ class AddressSpace:
             return self._memory[PRG_START + offset]
         own = self._prg[offset % PRG_SIZE]
         has_code = 0x8000 <= cpu <= 0xFFFF and self._flags[cpu] & flags.PORT
-        return plain(genie.answer)(self._nes, cpu, own) if has_code else own
+        return genie.answer(self._nes, cpu, own) if has_code else own
 
     def _poke_port(self, address: int, value: int) -> None:
         with video.AsInVerticalBlank(self._link):
@@ -244,6 +243,7 @@ class AddressSpace:
         self._poke_loaded_copies(flashed)
         for offset, value in flashed.items():
             self._prg[offset] = value
+            translations.drop(self._nes, offset)
         self.edit_rom({at: value for at, value in values.items() if at not in flashed})
 
     def _poke_loaded_copies(self, values: Mapping[int, int]) -> None:
@@ -268,6 +268,8 @@ class AddressSpace:
         """Makes the ROM the cartridge's own, but for these bytes, and maps its banks afresh."""
         for offset in filterfalse(self.flash.holds, {*self.patches, *patches}):
             chip, place, own = self._in_rom(offset)
+            if chip is self._prg and chip[place] != patches.get(offset, own):
+                translations.drop(self._nes, place)
             chip[place] = patches.get(offset, own)
         self.patches = patches
         look_again(self._nes, range(PRG_START + self.prg_size))
@@ -287,9 +289,11 @@ class AddressSpace:
         address = self._index(self.unmirror(address))
         before, self._memory[address] = self._memory[address], opcode
         try:
+            translations.drop(self._nes, address - PRG_START)
             yield
         finally:
             self._memory[address] = before
+            translations.drop(self._nes, address - PRG_START)
 
     # Marks on bytes, which are no part of the state.
 
@@ -303,7 +307,7 @@ class AddressSpace:
         if ram_ids != self._frozen:
             self._mark_frozen(self._frozen, False)
             self._mark_frozen(ram_ids, True)
-            self._frozen = ram_ids
+            self._frozen, self._nes.job.has_frozen = ram_ids, bool(ram_ids)
 
     def _mark_frozen(self, ram_ids: frozenset[int], is_frozen: bool) -> None:
         for cpu, offset in map(Address.of, ram_ids):
@@ -324,7 +328,7 @@ class AddressSpace:
     def unwritten(self, unwritten: bytes) -> None:
         if not (unwritten or self._tracks_unwritten):
             return
-        self._tracks_unwritten = bool(unwritten)
+        self._tracks_unwritten = self._nes.job.has_unwritten = bool(unwritten)
         bits = np.unpackbits(np.frombuffer(unwritten or bytes(0x2000), np.uint8)) * flags.UNWRITTEN
         for part in self._ram:
             marks = self._flags[part]

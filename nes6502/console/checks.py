@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,7 +15,7 @@ from nes6502.console.link import Link, as_array, bytes_of
 from nes6502.core import flags
 from nes6502.core.checker import state
 from nes6502.core.checker.entry import enter_checker
-from nes6502.core.jit import IS_COMPILED, load, native_address
+from nes6502.core.jit import load
 from nes6502.core.ppu.bits import RENDERING
 from nes6502.core.sizes import RAM_START
 from nes6502.core.timing import NEVER
@@ -80,12 +79,6 @@ class Guide(NamedTuple):
     constants: Iterable[range]  # of C, by offset into PRG ROM
 
 
-@cache
-def load_checker() -> int:
-    load(enter_checker)
-    return native_address(enter_checker) if IS_COMPILED else 0
-
-
 class Checks:
     def __init__(self, link: Link, rom: Rom | None) -> None:
         self._nes, self._rom = link.nes, rom
@@ -95,7 +88,7 @@ class Checks:
     def taking_notes(self, guide: Guide, start: Sequence[tuple[int, bytes]]) -> Iterator[None]:
         """`start` has the instructions that a reset leads to: each address, with its 8 bytes."""
         nes = self._nes
-        nes.checker_code = load_checker()
+        nes.checker_code = load(enter_checker)
         self._begin(start)
         self._follow(guide)
         marks = as_array(nes.flags, np.uint8)

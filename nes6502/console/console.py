@@ -14,7 +14,7 @@ from nes6502.console import cartridge, flash, state_fields, video
 from nes6502.console.address_space import AddressSpace
 from nes6502.console.addresses import Address
 from nes6502.console.calls import Input, borrowed_cpu, input_setter
-from nes6502.console.checks import Checks, load_checker
+from nes6502.console.checks import Checks
 from nes6502.console.code_log import CodeLog, look_again
 from nes6502.console.drive import Drive
 from nes6502.console.link import Link, as_array, bytes_of
@@ -27,10 +27,12 @@ from nes6502.console.saved_state import NotedPoke, State
 from nes6502.console.sound import Mixer
 from nes6502.console.stores import Stores
 from nes6502.console.tallies import Tallies
+from nes6502.console.translating import Translations
 from nes6502.core import flags, kinds, reasons
 from nes6502.core.apu.mixer import mix
+from nes6502.core.checker.entry import enter_checker
 from nes6502.core.engine import has_returned
-from nes6502.core.jit import load, plain, while_compiling
+from nes6502.core.jit import load, while_compiling
 from nes6502.core.job import Job
 from nes6502.core.ppu import sprites
 from nes6502.core.ppu.picture import draw
@@ -127,6 +129,7 @@ class Console:
         self._wired_identity = f"{self.identity} {wiring} {region.label}"
         self.stores = Stores(link, self.memory, rom)
         self.checks = Checks(link, rom)
+        self.translations = Translations(nes, bool(rom and not (rom.disk or codes or decimal)))
         self._words_at: dict[int, int] = {}  # of each expression, by where it was installed
         self.between_strides: Callable[[], None] | None = None  # it can end a run by raising
         self._mixer: Mixer | None = None
@@ -271,6 +274,8 @@ class Console:
                     self.logs.drain()
                 if noted.unmodelled:
                     self._warn_of_the_board()
+                if noted.untranslated >= self.translations.look_after:
+                    self.translations.look()
                 if regs.pc == AFTER_THE_END and self.cpu.awaits_finish:
                     reason = self._reason_at_the_end(reason)
                 if reason == reasons.CONDITION and self._is_overruled():
@@ -442,7 +447,11 @@ class Console:
             self._flags[span.start : span.stop] |= flag
         try:
             with _Asking(
-                self._job, guard=start, watch_interrupts=interrupts, watch_new_code=new_code
+                self._job,
+                guard=start,
+                watch_interrupts=interrupts,
+                watch_new_code=new_code,
+                has_watches=self._job.has_watches or bool(marks),
             ):
                 yield
         finally:
@@ -476,7 +485,7 @@ class Console:
 
     def reason_besides_a_hit(self) -> int:
         """What the last run would have returned, had a trap not stopped it."""
-        if plain(has_returned)(self._nes) and not self.cpu.awaits_finish:
+        if has_returned(self._nes) and not self.cpu.awaits_finish:
             return reasons.RETURNED
         return self._reason_in_conditions()
 
@@ -596,10 +605,8 @@ def prepare_core(
     """Gets the core from the cache or else builds it, calling `on_compiling` at each function."""
     with while_compiling(on_compiling):
         Link()
-        for entry in [draw] * picture + [mix] * sound:
+        for entry in [draw] * picture + [mix] * sound + [enter_checker] * checker:
             load(entry)
-        if checker:
-            load_checker()
         if search:
             from nes6502.console.stepper import load_search  # most runs have no use for it
 

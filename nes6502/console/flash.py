@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nes6502.console.link import as_array, bytes_of
+from nes6502.core import translations
 from nes6502.core.record import Nes
 from nes6502.core.sizes import FLASH_SECTOR, PRG_START
 
@@ -27,7 +28,7 @@ class Flash:
     def __init__(self, nes: Nes, original: bytes) -> None:
         self._sector_marks, self._marks = bytes_of(nes.flashed), as_array(nes.flashed_bytes, bool)
         self._prg = as_array(nes.memory, np.uint8)[PRG_START:]
-        self._original = original + bytes(-len(original) % FLASH_SECTOR)
+        self._nes, self._original = nes, original + bytes(-len(original) % FLASH_SECTOR)
 
     def holds(self, offset: int) -> bool:
         return offset < len(self._original) and bool(self._marks[offset])
@@ -41,10 +42,12 @@ class Flash:
             span = slice(at, at + FLASH_SECTOR)
             self._prg[span].data[:], self._marks[span] = self._unflashed(at, patches), False
             self._sector_marks[at // FLASH_SECTOR] = 0
+            translations.drop(self._nes, at)
         for at, marks, data in sectors:
             span = slice(at, at + FLASH_SECTOR)
             self._marks[span], self._sector_marks[at // FLASH_SECTOR] = as_array(marks, bool), 1
             np.copyto(self._prg[span], as_array(data, np.uint8), where=self._marks[span])
+            translations.drop(self._nes, at)
 
     def _unflashed(self, start: int, patches: Mapping[int, int]) -> bytes:
         data = bytearray(self._original[start : start + FLASH_SECTOR])

@@ -5,7 +5,7 @@ import mmap
 import sys
 from collections import deque
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from nes6502.core.devices import enter_bus
 from nes6502.core.engine import enter_core
-from nes6502.core.jit import IS_COMPILED, load, native_address
+from nes6502.core.jit import load
 from nes6502.core.record import Nes
 
 if TYPE_CHECKING:
@@ -24,29 +24,28 @@ _STRUCT = cast(Any, Nes)
 _PRIVATE = mmap.ACCESS_WRITE if sys.platform == "win32" else mmap.ACCESS_COPY
 
 
-@cache
-def _load_core() -> int:
-    load(enter_bus, beside=enter_core)
-    return native_address(enter_bus) if IS_COMPILED else 0
-
-
 class Link:
     """The parts of `Console` share one. Nothing outside this package sees it."""
 
     def __init__(self) -> None:
-        # The system hands zeroed pages over only as they are touched, and most never are.
-        # `np.zeros` would often clear them all, in memory that an earlier machine gave back.
-        pages = mmap.mmap(-1, ctypes.sizeof(_STRUCT), access=_PRIVATE)
-        self._block = np.frombuffer(pages, np.uint8)
+        self._block = zeroed(Nes)
         self.nes: Nes = _STRUCT.from_buffer(self._block)
         self.address = self._block.ctypes.data
-        self.nes.devices = _load_core()
-        self.enter_core: Callable[[int, int, int], int] = partial(enter_core, self.address)
+        self.nes.devices = load(enter_bus, beside=enter_core)
+        self.enter_core: Callable[[int, int, int], int] = partial(
+            enter_core.unchecked, self.address
+        )
         self.pokes: deque[NotedPoke] = deque(maxlen=0)  # see `Console.note_pokes_in`
 
     def bytes_through(self, field: str, count: int) -> memoryview:
         """The record from its start, as far as so many bytes into a field."""
         return self._block.data[: getattr(_STRUCT, field).offset + count]
+
+
+def zeroed(struct: Any) -> NDArray[np.uint8]:
+    """Room for one. The system hands zeroed pages over only as they are touched, and most never
+    are. `np.zeros` would often clear them all, in memory that an earlier machine gave back."""
+    return np.frombuffer(mmap.mmap(-1, ctypes.sizeof(struct), access=_PRIVATE), np.uint8)
 
 
 def bytes_of(part: Any) -> memoryview:

@@ -6,7 +6,6 @@ import numpy as np
 
 from nes6502.console.link import Link
 from nes6502.console.video import pixels_of
-from nes6502.core.jit import plain
 from nes6502.core.ppu import beam, bits
 from nes6502.core.ppu.memory import palette_index
 from nes6502.core.record import Nes
@@ -39,7 +38,7 @@ def parts_of_pixel(link: Link, x: int, y: int) -> list[PixelPart]:
     elif change.mask & bits.BACKGROUND and (x >= 8 or change.mask & bits.BACKGROUND_LEFT):
         parts = _of_background(nes, x + (change.fine_x & 7))
     elif not change.mask & bits.RENDERING and change.v & bits.PALETTE == bits.PALETTE:
-        entry = plain(palette_index)(change.v)
+        entry = palette_index(change.v)
     return [*parts, PixelPart("colour", PALETTE_CELLS + entry, 0x3F, canvas.palette[entry])]
 
 

@@ -4,7 +4,6 @@ from nes6502.console.addresses import Address
 from nes6502.console.link import Link
 from nes6502.core import flags
 from nes6502.core.chips import IRQ_DISABLE
-from nes6502.core.jit import plain
 from nes6502.core.operations import get_status, set_status
 from romkit.errors import Error
 
@@ -28,7 +27,7 @@ class Processor:
     def get(self, register: str) -> int:
         """One of `REGISTER_NAMES`."""
         if register == "p":
-            return plain(get_status)(self._regs)
+            return get_status(self._regs)
         value: int = getattr(self._regs, "sp" if register == "s" else register)
         return value
 
@@ -36,7 +35,7 @@ class Processor:
         """A new PC also ends a jam."""
         self._link.pokes.append(("regs", register, value, None))
         if register == "p":
-            plain(set_status)(self._regs, value)
+            set_status(self._regs, value)
         else:
             setattr(self._regs, "sp" if register == "s" else register, value)
         if register == "pc":

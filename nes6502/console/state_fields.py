@@ -16,7 +16,6 @@ from nes6502.console.hex_rows import HexRows, hex_rows
 from nes6502.console.link import bytes_of
 from nes6502.core import boards, kinds, mapping
 from nes6502.core.chips import FETCHES_KEPT
-from nes6502.core.jit import plain
 from nes6502.core.operations import get_status, set_status
 from nes6502.core.ppu.beam import FRAME_START
 from nes6502.core.ppu.changes import NO_COLOUR
@@ -467,11 +466,11 @@ def holder_of(nes: Nes, place: str) -> tuple[Any, str]:
 
 
 def value_at(nes: Nes, place: str) -> Any:
-    return plain(get_status)(nes.regs) if place == "regs.p" else getattr(*holder_of(nes, place))
+    return get_status(nes.regs) if place == "regs.p" else getattr(*holder_of(nes, place))
 
 
 def _set(nes: Nes, place: str, value: Any) -> None:
     if place == "regs.p":  # the record keeps it in pieces
-        plain(set_status)(nes.regs, value)
+        set_status(nes.regs, value)
     else:
         setattr(*holder_of(nes, place), value)

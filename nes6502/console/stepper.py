@@ -1,19 +1,17 @@
 """Having the core run the steps of a search, a batch at a time."""
 
 import ctypes
-import mmap
 from collections.abc import Sequence
-from functools import cache
 from typing import Any, NamedTuple, cast
 
 import numpy as np
 
 from nes6502.console.console import Console, Words
 from nes6502.console.frontier import Machines, Results
-from nes6502.console.link import as_array
+from nes6502.console.link import as_array, zeroed
 from nes6502.console.program_memory import FRAME_UNTIL, GUARD, UNTIL
 from nes6502.core.engine import enter_core
-from nes6502.core.jit import BLOCK, IS_COMPILED, load, native_address
+from nes6502.core.jit import BLOCK, load
 from nes6502.core.record import word_of
 from nes6502.core.search import packing
 from nes6502.core.search import plan as steps
@@ -42,11 +40,10 @@ class Batch(NamedTuple):
     latched: Sequence[tuple[int, int]]  # for each frame of a step: what the pads hold in any case
 
 
-@cache
 def load_search() -> int:
     for entry in (run_steps, merge, rehash, close_up, rate_novelty):
         load(entry)
-    return native_address(enter_core) if IS_COMPILED else 0
+    return enter_core.address
 
 
 class Stepper:
@@ -77,6 +74,8 @@ class Stepper:
         )
         if self._console._noted.unmodelled:
             self._console._warn_of_the_board()
+        if self._console._noted.untranslated >= self._console.translations.look_after:
+            self._console.translations.look()
         return Results(rows[:count], packed[: rows[count - 1, steps.END]].copy())
 
     def start(self) -> Results:
@@ -85,8 +84,7 @@ class Stepper:
 
     def novelties(self, machines: Machines, order: packing.Words) -> packing.Words:
         """For each machine in `order`: how much its RAM has that none before it has."""
-        pages = mmap.mmap(-1, ctypes.sizeof(cast(Any, Seen)))  # zeros, at no cost until touched
-        seen, found = as_array(pages, np.uint8), np.empty(len(order), np.int64)
+        seen, found = zeroed(Seen), np.empty(len(order), np.int64)
         rate_novelty(seen.ctypes.data, self._base, *machines, order, found)
         return found
 

@@ -12,7 +12,6 @@ from nes6502.console.address_space import AddressSpace
 from nes6502.console.addresses import Address
 from nes6502.console.link import Link, as_array, bytes_of
 from nes6502.core import sizes
-from nes6502.core.jit import plain
 from nes6502.core.ppu.memory import palette_index, vram_index
 from nes6502.core.sizes import CHR_BANK, PRG_START
 from romkit import bios
@@ -57,8 +56,8 @@ class Stores:
         if address < _NAMETABLES:
             return "chr", mapping.chr_banks[address // CHR_BANK] + address % CHR_BANK
         if address < _PALETTE:
-            return "vram", plain(vram_index)(mapping.mirroring, address)
-        return "palette", plain(palette_index)(address)
+            return "vram", vram_index(mapping.mirroring, address)
+        return "palette", palette_index(address)
 
     def cell(self, store: str, address: int) -> int:
         field, place = self._home(store, address)
@@ -104,7 +103,7 @@ class Stores:
             return bytes(bytes_of(getattr(self._nes, field))[start : start + len(span)])
         seen = video.video_of(self._nes)
         tables = (seen.nametables.tobytes() * 2)[: _PALETTE - _NAMETABLES]
-        colours = bytes(seen.palette[plain(palette_index)(at)] for at in range(0x20)) * 8
+        colours = bytes(seen.palette[palette_index(at)] for at in range(0x20)) * 8
         return (seen.patterns.tobytes() + tables + colours)[span.start : span.stop]
 
     def rom_offset(self, store: str, address: int) -> int | None:

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from nes6502.console.link import Link, as_array, bytes_of
 from nes6502.core.chips import Change
-from nes6502.core.jit import plain
 from nes6502.core.mapping import FOUR_SCREEN
 from nes6502.core.ppu import beam, bits, picture
 from nes6502.core.ppu.changes import NO_COLOUR
@@ -52,14 +51,14 @@ def _present_dot(nes: Nes) -> int:
 
 
 def place_of_beam(nes: Nes) -> int:
-    return plain(beam.place_of)(nes, _present_dot(nes))
+    return beam.place_of(nes, _present_dot(nes))
 
 
 @contextmanager
 def with_every_fetch(link: Link) -> Iterator[None]:
     """On a board that sees fetches, the picture is whole only once rendering has made them all."""
     nes, place = link.nes, place_of_beam(link.nes)
-    is_shown = nes.ppu.phase != beam.VBLANK or plain(beam.has_begun_unseen)(nes, _present_dot(nes))
+    is_shown = nes.ppu.phase != beam.VBLANK or beam.has_begun_unseen(nes, _present_dot(nes))
     parts = (
         link.bytes_through("pushed_by", 0),
         bytes_of(nes.changes)[: nes.ppu.change_count * CHANGE.itemsize],
@@ -84,7 +83,7 @@ def changes_of(nes: Nes) -> NDArray[np.void]:
 def video_of(nes: Nes, region: Region = NTSC) -> Video:
     ppu, mapping = nes.ppu, nes.mapping
     chr, vram = as_array(nes.chr, np.uint8), as_array(nes.vram, np.uint8)
-    is_new_frame = plain(beam.has_begun_unseen)(nes, _present_dot(nes))
+    is_new_frame = beam.has_begun_unseen(nes, _present_dot(nes))
     raster = None
     if ppu.change_count and not is_new_frame:
         raster = Raster(
@@ -95,7 +94,7 @@ def video_of(nes: Nes, region: Region = NTSC) -> Video:
             as_array(mapping.chr_banks, np.int64) // CHR_BANK
         ].ravel(),
         nametables=vram.reshape(4, -1)[
-            [plain(vram_index)(mapping.mirroring, table << 10) >> 10 for table in range(4)]
+            [vram_index(mapping.mirroring, table << 10) >> 10 for table in range(4)]
         ],
         palette=as_array(nes.palette, np.uint8).copy(),
         sprites=as_array(nes.oam, np.uint8).copy(),

@@ -5,6 +5,9 @@ directly, each cycle is a plain memory access and a count; the instruction raise
 soon as it meets anything else, and its caller takes it back. A load or a store then has a path
 between the two, on which it fetches its own bytes directly and takes the bus for the rest.
 
+Translated code is made of the two paths off the bus. It is given its own bytes as constants, and
+runs only while nothing watches RAM or ROM, so most of the checks here fold away.
+
 A direct run does not keep the data bus from one instruction to the next. Only an opcode fetched
 from open bus could tell, so the instructions that can jump there store it in the record.
 
@@ -37,8 +40,10 @@ from nes6502.core.sizes import PRG_BANK, PRG_START
 from romkit.opcodes import Access, Mode
 
 DIRECT, WITH_PORTS, ON_THE_BUS = range(3)
+TRANSLATED = 1 << 32
 LONGEST_INSTRUCTION = 7  # cycles, of an official one or an interrupt's entry
 _NMI_VECTOR, _RESET_VECTOR, _IRQ_VECTOR = 0xFFFA, 0xFFFC, 0xFFFE
+_RAM_END, _ROM_START = 0x800, 0x8000
 _READ_TRAPS = flags.PORT | flags.WATCH_READ | flags.UNWRITTEN
 _WRITE_TRAPS = 0xFF ^ flags.WATCH_READ ^ flags.WATCH_EXECUTE
 
@@ -48,6 +53,7 @@ class Cpu(NamedTuple):
     nes: Nes
     path: int
     shift: int  # off the bus, the `shift_of` the instruction's address
+    code: int  # 0 or, if it is translated, TRANSLATED and a byte for each address modulo 4
 
 
 class NeedsBus(Exception):
@@ -90,7 +96,10 @@ def _read(cpu: Cpu, address: int, kind: int) -> int:
     if cpu.path != DIRECT:
         return _take_bus(cpu, address, 0, kind)
     traps = _READ_TRAPS if kind == READ else flags.PORT if kind == DUMMY_READ else 0
-    if nes.flags[address] & traps or code_log.lacks_access(nes, address, kind):
+    if not cpu.code:
+        if nes.flags[address] & traps or code_log.lacks_access(nes, address, kind):
+            raise NeedsBus
+    elif _RAM_END <= address < _ROM_START and nes.flags[address] & traps:
         raise NeedsBus
     regs.cycles += 1
     regs.data_bus = byte_at(nes, address)
@@ -104,10 +113,11 @@ def _write(cpu: Cpu, address: int, value: int, kind: int) -> None:
     if cpu.path != DIRECT:
         _take_bus(cpu, address, value, kind)
         return
-    if nes.flags[address] & _WRITE_TRAPS:
+    if (not cpu.code or address >= _RAM_END) and nes.flags[address] & _WRITE_TRAPS:
         raise NeedsBus
     regs.cycles += 1
-    nes.derived.turn.changed |= int64(nes.memory[address]) ^ value
+    if not cpu.code:
+        nes.derived.turn.changed |= int64(nes.memory[address]) ^ value
     nes.memory[address] = regs.data_bus = value
     nes.written[address] = 1
 
@@ -119,7 +129,10 @@ def fetch(cpu: Cpu) -> int:
     if cpu.path == ON_THE_BUS:
         regs.pc, value = (regs.pc + 1) & 0xFFFF, _read(cpu, regs.pc, FETCH)
         return value
-    regs.data_bus = int64(cpu.nes.memory[unsigned(cpu.shift + regs.pc)])
+    if cpu.code:
+        regs.data_bus = (cpu.code >> (8 * (regs.pc & 3))) & 0xFF
+    else:
+        regs.data_bus = int64(cpu.nes.memory[unsigned(cpu.shift + regs.pc)])
     regs.pc, regs.cycles = regs.pc + 1, regs.cycles + 1
     return regs.data_bus
 
@@ -172,7 +185,7 @@ def _locate(cpu: Cpu, mode: int, access: int) -> tuple[int, int]:
 
 @inline
 def _use_memory(cpu: Cpu, op: int, mode: int, access: int) -> None:
-    regs, nes, path, _ = cpu
+    regs, nes, path = cpu.regs, cpu.nes, cpu.path
     if mode == Mode.IMMEDIATE:
         value = fetch(cpu)
     else:
@@ -195,7 +208,7 @@ def _use_memory(cpu: Cpu, op: int, mode: int, access: int) -> None:
             _write(cpu, address, value, DUMMY_WRITE)
             value = modify(regs, op, value)
             _write(cpu, address, value, WRITE)
-    if has_decimal_form(op) and nes.board.decimal and regs.modes & DECIMAL:
+    if has_decimal_form(op) and not cpu.code and nes.board.decimal and regs.modes & DECIMAL:
         if path == DIRECT:
             raise NeedsBus
         consume_decimal(nes.regs, op, value)
@@ -205,7 +218,7 @@ def _use_memory(cpu: Cpu, op: int, mode: int, access: int) -> None:
 
 @inline
 def _branch(cpu: Cpu, op: int) -> None:
-    regs, nes, path, _ = cpu
+    regs, nes, path = cpu.regs, cpu.nes, cpu.path
     offset = (fetch(cpu) ^ 0x80) - 0x80
     if not branch_is_taken(regs, op):
         return
@@ -289,7 +302,8 @@ def _jump(cpu: Cpu, op: int, mode: int) -> None:
     if op == Op.JSR:
         _read(cpu, 0x100 | regs.sp, IDLE_READ)
         # Once begun, pushes cannot be taken back: they may overwrite this very instruction.
-        if cpu.path == DIRECT and cpu.nes.flags[0x100 | ((regs.sp - 1) & 0xFF)] & _WRITE_TRAPS:
+        is_checked = cpu.path == DIRECT and not cpu.code
+        if is_checked and cpu.nes.flags[0x100 | ((regs.sp - 1) & 0xFF)] & _WRITE_TRAPS:
             raise NeedsBus
         _push_return_address(cpu, kinds.CALL)
     high = fetch(cpu) << 8
@@ -298,7 +312,8 @@ def _jump(cpu: Cpu, op: int, mode: int) -> None:
         regs.pc = _read(cpu, high | low, READ) | (_read(cpu, high | ((low + 1) & 0xFF), READ) << 8)
     else:
         regs.pc = high | low
-    cpu.nes.regs.data_bus = regs.data_bus
+    if not cpu.code or mode == Mode.INDIRECT or regs.pc < _ROM_START:
+        cpu.nes.regs.data_bus = regs.data_bus
 
 
 @inline
@@ -310,23 +325,23 @@ def _use_stack(cpu: Cpu, op: int, access: int) -> None:
     _read(cpu, 0x100 | regs.sp, IDLE_READ)
     if op == Op.PLA:
         regs.a = regs.nz = _pull(cpu)
-    elif op == Op.RTS:
-        cpu.nes.noted.after_rts = regs.pc  # a flat program halts on its last
-    else:
+    elif op != Op.RTS:
         set_status(regs, _pull(cpu))
+    elif not cpu.code:
+        cpu.nes.noted.after_rts = regs.pc  # a flat program halts on its last
     if access == Access.CONTROL:
         regs.pc = _pull(cpu) | (_pull(cpu) << 8)
     if op == Op.RTS:
         _read(cpu, regs.pc, DUMMY_READ)
         regs.pc = (regs.pc + 1) & 0xFFFF
-    if access == Access.CONTROL:
+    if access == Access.CONTROL and (not cpu.code or regs.pc < _ROM_START):
         cpu.nes.regs.data_bus = regs.data_bus
 
 
 @inline
 def execute(cpu: Cpu, op: int, mode: int, access: int) -> None:
     """The cycles that follow an opcode's fetch."""
-    regs, nes, path, _ = cpu
+    regs, nes, path = cpu.regs, cpu.nes, cpu.path
     if mode > Mode.ACCUMULATOR:
         if access == Access.BRANCH:
             _branch(cpu, op)

@@ -33,7 +33,10 @@ class Derived:
     dma_halted_at: int  # while DMA reads: the address on the CPU's own bus, plus one
     direct_until: int  # the cycle at which running directly stops
     pause_at: int  # the same or, with a tally, 0
-    jump_pause_at: int  # that again or, with a code/data log, 0
+    jump_pause_at: int  # that again or, with a code/data log or translations, 0
+    may_translate: int
+    seeks_entry: int  # the opcodes' own code stops where a translation starts
+    arrived: int  # how it came to where it has paused, as `translations` has it
     turn: Turn
     ram_refused: int  # the mapper did not mean this cycle's use of RAM to work
     flagged: int  # the pages, as `nes.flags` has them

@@ -2,24 +2,26 @@
 
 import numpy as np
 
-from nes6502.core import code_log, idle, tally
+from nes6502.core import code_log, idle, tally, translations
 from nes6502.core.checker.stacks import variable_under_c_stack
 from nes6502.core.chips import IRQ_DISABLE, Registers
 from nes6502.core.code_log import RAN_TO_ITS_JUMP
 from nes6502.core.cpu import DIRECT, LONGEST_INSTRUCTION, WITH_PORTS, Cpu, NeedsBus, execute, fetch
 from nes6502.core.flags import BARRIER, PORT, PRIVATE, WATCH_EXECUTE
 from nes6502.core.hits import end_direct_run
-from nes6502.core.jit import STOP, inline, int64, threaded, unlikely, unsigned
+from nes6502.core.jit import STOP, inline, int64, run_threaded_at, threaded, unlikely, unsigned
 from nes6502.core.layout import byte_at, refuse_private_jump, shift_of
 from nes6502.core.operations import Op, wants_interrupt
 from nes6502.core.record import Nes
 from nes6502.core.sizes import LOG_LIMIT
+from nes6502.core.translations import FROM_AFAR, NEARBY
 from romkit.opcodes import OPCODES, Access, Mode
 
 DECODED = np.array([(Op[each.mnemonic.upper()], each.mode, each.access) for each in OPCODES])
 
 _FETCH_TRAPS = BARRIER | PORT | WATCH_EXECUTE
 _FIRST_STRETCH = 48  # cycles before the first look for an idle loop
+_TRANSLATED_STRETCH = 1 << 13
 
 
 @inline
@@ -38,25 +40,31 @@ def needs_engine(nes: Nes) -> int:
 
 
 @inline
+def run_off_the_bus(cpu: Cpu, op: int, mode: int, access: int) -> None:
+    regs, nes = cpu.regs, cpu.nes
+    if cpu.path == WITH_PORTS:
+        nes.noted.instruction, nes.noted.instruction_shift = regs.pc, cpu.shift
+    fetch(cpu)
+    execute(cpu, op, mode, access)
+    if op == Op.RTI and nes.lines.irq and not regs.modes & IRQ_DISABLE:
+        nes.lines.interrupt_due = 1
+        end_direct_run(nes)
+
+
+@inline
 def _instruction(
     nes: Nes, regs: Registers, shift: int, path: int, op: int, mode: int, access: int
 ) -> tuple[int, int]:
     """Runs one. Gives the next one's opcode or STOP, and the `shift_of` its address."""
-    cpu, noted, origin = Cpu(regs, nes, path, shift), nes.noted, regs.pc
-    if path == WITH_PORTS:
-        noted.instruction, noted.instruction_shift = regs.pc, shift
+    cpu, noted, origin = Cpu(regs, nes, path, shift, int64(0)), nes.noted, regs.pc
     # A check has to see these two, and it sees only the bus.
     if op == Op.RTI and nes.job.checking:
         raise NeedsBus
     may_be_c = op == Op.STA and mode == Mode.INDIRECT_Y and unlikely(nes.job.c_stack != 0)
     if may_be_c and variable_under_c_stack(nes, shift + origin, regs.y) >= 0:
         raise NeedsBus
-    fetch(cpu)
-    execute(cpu, op, mode, access)
+    run_off_the_bus(cpu, op, mode, access)
     pc = regs.pc
-    if op == Op.RTI and nes.lines.irq and not regs.modes & IRQ_DISABLE:
-        nes.lines.interrupt_due = 1
-        end_direct_run(nes)
     if path == WITH_PORTS or access == Access.CONTROL:
         shift = shift_of(nes, pc)  # nothing else gets past the barrier at a slot's end
     private = PRIVATE if op == Op.JMP or op == Op.JSR else 0
@@ -68,18 +76,32 @@ def _instruction(
             refuse_private_jump(nes, origin, pc)
         # A run that keeps no log pays nothing for this look at it.
         is_only_for_the_log = may_have_jumped and not traps and regs.cycles < nes.derived.pause_at
+        is_only_for_the_log &= not nes.derived.may_translate
         if not is_only_for_the_log or code_log.lacks(nes, shift + pc, RAN_TO_ITS_JUMP):
             if access >= Access.BRANCH and nes.job.checking:  # which may have gone astray
                 noted.instruction, noted.instruction_shift = origin, cpu.shift
+            if may_have_jumped and op != Op.RTI:  # which can lead to any instruction at all
+                is_near = access != Access.CONTROL or (op == Op.JMP and mode == Mode.ABSOLUTE)
+                nes.derived.arrived = (
+                    NEARBY
+                    if is_near and shift == cpu.shift and origin >> 13 == pc >> 13
+                    else FROM_AFAR
+                )
             return STOP, shift
     return int64(nes.memory[unsigned(shift + pc)]), shift
 
 
 @inline
 def _pause(nes: Nes, regs: Registers, shift: int) -> tuple[int, int]:
-    """Stops the run or, where every instruction pauses to be counted, goes on."""
-    pc = regs.pc & 0xFFFF
-    if regs.cycles >= nes.derived.direct_until or nes.flags[pc] & _FETCH_TRAPS or nes.lines.jammed:
+    """Stops the run or, where instructions pause to be counted or noted, goes on."""
+    pc, derived = regs.pc & 0xFFFF, nes.derived
+    if derived.may_translate:
+        if derived.arrived:
+            translations.note_arrival(nes, pc, regs.cycles, derived.arrived)
+        derived.arrived = 0
+        if derived.seeks_entry and _entry_for(nes, pc, regs.cycles):
+            return STOP, shift
+    if regs.cycles >= derived.direct_until or nes.flags[pc] & _FETCH_TRAPS or nes.lines.jammed:
         return STOP, shift
     if code_log.lacks(nes, pc + shift, RAN_TO_ITS_JUMP):
         return STOP, shift
@@ -87,6 +109,12 @@ def _pause(nes: Nes, regs: Registers, shift: int) -> tuple[int, int]:
     if nes.job.tally:
         tally.count(nes, regs, pc, opcode, 1)
     return opcode, shift
+
+
+@inline
+def _entry_for(nes: Nes, pc: int, cycle: int) -> int:
+    """None in the turn that follows a skip, which shows the translator what to leave out."""
+    return 0 if translations.is_in_idle_turn(nes, cycle) else translations.entry_at(nes, pc)
 
 
 # Programs hardly use the unofficial opcodes, nor others than these on ports. So the rest stay on
@@ -100,12 +128,9 @@ _FOR_PORTS = [
     if (each.mode == Mode.ABSOLUTE and each.mnemonic in _ON_PORTS)
     or (each.mode in _INDEXED and each.mnemonic in ("lda", "sta"))
 ]
-_run_threaded = threaded(
-    _instruction,
-    _pause,
-    {each.code: (DIRECT, *DECODED[each.code]) for each in _OFFICIAL},
-    {each.code: (WITH_PORTS, *DECODED[each.code]) for each in _FOR_PORTS},
-)
+DIRECT_CASES = {each.code: (DIRECT, *DECODED[each.code].tolist()) for each in _OFFICIAL}
+PORT_CASES = {each.code: (WITH_PORTS, *DECODED[each.code].tolist()) for each in _FOR_PORTS}
+_run_threaded = threaded(_instruction, _pause, DIRECT_CASES, PORT_CASES)
 
 
 @inline
@@ -117,12 +142,14 @@ def _run_stretch(nes: Nes, until: int, stops_here: bool) -> bool:
     if code_log.lacks(nes, pc + shift, RAN_TO_ITS_JUMP):
         return False
     nes.derived.direct_until, nes.derived.pause_at = until, 0 if job.tally else until
-    nes.derived.jump_pause_at = 0 if job.tally | job.code_log else until
+    nes.derived.jump_pause_at = 0 if job.tally | job.code_log | nes.derived.may_translate else until
+    nes.derived.arrived, start = 0, regs.cycles
     if job.tally:
         tally.count(nes, regs, pc, opcode, 1)
     nes.flags[pc] ^= BARRIER * stops_here
     is_direct = _run_threaded(nes, opcode, shift)
     nes.flags[pc] ^= BARRIER * stops_here
+    nes.noted.untranslated += regs.cycles - start
     if job.tally and not is_direct:  # the bus will count it again
         pc = regs.pc & 0xFFFF
         tally.count(nes, regs, pc, byte_at(nes, pc), -1)
@@ -130,24 +157,43 @@ def _run_stretch(nes: Nes, until: int, stops_here: bool) -> bool:
 
 
 @inline
+def _run_translation(nes: Nes, entry: int, until: int) -> None:
+    regs, derived = nes.regs, nes.derived
+    derived.direct_until, derived.turn.changed = until, 1
+    if run_threaded_at(nes, entry):
+        translations.note_arrival(nes, regs.pc, regs.cycles, FROM_AFAR)
+
+
+@inline
 def run_directly(nes: Nes, stop_cycle: int) -> None:
     """Runs the instructions that start before `stop_cycle`, for as long as they need no bus.
 
     Between ever longer stretches it runs one turn of the loop that it is in, which may be idle.
+    It does so too where a translation leaves off, as that does at an idle loop.
     """
-    regs, job = nes.regs, nes.job
+    regs, job, derived = nes.regs, nes.job, nes.derived
+    derived.may_translate = translations.may_run(nes)
     stretch, is_probing = _FIRST_STRETCH if job.skip_idle else stop_cycle - regs.cycles, False
-    limit = limit_before_event(nes, stop_cycle)
+    limit, has_left_off = limit_before_event(nes, stop_cycle), False
     while regs.cycles < limit and not nes.flags[regs.pc & 0xFFFF] & _FETCH_TRAPS:
+        derived.seeks_entry = derived.may_translate and not (is_probing or has_left_off)
+        entry = _entry_for(nes, regs.pc & 0xFFFF, regs.cycles) if derived.seeks_entry else 0
         if is_probing:
             idle.come_round(nes, limit)
-        if not _run_stretch(nes, min(limit, regs.cycles + stretch), is_probing):
+        if entry:
+            _run_translation(nes, entry, min(limit, regs.cycles + _TRANSLATED_STRETCH))
+            stretch = _FIRST_STRETCH
+        elif not _run_stretch(nes, min(limit, regs.cycles + stretch), is_probing):
             return
-        if needs_engine(nes):
+        if needs_engine(nes) or derived.may_translate != translations.may_run(nes):
             return
         limit = limit_before_event(nes, stop_cycle)
         if is_probing:
             # A check has to know when the waiting began, so it keeps looking often.
             looks_soon = idle.come_round(nes, limit) or job.checking != 0
             stretch = _FIRST_STRETCH if looks_soon else stretch + (stretch >> 1)
-        is_probing = job.skip_idle != 0 and not is_probing
+        has_left_off = entry != 0 and derived.direct_until != 0
+        is_due = has_left_off if entry else not is_probing
+        if is_due and not entry and derived.seeks_entry:
+            is_due = not _entry_for(nes, regs.pc & 0xFFFF, regs.cycles)
+        is_probing = job.skip_idle != 0 and is_due

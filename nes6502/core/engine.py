@@ -11,6 +11,7 @@ from nes6502.core import (
     requests,
     sizes,
     tally,
+    translations,
 )
 from nes6502.core.checker import entry as checker
 from nes6502.core.checker.entry import to_checker
@@ -89,7 +90,7 @@ def _forget_the_last_run(nes: Nes) -> None:
 def _step(nes: Nes, reset: bool) -> None:
     """One instruction or interrupt entry on the bus."""
     job, pc = nes.job, nes.regs.pc & 0xFFFF
-    processor = cpu.Cpu(nes.regs, nes, int64(cpu.ON_THE_BUS), int64(0))
+    processor = cpu.Cpu(nes.regs, nes, int64(cpu.ON_THE_BUS), int64(0), int64(0))
     interrupting = reset or interrupt_is_due(nes)
     nes.noted.instruction, nes.noted.instruction_shift = pc, shift_of(nes, pc)
     if job.log_steps and not reset:
@@ -99,9 +100,12 @@ def _step(nes: Nes, reset: bool) -> None:
         if reset or not cpu.can_interrupt_directly(nes):
             cause = cpu.interrupt(processor, reset)
         else:
-            cause = cpu.interrupt(cpu.Cpu(nes.regs, nes, int64(cpu.DIRECT), int64(0)), False)
+            directly = cpu.Cpu(nes.regs, nes, int64(cpu.DIRECT), int64(0), int64(0))
+            cause = cpu.interrupt(directly, False)
         if job.log_steps and not reset:
             nes.step_log[(nes.noted.step_count - 1) & (sizes.LOG_SIZE - 1)].kind = cause
+        if job.translating:
+            translations.note_arrival(nes, nes.regs.pc, nes.regs.cycles, translations.FROM_AFAR)
         if job.watch_interrupts:
             note_hit(nes, nes.regs.pc, 0, cause)
     else:

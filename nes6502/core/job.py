@@ -11,6 +11,7 @@ class Job:
     """An expression is given by where it starts in `nes.program`, or 0 for none."""
 
     skip_idle: int  # idle loops may be skipped
+    translating: int  # translations may run, and arrivals at other code are noted
     until: int  # an expression that stops the run, tested after every instruction
     frame_until: int  # the same, tested as each frame ends
     checking: int  # `nes.checker` takes notes
@@ -27,6 +28,11 @@ class Job:
     calls_left: int  # if the call is to be repeated, with a sample after each
     call_entry: int
     call_sp: int
+
+    # Whether any address has one of those flags.
+    has_watches: int
+    has_frozen: int
+    has_unwritten: int
 
     # Traps.
     guard: int  # an expression that says whether a hit stops the run

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from nes6502.core import flags
+from nes6502.core.hits import end_direct_run
 from nes6502.core.jit import inline, int64, jit, rare, unsigned
 from nes6502.core.sizes import CHR_BANK, MOST_GENIE_CODES, PRG_BANK, PRG_START, RAM_START
 from nes6502.core.structs import U32, array, byte_array, struct
@@ -147,6 +148,7 @@ def follow_pages(nes: "Nes") -> None:
 def _flag_pages(nes: "Nes", ram_traps: int) -> None:
     board, answered, before = nes.board, nes.mapping.answered, nes.derived.flagged
     nes.derived.flagged = (answered << 8) | ram_traps
+    end_direct_run(nes)  # a translation takes ROM for plain memory
     for page in range(RAM_PAGE, 8):
         old, new = (before & 0xFF, ram_traps) if page == RAM_PAGE else (flags.ROM, flags.ROM)
         old = flags.BOARD if (before >> (8 + page)) & 1 else old

@@ -16,6 +16,7 @@ class Noted:
     scrolled: int  # $2000 or $2005 has been written
     sprite_zero_hit_place: int  # of the last one
     frame_until_met: int
+    untranslated: int  # cycles that the opcodes' own code ran, where a translation could have
     unmodelled: int  # the program has asked its board for something that is left out
 
     # Traps.

@@ -13,7 +13,7 @@ from nes6502.core.job import Job
 from nes6502.core.mapping import Board, Mapping
 from nes6502.core.noted import LoggedCycle, LoggedSound, LoggedStep, Noted
 from nes6502.core.ppu.canvas import Canvas
-from nes6502.core.structs import array, byte_array, struct
+from nes6502.core.structs import U32, array, byte_array, struct
 
 _CHIPS: tuple[Any, ...] = (Registers, Lines, Schedule, Ppu, Apu, Dmc, Pads, Mapping, Cartridge)
 _CHIPS_SIZE = sum(map(ctypes.sizeof, _CHIPS))
@@ -51,6 +51,8 @@ class Nes:
     job: Job
     noted: Noted
     chips_before_peek: Any = byte_array(_CHIPS_SIZE)
+    translations: Any = array(int, sizes.MEMORY_SIZE // sizes.PRG_BANK)  # addresses, or 0
+    has_arrivals: Any = byte_array(sizes.PRG_SIZE // sizes.PRG_BANK)
     program: Any = array(int, sizes.PROGRAM_SIZE)  # compiled expressions
     stack: Any = array(int, sizes.STACK_SIZE)  # theirs, not the 6502's
     hits: Any = array(LoggedCycle, sizes.HITS_SIZE)
@@ -69,6 +71,7 @@ class Nes:
     written: Any = byte_array(sizes.CELL_COUNT)  # 1 for each cell that may have been, until cleared
     notes: Any = array(Note, KIND_COUNT * PLACES_A_KIND)  # the checker's
     guide: Guide
+    arrivals: Any = array(U32, sizes.PRG_SIZE)  # see `translations`
 
 
 def word_of(field: str) -> int:

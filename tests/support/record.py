@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from nes6502.core.apu.channels import envelope_volume, sweep_mutes
-from nes6502.core.jit import plain
 from nes6502.core.timing import NTSC
 
 
@@ -23,7 +22,7 @@ def tones_of(machine):
         Tone(
             NTSC.cycles_per_second / (16 * (pulse.period + 1)),
             (0.125, 0.25, 0.5, 0.75)[pulse.control >> 6],
-            0 if plain(sweep_mutes)(pulse) else plain(envelope_volume)(pulse),
+            0 if sweep_mutes(pulse) else envelope_volume(pulse),
         )
         for pulse in record_of(machine).apu.channels[:2]
     ]

@@ -5,7 +5,7 @@ NESdev: INES Mapper 071.
 
 from typing import TYPE_CHECKING
 
-from nes6502.core.jit import inline, plain
+from nes6502.core.jit import inline
 from nes6502.core.mapping import ONE_SCREEN, map_chr, map_prg
 from nes6502.core.structs import Byte, struct
 
@@ -52,4 +52,4 @@ def mirrorings(nes: "Nes") -> tuple[int, ...]:
 
 
 def hears(nes: "Nes", address: int) -> bool:
-    return address >= 0xC000 or plain(_mirroring_from)(nes) <= address < 0xA000
+    return address >= 0xC000 or _mirroring_from(nes) <= address < 0xA000

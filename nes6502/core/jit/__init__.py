@@ -1,55 +1,41 @@
-"""How the core is compiled. No other code of ours imports numba.
-
-It uses these private parts of numba. So `pyproject.toml` pins the release, and taking a new one
-means checking each:
-
-- `decorators`: the options `_nrt`, `no_cfunc_wrapper` and `no_cpython_wrapper`, since counting
-  references slows every call, and wrappers that nothing calls slow compiling.
-- `decorators`: `Dispatcher.get_call_template` and `unliteral`, to compile a function once and not
-  once for each constant that it is called with.
-- `linking`: `JITCodeLibrary`'s steps, the `Compiler`'s arguments and its list of passes, to
-  optimise each entry point once as a whole and run no pass that the core has no use for.
-- `cache`: `Dispatcher._cache` and the classes of `core.caching`, for one folder that covers the
-  whole core, and for files that are checked before they are run.
-- `intrinsics`, `dispatch`, `pointers` and `threaded`: `cgutils`, `RecordModel`, a compile result's
-  `library` and `fndesc`, and a context's `make_array`, `call_conv`, `add_linking_libs`,
-  `call_internal` and `call_internal_no_propagate`, to write LLVM code that calls jitted functions.
+"""How the core is compiled, cached and loaded. Only `compiler/` imports numba.
 
 With `NUMBA_DISABLE_JIT=1` the core is ordinary Python, which pdb can step. Every instruction then
 runs on the bus.
 """
 
-from nes6502.core.jit.decorators import (
-    IS_COMPILED,
-    entry_point,
-    inline,
-    int64,
-    jit,
-    plain,
-    rare,
-    seldom,
-    unsigned,
-)
-from nes6502.core.jit.dispatch import one_of
-from nes6502.core.jit.intrinsics import copy_bytes, record_at, unlikely
-from nes6502.core.jit.loading import load, while_compiling
-from nes6502.core.jit.pointers import native_address, through_pointer
-from nes6502.core.jit.threaded import STOP, threaded
-from nes6502.core.jit.vectors import (
+from nes6502.core.jit.decorators import IS_COMPILED, inline, int64, jit, rare, seldom, unsigned
+from nes6502.core.jit.entry_points import entry_point, while_compiling
+from nes6502.core.jit.loading import load
+from nes6502.core.jit.primitives import (
     BLOCK,
+    CONVENTION,
+    IN_ARGUMENTS,
     LANES,
+    REFUSED,
+    STOP,
+    copy_bytes,
     differing_words,
     interleave,
     load_word,
     look_up,
+    one_of,
+    record_at,
+    run_threaded_at,
     store_word,
+    threaded,
+    through_pointer,
+    unlikely,
     vector_adder,
 )
 
 __all__ = [
     "BLOCK",
+    "CONVENTION",
+    "IN_ARGUMENTS",
     "IS_COMPILED",
     "LANES",
+    "REFUSED",
     "STOP",
     "copy_bytes",
     "differing_words",
@@ -61,11 +47,10 @@ __all__ = [
     "load",
     "load_word",
     "look_up",
-    "native_address",
     "one_of",
-    "plain",
     "rare",
     "record_at",
+    "run_threaded_at",
     "seldom",
     "store_word",
     "threaded",

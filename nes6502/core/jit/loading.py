@@ -1,130 +1,76 @@
-"""Gets entry points from the cache or else compiles them, on two cores where there are two."""
+"""Compiling what the cache lacks: once for programs that start together, and on two cores."""
 
 import contextlib
-import gc
 import os
-import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from importlib import import_module
-from pathlib import Path
-from typing import Any, get_args, get_type_hints
 
-import numba
-from numba.core import event
+from nes6502.core.jit.entry_points import EntryPoint, tell_of_compiling
 
-from nes6502.core.jit.cache import cache_folder
-from nes6502.core.jit.decorators import IS_COMPILED
-
-_HELPER = f"""
-import sys
-module, name, parent, *sys.path = sys.argv[1:]
-from {__name__} import compile_for_the_cache
-compile_for_the_cache(module, name, int(parent))
-"""
 _LONGEST_WAIT = 120  # seconds
 
 
-@contextlib.contextmanager
-def while_compiling(notice: Callable[[], None]) -> Iterator[None]:
-    """Calls `notice` for each function that is compiled within the block."""
-
-    class Listener(event.Listener):  # type: ignore[misc]
-        def on_start(self, _: object) -> None:
-            notice()
-
-        def on_end(self, _: object) -> None:
-            pass
-
-    with event.install_listener("numba:compile", Listener()):
-        yield
-
-
-def load(entry: Any, beside: Any = None) -> None:
-    """If `entry` has to be compiled, another process compiles `beside` meanwhile.
+def load(entry: EntryPoint[...], beside: EntryPoint[...] | None = None) -> int:
+    """Gives its address. If both have to be compiled, another process compiles `beside`.
 
     That one comes over through the cache, so if the process fails or hangs it is compiled here.
     """
-    if not IS_COMPILED:
-        return
     with contextlib.ExitStack() as stack:
-        if not entry._cache.has_been_filled():
+        if not entry.is_ready:
             stack.enter_context(_turn_to_compile(entry))
-        helpers: list[subprocess.Popen[bytes]] = []
-
-        def start_helper() -> None:
-            if beside and not helpers and (os.cpu_count() or 1) > 1:
-                helpers.append(stack.enter_context(_start_helper(beside)))
-                stack.callback(helpers[0].kill)
-
-        with while_compiling(start_helper):
-            _compile(entry)
-        for helper in helpers:
-            with contextlib.suppress(subprocess.TimeoutExpired):
-                helper.wait(_LONGEST_WAIT)
+        if beside and not (entry.is_ready or beside.is_ready) and (os.cpu_count() or 1) > 1:
+            stack.enter_context(_compiled_elsewhere(beside))
+        address = entry.address
     if beside:
-        _compile(beside)
+        load(beside)
+    return address
 
 
 @contextlib.contextmanager
-def _turn_to_compile(entry: Any) -> Iterator[None]:
+def _turn_to_compile(entry: EntryPoint[...]) -> Iterator[None]:
     """Of programs that start together, as pytest's workers do, one compiles for them all."""
     import filelock
 
-    lock = filelock.FileLock(cache_folder() / f"{entry.__name__}.lock")
+    lock = filelock.FileLock(entry.file.with_suffix(".lock"))
     # With no lock, or after the wait, it compiles for itself.
     with contextlib.suppress(OSError, NotImplementedError):
         try:
             lock.acquire(blocking=False)
         except filelock.Timeout:
-            with event.trigger_event("numba:compile"):  # to a person, this wait is the compile
-                lock.acquire(_LONGEST_WAIT)
+            tell_of_compiling()  # to a person, this wait is the compile
+            lock.acquire(_LONGEST_WAIT)
     try:
         yield
     finally:
         lock.release()
 
 
-def _start_helper(entry: Any) -> subprocess.Popen[bytes]:
-    """It imports from where this process does, but never from whichever folder is current."""
-    folders = [str(folder) for folder in sys.path if Path(folder).is_absolute()]
-    arguments = [entry.__module__, entry.__name__, str(os.getpid()), *folders]
-    return subprocess.Popen(
-        [sys.executable, "-P", "-c", _HELPER, *arguments],
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-    )
+@contextlib.contextmanager
+def _compiled_elsewhere(entry: EntryPoint[...]) -> Iterator[None]:
+    from subprocess import TimeoutExpired
+
+    from nes6502.core.jit.helpers import start_helper
+
+    arguments = entry.function.__module__, entry.name, str(os.getpid())
+    with start_helper(__name__, _compile.__name__, *arguments) as helper:
+        try:
+            yield
+            with contextlib.suppress(TimeoutExpired):
+                helper.wait(_LONGEST_WAIT)
+        finally:
+            helper.kill()
 
 
-def compile_for_the_cache(module: str, name: str, parent: int) -> None:
+def _compile(module: str, name: str, parent: str) -> None:
     def end_with_the_parent() -> None:
         # Not by reading a pipe: on Windows that blocks the loading of SciPy's DLLs (numpy #24290).
-        while os.getppid() == parent:
+        while os.getppid() == int(parent):
             time.sleep(0.2)
         os._exit(1)
 
     if sys.platform != "win32":  # there an orphan gets no new parent, so it fills the cache first
         threading.Thread(target=end_with_the_parent, daemon=True).start()
-    _compile(getattr(import_module(module), name))
-    os._exit(0)  # tidying up after the compiler would take half a second
-
-
-def _compile(entry: Any) -> None:
-    """An argument is an `int`, or an `NDArray` of one dimension."""
-    *arguments, _ = get_type_hints(entry.py_func).values()
-    signature = tuple(numba.int64 if each is int else _array_type(each) for each in arguments)
-    was_collecting = gc.isenabled()
-    gc.disable()  # the compiler makes millions of objects, and keeps most
-    try:
-        entry.compile(signature)
-    finally:
-        if was_collecting:
-            gc.enable()
-
-
-def _array_type(hint: Any) -> Any:
-    [item] = get_args(get_args(hint)[1])
-    return numba.from_dtype(item)[::1]
+    getattr(import_module(module), name).compile()

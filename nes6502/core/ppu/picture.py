@@ -248,7 +248,7 @@ def _go_to_frame_start(nes: Nes) -> None:
 
 
 @entry_point
-def draw(nes_address: int, colours: NDArray[np.uint8], pixels: NDArray[np.uint8]) -> None:
+def draw(nes_address: int, colours: NDArray[np.uint8], pixels: NDArray[np.uint8]) -> int:
     """`colours` is RGB by emphasis and colour number, and `pixels` has `ROOM` bytes."""
     nes = _nes_at(nes_address)
     _go_to_frame_start(nes)
@@ -270,7 +270,7 @@ def draw(nes_address: int, colours: NDArray[np.uint8], pixels: NDArray[np.uint8]
                 x = stop
                 if 0 < nes.canvas.asked <= line * WIDTH + x:
                     nes.canvas.change_index = showing
-                    return
+                    return 0
                 continue
             showing += 1
             last_mask, change = change.mask, _change(nes, showing)
@@ -279,6 +279,7 @@ def draw(nes_address: int, colours: NDArray[np.uint8], pixels: NDArray[np.uint8]
             is_alike = change.mask == last_mask and change.mask & bits.RENDERING
             if change.palette_index < NO_COLOUR or not is_alike:
                 _mix_colours(nes, change, colours)
+    return 0
 
 
 @entry_point

@@ -1,6 +1,6 @@
 """Running a batch of steps, with no return to Python."""
 
-from nes6502.core import reasons
+from nes6502.core import reasons, translations
 from nes6502.core.engine import enter_core
 from nes6502.core.jit import entry_point, inline, int64, record_at, through_pointer
 from nes6502.core.record import Nes
@@ -8,6 +8,7 @@ from nes6502.core.requests import EVALUATE, RUN
 from nes6502.core.search import plan as steps
 from nes6502.core.search.packing import Words, hash_of, pack, unpack
 from nes6502.core.search.plan import Plan
+from nes6502.core.sizes import FLASH_SECTOR
 from nes6502.core.timing import NEVER
 
 _nes_at, _plan_at = record_at(Nes), record_at(Plan)
@@ -58,6 +59,9 @@ def run_steps(
         machine, row = (first + step) // plan.input_count, step * steps.COLUMNS
         buttons = plan.inputs[(first + step) % plan.input_count]
         unpack(record, machines, starts[machine] - starts[0], starts[machine + 1] - starts[0])
+        for sector in range(plan.flash_sectors):
+            if nes.flashed[sector]:
+                translations.drop(nes, sector * FLASH_SECTOR)
         outcome, frames = steps.RUNS_ON, 0
         while outcome == steps.RUNS_ON and 2 * frames < len(latched):
             pads = buttons | int64(latched[2 * frames]), int64(latched[2 * frames + 1])

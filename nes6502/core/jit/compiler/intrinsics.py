@@ -1,8 +1,6 @@
-"""The few things that the core needs and numba's Python cannot say, written as LLVM code."""
+"""The LLVM code of the primitives that deal with records, and with the layout of code."""
 
-import ctypes
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 
 import numba
@@ -10,16 +8,14 @@ import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.datamodel import models
-from numba.extending import intrinsic as _intrinsic
+from numba.extending import intrinsic
 
-from nes6502.core.jit.decorators import IS_COMPILED
-
-intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = _intrinsic
+WORD = ir.IntType(64)
 
 
-def in_python(stand_in: Callable[..., Any]) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
-    """Makes an intrinsic, or gives its stand-in where nothing is compiled."""
-    return intrinsic if IS_COMPILED else lambda _: stand_in
+def fixed(typed: Callable[..., Any]) -> Callable[[], Any]:
+    """The maker of an intrinsic that is always the same."""
+    return lambda: intrinsic(typed)
 
 
 class _Record(types.Record):
@@ -30,15 +26,14 @@ class _Record(types.Record):
 models.register_default(_Record)(models.RecordModel)
 
 
-@cache
-def record_at(struct: Any) -> Callable[[int], Any]:
-    """Builds a function that sees the record at an address.
-
-    numba takes a thousand times as long to accept a record this large as to accept an integer.
-    """
+def record_type(struct: Any) -> Any:
     whole = numba.from_dtype(np.dtype(struct))
     fields = [(name, field._asdict()) for name, field in whole.fields.items()]
-    record = _Record(fields, whole.size, whole.aligned)
+    return _Record(fields, whole.size, whole.aligned)
+
+
+def record_at(struct: Any) -> Any:
+    record = record_type(struct)
 
     def view(_typing: Any, _address: Any) -> Any:
         def generate(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
@@ -46,13 +41,7 @@ def record_at(struct: Any) -> Callable[[int], Any]:
 
         return record(types.intp), generate
 
-    return in_python(struct.from_address)(view)
-
-
-def link(context: Any, function: Any, signature: Any) -> Any:
-    compiled = function.get_compile_result(signature)
-    context.add_linking_libs([compiled.library])
-    return compiled.fndesc
+    return intrinsic(view)
 
 
 def span(context: Any, builder: Any, start: tuple[Any, ...], count: Any) -> Any:
@@ -69,15 +58,8 @@ def span(context: Any, builder: Any, start: tuple[Any, ...], count: Any) -> Any:
     return builder.gep(data, [index])
 
 
-def _memmove(target: Any, at: int, source: Any, start: int, count: int) -> None:
-    ctypes.memmove(ctypes.addressof(target) + at, ctypes.addressof(source) + start, count)
-
-
-@in_python(_memmove)
+@fixed
 def copy_bytes(_typing: Any, target: Any, _at: Any, source: Any, _start: Any, _count: Any) -> Any:
-    """`target[at : at + count] = source[start : start + count]`, which numba cannot do without
-    allocating. A record counts as its bytes."""
-
     def generate(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
         ends = (target, *args[0:2]), (source, *args[2:4])
         pointers = [span(context, builder, each, args[4]) for each in ends]
@@ -87,10 +69,8 @@ def copy_bytes(_typing: Any, target: Any, _at: Any, source: Any, _start: Any, _c
     return types.void(target, types.int64, source, types.int64, types.int64), generate
 
 
-@in_python(bool)
+@fixed
 def unlikely(_typing: Any, _truth: Any) -> Any:
-    """Has the way for a false condition laid out straight on."""
-
     def generate(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
         bit = cgutils.bool_t
         expect = cgutils.get_or_insert_function(

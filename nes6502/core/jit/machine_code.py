@@ -1,0 +1,90 @@
+"""Making object files for the host's processor, and loading them. It needs LLVM, and not numba."""
+
+import contextlib
+import ctypes
+from functools import cache
+from typing import Any
+
+from llvmlite import binding as llvm
+
+
+@cache
+def host() -> tuple[str, str, str]:
+    """Its triple, its processor and that one's features."""
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    features = ""
+    with contextlib.suppress(RuntimeError):  # on some systems the processor's name has to do
+        features = llvm.get_host_cpu_features().flatten()
+    return llvm.get_process_triple(), llvm.get_host_cpu_name(), features
+
+
+def target_machine(stands_alone: bool = False) -> Any:
+    """As numba has it. Code that names nothing outside its file can have shorter jumps."""
+    triple, cpu, features = host()
+    if not stands_alone:
+        reloc = "static" if triple.startswith("x86") else "default"
+        target = llvm.Target.from_triple(triple)
+        return target.create_target_machine(cpu, features, 3, reloc, "jitdefault", jit=True)
+    triple += "-elf" * ("windows" in triple)  # the only format that LLVM loads there
+    target = llvm.Target.from_triple(triple)
+    return target.create_target_machine(cpu, features, 2, "pic", "small", jit=True)
+
+
+def optimise(module: Any) -> None:
+    builder = llvm.create_pass_builder(target_machine(), llvm.create_pipeline_tuning_options(3))
+    builder.getModulePassManager().run(module, builder)
+
+
+def object_file_from(code: str, inlined: bytes) -> bytes:
+    """Of LLVM code that calls only the functions in that bitcode, which are inlined and folded."""
+    machine, module = target_machine(stands_alone=True), llvm.parse_assembly(code)
+    module.triple, module.data_layout = machine.triple, str(machine.target_data)
+    forms = llvm.parse_bitcode(inlined)
+    forms.triple = module.triple
+    for function in forms.functions:
+        if not function.is_declaration:
+            function.linkage = "linkonce_odr"
+    module.link_in(forms)
+    passes = llvm.create_new_module_pass_manager()
+    import os
+
+    for name in os.getenv(
+        "PASSES",
+        "always_inliner sroa instruction_combine simplify_cfg new_gvn instruction_combine dead_store_elimination simplify_cfg",
+    ).split():
+        getattr(passes, f"add_{name}_pass")()
+    builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(2))
+    passes.run(module, builder)
+    if os.getenv("O2"):
+        builder.getModulePassManager().run(module, builder)
+    if os.getenv("DUMP"):
+        open(f"/tmp/dump{len(code)}.ll", "w").write(str(module))
+    object_file: bytes = machine.emit_object(module)
+    return object_file
+
+
+def _loaded(object_file: bytes, stands_alone: bool) -> Any:
+    machine, empty = target_machine(stands_alone), llvm.parse_assembly("")
+    empty.triple = machine.triple
+    # llvmlite's own memory manager keeps a file's sections together, as short jumps need.
+    engine = llvm.create_mcjit_compiler(empty, machine, use_lmm=stands_alone or None)
+    engine.add_object_file(llvm.ObjectFileRef.from_data(object_file))
+    engine.finalize_object()
+    return engine
+
+
+def function_in(object_file: bytes, name: str) -> int:
+    """Loads it for good, since another thread may be running it, and gives an address."""
+    engine = _loaded(object_file, stands_alone=False)
+    address: int = engine.get_function_address(name)
+    engine.detach()
+    return address
+
+
+def table_in(object_file: bytes, name: str, length: int) -> list[int]:
+    """The same for a file from `object_file_from`, and a table of addresses."""
+    engine = _loaded(object_file, stands_alone=True)
+    table = (ctypes.c_int64 * length).from_address(engine.get_global_value_address(name))
+    engine.detach()
+    return table[:]
