@@ -17,12 +17,14 @@ from nes6502.core.mapping import ROM, is_cartridge_ram
 from nes6502.core.memory_map import read_for_dma, read_port, write_port
 from nes6502.core.operations import wants_interrupt
 from nes6502.core.ppu import beam, bits, clock
+from nes6502.core.ppu.sprites import forget_sprites
 from nes6502.core.record import Nes
 from nes6502.core.timing import GET_CYCLE, NEVER
 from romkit.log_marks import SAMPLE
 
 _WATCHES = flags.WATCH_READ | flags.WATCH_WRITE | flags.UNWRITTEN
 _OAM_DATA = 0x2004
+_LONGEST_OAM_DMA = 524  # cycles, with the DMC cutting in
 
 
 @inline
@@ -47,7 +49,7 @@ def _handle_events(nes: Nes) -> None:
     """Brings every device to the end of this cycle, and finds when that is next needed."""
     lines, nes.derived.turn.changed = nes.lines, 1
     end_direct_run(nes)
-    clock.catch_up_for_events(nes)
+    video_event_at = clock.catch_up_for_events(nes)
     counters.catch_up(nes)
     if nes.regs.cycles >= nes.schedule.next_change_at:
         _follow_schedule(nes, nes.regs.cycles)
@@ -59,7 +61,7 @@ def _handle_events(nes: Nes) -> None:
     board_irq = board_irq_from <= nes.regs.cycles
     lines.irq = nes.schedule.irq | nes.apu.frame_irq | nes.dmc.irq | board_irq
     lines.next_event_at = min(
-        clock.next_event_at(nes),
+        video_event_at,
         counters.next_event_at(nes),
         nes.schedule.next_change_at,
         NEVER if board_irq else board_irq_from,
@@ -141,32 +143,44 @@ def _transfer_for_dma(nes: Nes, address: int, value: int, kind: int) -> int:
 
 
 @inline
-def _copy_oam_at_once(nes: Nes, halted_at: int) -> bool:
-    """Does an OAM DMA in one go if nothing could tell the difference."""
-    regs, lines = nes.regs, nes.lines
-    source = (lines.oam_dma_page & 0xFF) << 8
+def _oam_dma_goes_unseen(nes: Nes, halted_at: int) -> bool:
+    """Whether it only moves plain memory into sprite memory, with nothing watching."""
+    source = (nes.lines.oam_dma_page & 0xFF) << 8
     traps = (nes.flags[halted_at] & flags.PORT) | (nes.flags[_OAM_DATA] & flags.WATCH_WRITE)
     unwritten = 0 if nes.job.checking and not nes.job.guard else flags.UNWRITTEN  # it has looked
     for index in range(0x100):
         traps |= nes.flags[source + index] & (flags.PORT | flags.WATCH_READ | unwritten)
-    end = regs.cycles + 513 + ((regs.cycles & 1) == GET_CYCLE)
+    traps |= nes.job.log_bus | code_log.lacks_access(nes, source, READ) | nes.ppu.oam_address
+    end = nes.regs.cycles + _LONGEST_OAM_DMA
     blank_lasts = nes.ppu.phase == beam.VBLANK and end <= beam.last_cycle_for_oam(nes)
-    if (
-        traps
-        or (nes.ppu.mask & bits.RENDERING and not blank_lasts)
-        or nes.job.log_bus
-        or code_log.lacks_access(nes, source, READ)
-        or nes.ppu.oam_address
-        or lines.dmc_dma
-        or end > lines.next_event_at
-    ):
-        return False
-    copy_bytes(nes.oam, 0, nes.memory, source + shift_of(nes, source), 0xFF)
-    for index in range(0x100):
-        nes.written[sizes.OAM_CELLS + index] = 1
-    regs.cycles, nes.ppu.oam_address = end - 1, 0xFF
-    _transfer_for_dma(nes, _OAM_DATA, byte_at(nes, source + 0xFF), WRITE)
-    return True
+    return not traps and (blank_lasts or not nes.ppu.mask & bits.RENDERING)
+
+
+@inline
+def _copy_oam_at_once(nes: Nes, done: int) -> int:
+    """The bytes that come before the next event, but never the last. Gives how many."""
+    regs, source = nes.regs, ((nes.lines.oam_dma_page & 0xFF) << 8) + done
+    count = min(0xFF - done, (nes.lines.next_event_at - regs.cycles) >> 1)
+    if count <= 0:
+        return 0
+    copy_bytes(nes.oam, done, nes.memory, source + shift_of(nes, source), count)
+    regs.cycles, nes.ppu.oam_address = regs.cycles + 2 * count, done + count
+    regs.data_bus = byte_at(nes, source + count - 1)
+    forget_sprites(nes)
+    return count
+
+
+@inline
+def _pass_quiet_wait(nes: Nes, halted_at: int) -> int:
+    """The cycles in which the DMC only waits for the bus, if nothing could notice them."""
+    regs = nes.regs
+    wait = 2 + ((regs.cycles & 1) != GET_CYCLE)
+    if nes.flags[halted_at] & flags.PORT or nes.job.log_bus:
+        return 0
+    if regs.cycles + wait > nes.lines.next_event_at:
+        return 0
+    regs.cycles, regs.data_bus = regs.cycles + wait, byte_at(nes, halted_at)
+    return wait
 
 
 @seldom
@@ -175,12 +189,18 @@ def run_dma(nes: Nes, halted_at: int) -> None:
     lines, nes.derived.turn.changed = nes.lines, 1
     oam_cycles = 0x200 * lines.oam_dma
     lines.oam_dma = 0
-    if oam_cycles and _copy_oam_at_once(nes, halted_at):
-        return
+    is_unseen = oam_cycles != 0 and _oam_dma_goes_unseen(nes, halted_at)
+    for index in range(0x100 * is_unseen):
+        nes.written[sizes.OAM_CELLS + index] = 1
     halted, dmc_wait, value = False, 0, 0
     nes.derived.bus_before_dma = nes.regs.data_bus
+    if lines.dmc_dma and not oam_cycles:
+        dmc_wait = _pass_quiet_wait(nes, halted_at)
     while oam_cycles or lines.dmc_dma or dmc_wait > 1:
         is_get_cycle = (nes.regs.cycles & 1) == GET_CYCLE
+        is_reads_turn = halted and is_get_cycle and oam_cycles != 0 and not oam_cycles & 1
+        if is_unseen and is_reads_turn and not lines.dmc_dma | dmc_wait:
+            oam_cycles -= 2 * _copy_oam_at_once(nes, (0x200 - oam_cycles) >> 1)
         # The DMC waits out a halt cycle and a dummy cycle, even if OAM DMA fills them. After
         # both, it fetches even a sample that has been stopped.
         dmc_wait = dmc_wait + 1 if lines.dmc_dma or dmc_wait > 1 else 0

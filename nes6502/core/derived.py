@@ -16,6 +16,7 @@ class Turn:
     changed: int  # memory or a device may not be as it was then
     polls: Any = array(int, 2)  # reads of $2002 and of $4015 since then
     answers: Any = array(int, 2)  # what the next of each should give
+    skipped_at: int  # the address at which turns were last skipped
     # For a tally, the turn that follows a skip stands in for those that were skipped.
     stands_in_for: int
     stands_in_until: int
@@ -24,9 +25,12 @@ class Turn:
 @struct
 class Derived:
     # What the last expression looked at.
-    depends_on: int  # besides memory and the frame: the evaluator's REGISTERS and CLOCK
+    depends_on: int  # besides memory and the frame: as the evaluator has it
+    look_ahead: int  # cycles
     bytes_read: Any = array(U16, MOST_TRACKED)
     byte_count: int
+    until_holds_to: int  # time alone changes no part of `until` before this cycle
+    looks_ahead_from: int  # a cycle, after a look that found nothing steady
     until_is_stale: int  # there is an `until`, and the bus has since written to memory or a mapper
 
     # For the CPU.
@@ -34,7 +38,7 @@ class Derived:
     direct_until: int  # the cycle at which running directly stops
     pause_at: int  # the same or, with a tally, 0
     jump_pause_at: int  # that again or, with a code/data log or translations, 0
-    may_translate: int
+    notes_arrivals: int  # at code that has no translation
     seeks_entry: int  # the opcodes' own code stops where a translation starts
     arrived: int  # how it came to where it has paused, as `translations` has it
     turn: Turn
@@ -50,6 +54,7 @@ class Derived:
     bus_before_dma: int  # which the CPU's inner data bus still holds then
     strobe_rose_at: int
     frame_irq_lingers_at: int  # $4015 still shows the flag that a read has cleared
+    video_event_at: int  # the PPU's next event, or 0 if it has caught up since that was found
     quiet_line_start: int
     quiet_until: int  # up to this place on that line, rendering only steps `v`
     # For the sprites.

@@ -76,7 +76,7 @@ def _instruction(
             refuse_private_jump(nes, origin, pc)
         # A run that keeps no log pays nothing for this look at it.
         is_only_for_the_log = may_have_jumped and not traps and regs.cycles < nes.derived.pause_at
-        is_only_for_the_log &= not nes.derived.may_translate
+        is_only_for_the_log &= not nes.derived.notes_arrivals
         if not is_only_for_the_log or code_log.lacks(nes, shift + pc, RAN_TO_ITS_JUMP):
             if access >= Access.BRANCH and nes.job.checking:  # which may have gone astray
                 noted.instruction, noted.instruction_shift = origin, cpu.shift
@@ -95,7 +95,7 @@ def _instruction(
 def _pause(nes: Nes, regs: Registers, shift: int) -> tuple[int, int]:
     """Stops the run or, where instructions pause to be counted or noted, goes on."""
     pc, derived = regs.pc & 0xFFFF, nes.derived
-    if derived.may_translate:
+    if derived.notes_arrivals:
         if derived.arrived:
             translations.note_arrival(nes, pc, regs.cycles, derived.arrived)
         derived.arrived = 0
@@ -142,7 +142,9 @@ def _run_stretch(nes: Nes, until: int, stops_here: bool) -> bool:
     if code_log.lacks(nes, pc + shift, RAN_TO_ITS_JUMP):
         return False
     nes.derived.direct_until, nes.derived.pause_at = until, 0 if job.tally else until
-    nes.derived.jump_pause_at = 0 if job.tally | job.code_log | nes.derived.may_translate else until
+    nes.derived.jump_pause_at = (
+        0 if job.tally | job.code_log | nes.derived.notes_arrivals else until
+    )
     nes.derived.arrived, start = 0, regs.cycles
     if job.tally:
         tally.count(nes, regs, pc, opcode, 1)
@@ -157,11 +159,14 @@ def _run_stretch(nes: Nes, until: int, stops_here: bool) -> bool:
 
 
 @inline
-def _run_translation(nes: Nes, entry: int, until: int) -> None:
+def _run_translation(nes: Nes, entry: int, until: int) -> bool:
+    """False if it came to code that has none."""
     regs, derived = nes.regs, nes.derived
     derived.direct_until, derived.turn.changed = until, 1
-    if run_threaded_at(nes, entry):
+    is_lost = run_threaded_at(nes, entry)
+    if is_lost:
         translations.note_arrival(nes, regs.pc, regs.cycles, FROM_AFAR)
+    return not is_lost
 
 
 @inline
@@ -169,31 +174,36 @@ def run_directly(nes: Nes, stop_cycle: int) -> None:
     """Runs the instructions that start before `stop_cycle`, for as long as they need no bus.
 
     Between ever longer stretches it runs one turn of the loop that it is in, which may be idle.
-    It does so too where a translation leaves off, as that does at an idle loop.
+    It also does so where a translation leaves off, and where the last such loop was.
     """
     regs, job, derived = nes.regs, nes.job, nes.derived
-    derived.may_translate = translations.may_run(nes)
-    stretch, is_probing = _FIRST_STRETCH if job.skip_idle else stop_cycle - regs.cycles, False
-    limit, has_left_off = limit_before_event(nes, stop_cycle), False
+    may_translate, limit = translations.may_run(nes), limit_before_event(nes, stop_cycle)
+    stretch = _FIRST_STRETCH if job.skip_idle else stop_cycle - regs.cycles
+    is_probing, is_held_up = job.skip_idle != 0 and idle.was_near(nes), False
     while regs.cycles < limit and not nes.flags[regs.pc & 0xFFFF] & _FETCH_TRAPS:
-        derived.seeks_entry = derived.may_translate and not (is_probing or has_left_off)
+        derived.notes_arrivals = may_translate and not is_held_up
+        derived.seeks_entry = derived.notes_arrivals and not is_probing
         entry = _entry_for(nes, regs.pc & 0xFFFF, regs.cycles) if derived.seeks_entry else 0
         if is_probing:
             idle.come_round(nes, limit)
         if entry:
-            _run_translation(nes, entry, min(limit, regs.cycles + _TRANSLATED_STRETCH))
-            stretch = _FIRST_STRETCH
-        elif not _run_stretch(nes, min(limit, regs.cycles + stretch), is_probing):
+            until = min(limit, regs.cycles + _TRANSLATED_STRETCH)
+            is_whole = _run_translation(nes, entry, until)
+            # Short of time or in need of the bus, unless a port has ended it.
+            is_held_up, stretch = is_whole and derived.direct_until != 0, _FIRST_STRETCH
+            is_due = not is_whole or (is_held_up and until < limit)
+            may_translate = not nes.mapping.answered
+        elif _run_stretch(nes, min(limit, regs.cycles + stretch), is_probing):
+            has_entry = derived.seeks_entry and _entry_for(nes, regs.pc & 0xFFFF, regs.cycles) != 0
+            is_due, is_held_up = not (is_probing or is_held_up or has_entry), False
+            may_translate &= not nes.mapping.answered
+        else:
             return
-        if needs_engine(nes) or derived.may_translate != translations.may_run(nes):
+        if needs_engine(nes):
             return
         limit = limit_before_event(nes, stop_cycle)
         if is_probing:
             # A check has to know when the waiting began, so it keeps looking often.
             looks_soon = idle.come_round(nes, limit) or job.checking != 0
             stretch = _FIRST_STRETCH if looks_soon else stretch + (stretch >> 1)
-        has_left_off = entry != 0 and derived.direct_until != 0
-        is_due = has_left_off if entry else not is_probing
-        if is_due and not entry and derived.seeks_entry:
-            is_due = not _entry_for(nes, regs.pc & 0xFFFF, regs.cycles)
         is_probing = job.skip_idle != 0 and is_due

@@ -12,13 +12,14 @@ from nes6502.core import (
     sizes,
     tally,
     translations,
+    until,
 )
 from nes6502.core.checker import entry as checker
 from nes6502.core.checker.entry import to_checker
 from nes6502.core.code_log import log_at
 from nes6502.core.devices import to_bus
 from nes6502.core.direct import DECODED, limit_before_event, needs_engine, run_directly
-from nes6502.core.evaluator import CLOCK, REGISTERS, beam_position, evaluate
+from nes6502.core.evaluator import REGISTERS, beam_position, evaluate
 from nes6502.core.hits import note_hit
 from nes6502.core.jit import IS_COMPILED, entry_point, inline, int64, jit, record_at
 from nes6502.core.layout import byte_at, refuse_private_jump, rom_offset, shift_of, unmirror
@@ -27,6 +28,7 @@ from nes6502.core.noted import NO_BANK
 from nes6502.core.operations import get_status, set_status
 from nes6502.core.ppu.sprites import forget_sprites
 from nes6502.core.record import Nes
+from nes6502.core.timing import NEVER
 from romkit.opcodes import Mode
 
 _nes_at = record_at(Nes)
@@ -80,6 +82,7 @@ def _forget_the_last_run(nes: Nes) -> None:
     """A state may have been restored since."""
     derived = nes.derived
     derived.resumed_at = derived.strobe_rose_at = derived.frame_irq_lingers_at = _LONG_AGO
+    derived.video_event_at, derived.looks_ahead_from, derived.until_holds_to = 0, 0, NEVER
     forget_sprites(nes)
     follow_pages(nes)
     follow_video_mapping(nes)
@@ -179,7 +182,7 @@ def _end_frame(nes: Nes) -> bool:
 
 @inline
 def _reason_to_stop(nes: Nes, stop_cycle: int, stop_frame: int) -> int:
-    job, noted, derived, regs = nes.job, nes.noted, nes.derived, nes.regs
+    job, noted, regs = nes.job, nes.noted, nes.regs
     if nes.lines.jammed:
         return reasons.JAMMED
     # First, so that a trap which springs as a frame ends does not cost that frame's sample.
@@ -197,10 +200,8 @@ def _reason_to_stop(nes: Nes, stop_cycle: int, stop_frame: int) -> int:
         idle.forget(nes)
     if is_over:
         return reasons.CONDITION
-    derived.until_is_stale = derived.depends_on = derived.byte_count = 0
-    if job.until and evaluate(nes, job.until):
+    if until.is_met(nes):
         return reasons.CONDITION
-    derived.turn.changed |= derived.depends_on & CLOCK
     if regs.cycles >= stop_cycle or nes.ppu.frame >= stop_frame:
         return reasons.DONE
     logged = max(noted.step_count, noted.bus_count, noted.sample_count, noted.sound_count)
@@ -240,15 +241,16 @@ def _run(nes: Nes, stop_cycle: int, stop_frame: int, reset: bool) -> int:
     while reason == _KEEP_GOING:
         each_step_counts = nes.derived.depends_on | job.log_steps | job.log_bus
         was_direct = IS_COMPILED and not (was_direct or each_step_counts or needs_engine(nes))
+        pause_cycle = min(stop_cycle, nes.derived.until_holds_to)
         if was_direct:
             start = regs.cycles
-            _run_directly(nes, stop_cycle)
+            _run_directly(nes, pause_cycle)
             if regs.cycles == start:
                 continue
             if job.checking:
                 to_checker(nes, checker.DIRECT_RUN, 0, 0)
         else:
-            _look_for_idle_loop(nes, stop_cycle)
+            _look_for_idle_loop(nes, pause_cycle)
             _step(nes, reset)
         if nes.lines.oam_dma:
             to_bus(nes, requests.RUN_DMA, regs.pc & 0xFFFF, 0)

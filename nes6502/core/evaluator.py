@@ -1,9 +1,14 @@
-"""Runs compiled expressions against the machine, without disturbing it."""
+"""Runs compiled expressions against the machine, without disturbing it.
+
+It can also tell that a condition on the time will keep its answer for a while. Beside each value
+it works out a *late* one, for `derived.look_ahead` cycles from now. It follows only operations
+under which a value moves one way, so a value that is the same at both ends is the same between.
+"""
 
 from nes6502.core import boards, flags, sizes
 from nes6502.core.bytecode import DISTANCE_BIAS, TAG_SHIFT, StackOp
 from nes6502.core.devices import to_bus
-from nes6502.core.jit import inline, int64, jit, unsigned
+from nes6502.core.jit import inline, int64, jit, seldom, unlikely, unsigned
 from nes6502.core.layout import byte_at, offset_at, unmirror
 from nes6502.core.mapping import RAM_PAGE, is_cartridge_ram
 from nes6502.core.operations import get_status
@@ -13,8 +18,12 @@ from nes6502.core.record import Nes
 from nes6502.core.requests import PEEK
 from nes6502.core.sizes import NO_OFFSET
 
-# Bits of `nes.derived.depends_on`. A port, or more bytes than can be tracked, counts as the clock.
-REGISTERS, CLOCK = 1, 2
+# Bits of `nes.derived.depends_on`.
+REGISTERS = 1
+TIME = 2  # the cycle or the beam
+ANYTHING = 4  # a port, more bytes than can be tracked, or a time that may matter within the look
+_MOST_DOTS_A_CYCLE = 4
+_SMALL, _LARGE = 1 << 15, 1 << 47  # their product cannot overflow
 
 
 @inline
@@ -47,7 +56,7 @@ def _peek(nes: Nes, address: int) -> int:
     derived, address = nes.derived, unmirror(nes, address & 0xFFFF)
     is_port = nes.flags[address] & flags.PORT and not is_cartridge_ram(nes, address)
     if is_port or derived.byte_count >= sizes.MOST_TRACKED:
-        derived.depends_on |= CLOCK
+        derived.depends_on |= ANYTHING
         return to_bus(nes, PEEK, address, 0)
     derived.bytes_read[derived.byte_count & (sizes.MOST_TRACKED - 1)] = address
     derived.byte_count += 1
@@ -80,7 +89,7 @@ def _if_switched_in(nes: Nes, value: int, otherwise: int) -> int:
 def _variable(nes: Nes, op: int) -> int:
     regs, hit = nes.regs, nes.hits[nes.noted.hit & (sizes.HITS_SIZE - 1)]
     if op != StackOp.FRAME:
-        nes.derived.depends_on |= REGISTERS if op < StackOp.FRAME else CLOCK
+        nes.derived.depends_on |= REGISTERS if op < StackOp.FRAME else TIME
     # fmt: off
     if op == StackOp.A: value = regs.a
     elif op == StackOp.X: value = regs.x
@@ -99,7 +108,48 @@ def _variable(nes: Nes, op: int) -> int:
     return value
 
 
-@inline
+@seldom
+def _late_variable(nes: Nes, op: int, now: int) -> int:
+    ahead = nes.derived.look_ahead
+    if op != StackOp.BEAM:
+        return now + ahead * (op == StackOp.CYCLES)
+    nes.regs.cycles += ahead
+    late = beam_position(nes)
+    nes.regs.cycles -= ahead
+    if late < now or ahead * _MOST_DOTS_A_CYCLE >= nes.clocks.dots_per_frame:
+        nes.derived.depends_on |= ANYTHING  # it has come round to the top
+    return late
+
+
+@seldom
+def _moves_one_way(op: int, left: int, late_left: int, right: int, late_right: int) -> bool:
+    """Whether the result does, given that an operand moves."""
+    if left != late_left and right != late_right:
+        return False
+    if op >= StackOp.EQUAL:
+        return (left < right and late_left < late_right) or (
+            left > right and late_left > late_right
+        )
+    lowest, highest = (
+        min(left, late_left, right, late_right),
+        max(left, late_left, right, late_right),
+    )
+    if lowest <= -_LARGE or highest >= _LARGE:
+        return False
+    if op <= StackOp.MULTIPLY:
+        return (
+            op == StackOp.ADD
+            or op == StackOp.SUBTRACT
+            or (op == StackOp.MULTIPLY and abs(left if left == late_left else right) < _SMALL)
+        )
+    if right != late_right or right <= 0:
+        return False
+    if op == StackOp.REMAINDER:
+        return min(left, late_left) >= 0 and left // right == late_left // right
+    return op == StackOp.DIVIDE or op == StackOp.SHIFT_RIGHT
+
+
+@jit
 def _combine(op: int, left: int, right: int) -> int:
     if op == StackOp.DIVIDE or op == StackOp.REMAINDER:
         # As in C, towards zero. A zero divisor gives zero: a condition must not stop the machine.
@@ -125,41 +175,57 @@ def _combine(op: int, left: int, right: int) -> int:
     return left >= right
 
 
+@inline
+def _look_up(nes: Nes, op: int, value: int) -> int:
+    if op == StackOp.OFFSET:
+        return offset_at(nes, value & 0xFFFF)
+    if op == StackOp.OFFSET_IN_BANK:
+        return _offset_in_bank(nes, value)
+    if op == StackOp.VIDEO_CELL:
+        return cell_at(nes, value & 0x3FFF)
+    low = _peek_in_bank(nes, value)
+    return low if op == StackOp.PEEK else low | (_peek_in_bank(nes, value + 1) << 8)
+
+
 @jit
 def evaluate(nes: Nes, at: int) -> int:
     """Runs the expression that starts at `nes.program[at]`."""
-    top = depth = 0  # the stack's top value is kept out of the array
+    derived = nes.derived
+    top = late = depth = 0  # the stack's top value is kept out of the array
     while True:
         op = nes.program[at & (sizes.PROGRAM_SIZE - 1)]
         at += 1
-        if op == StackOp.END:
-            return top
-        if op == StackOp.SKIP_IF_ZERO:
-            at += 1 if top else 1 + nes.program[at & (sizes.PROGRAM_SIZE - 1)]
-            depth -= 1
-            top = nes.stack[depth & (sizes.STACK_SIZE - 1)]
-        elif op < StackOp.PEEK:
-            nes.stack[depth & (sizes.STACK_SIZE - 1)] = top
-            depth += 1
+        is_push = op < StackOp.PEEK and op != StackOp.END and op != StackOp.SKIP_IF_ZERO
+        if is_push:
+            slot, depth = depth & (sizes.STACK_SIZE - 1), depth + 1
+            nes.stack[slot], nes.late_stack[slot] = top, late
             if op == StackOp.CONSTANT:
-                top = nes.program[at & (sizes.PROGRAM_SIZE - 1)]
+                top = late = nes.program[at & (sizes.PROGRAM_SIZE - 1)]
                 at += 1
             else:
                 top = _variable(nes, op)
-        elif op == StackOp.OFFSET:
-            top = offset_at(nes, top & 0xFFFF)
-        elif op == StackOp.OFFSET_IN_BANK:
-            top = _offset_in_bank(nes, top)
-        elif op == StackOp.VIDEO_CELL:
-            top = cell_at(nes, top & 0x3FFF)
-        elif op == StackOp.PEEK:
-            top = _peek_in_bank(nes, top)
-        elif op == StackOp.PEEK_WORD:
-            top = _peek_in_bank(nes, top) | (_peek_in_bank(nes, top + 1) << 8)
-        else:
-            depth -= 1
-            left = nes.stack[depth & (sizes.STACK_SIZE - 1)]
-            if op == StackOp.IF_SWITCHED_IN:
-                top = _if_switched_in(nes, left, top)
-            else:
-                top = _combine(op, left, top)
+                late = _late_variable(nes, op, top) if derived.look_ahead else top
+            continue
+        if unlikely(top != late) and op <= StackOp.IF_SWITCHED_IN:
+            derived.depends_on |= ANYTHING
+        if op == StackOp.END:
+            return top
+        if StackOp.PEEK <= op < StackOp.IF_SWITCHED_IN:
+            top = late = _look_up(nes, op, top)
+            continue
+        depth -= 1
+        slot = depth & (sizes.STACK_SIZE - 1)
+        left, late_left = nes.stack[slot], nes.late_stack[slot]
+        if op == StackOp.SKIP_IF_ZERO:
+            at += 1 if top else 1 + nes.program[at & (sizes.PROGRAM_SIZE - 1)]
+            top, late = left, late_left
+            continue
+        is_moving = left != late_left or top != late
+        if is_moving and not _moves_one_way(op, left, late_left, top, late):
+            derived.depends_on, is_moving = derived.depends_on | ANYTHING, False
+        top = (
+            _if_switched_in(nes, left, top)
+            if op == StackOp.IF_SWITCHED_IN
+            else _combine(op, left, top)
+        )
+        late = _combine(op, late_left, late) if is_moving else top

@@ -18,7 +18,7 @@ def end_direct_run(nes: "Nes") -> None:
 
 @inline
 def note_store(nes: "Nes") -> None:
-    """The bus has written to memory or a mapper."""
+    """The bus has written to something that `until` may look at."""
     if nes.job.until:
         nes.derived.until_is_stale = 1
         end_direct_run(nes)

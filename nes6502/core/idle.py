@@ -11,10 +11,18 @@ from nes6502.core.jit import inline, jit
 from nes6502.core.record import Nes
 from nes6502.core.requests import FORECAST
 
+_USUAL_SIZE = 8  # bytes, of a loop
+
 
 @inline
 def forget(nes: Nes) -> None:
     nes.derived.turn.changed, nes.derived.turn.stands_in_until = 1, 0
+
+
+@inline
+def was_near(nes: Nes) -> bool:
+    """Whether the CPU seems to be in the last loop that was skipped, as after an event."""
+    return abs(nes.regs.pc - nes.derived.turn.skipped_at) < _USUAL_SIZE
 
 
 @jit
@@ -36,6 +44,7 @@ def come_round(nes: Nes, limit: int) -> bool:
     if turns > 1:
         regs.cycles += (turns - 1) * length
         turn.stands_in_for, turn.stands_in_until = turns, regs.cycles + length
+        turn.skipped_at = regs.pc
     if nes.job.checking and is_idle and length > 0:
         to_checker(nes, IDLE_TURNS, turn.began_at, length)
     turn.began_at, turn.pc, turn.registers = regs.cycles, regs.pc, registers

@@ -55,6 +55,7 @@ class Nes:
     has_arrivals: Any = byte_array(sizes.PRG_SIZE // sizes.PRG_BANK)
     program: Any = array(int, sizes.PROGRAM_SIZE)  # compiled expressions
     stack: Any = array(int, sizes.STACK_SIZE)  # theirs, not the 6502's
+    late_stack: Any = array(int, sizes.STACK_SIZE)
     hits: Any = array(LoggedCycle, sizes.HITS_SIZE)
     samples: Any = array(int, sizes.LOG_SIZE)
     bus_log: Any = array(LoggedCycle, sizes.LOG_SIZE)

@@ -112,7 +112,7 @@ def _pass_phases(nes: Nes, now: int) -> None:
 @inline
 def catch_up(nes: Nes, tick: int, ahead: int) -> None:
     """To a tick of this cycle. Rendering goes so many dots further still."""
-    ppu, now = nes.ppu, beam.dot_at(nes, tick)
+    ppu, now, nes.derived.video_event_at = nes.ppu, beam.dot_at(nes, tick), 0
     if now >= ppu.phase_end_dot:
         _pass_phases(nes, now)
     if ppu.phase != VBLANK:
@@ -125,10 +125,17 @@ def rises_until_irq(nes: Nes) -> int:
 
 
 @inline
-def catch_up_for_events(nes: Nes) -> None:
-    """To the end of this cycle, as far as NMI and IRQ could show it."""
-    if beam.dot_at(nes, beam.LAST_TICK) >= nes.ppu.phase_end_dot or rises_until_irq(nes):
-        catch_up(nes, beam.LAST_TICK, 0)
+def catch_up_for_events(nes: Nes) -> int:
+    """To the end of this cycle, if NMI or IRQ could show it. Gives when they next could."""
+    derived, is_due = nes.derived, beam.dot_at(nes, beam.LAST_TICK) >= nes.ppu.phase_end_dot
+    for has_caught_up in range(is_due, 2):
+        if has_caught_up:
+            catch_up(nes, beam.LAST_TICK, 0)
+        if not derived.video_event_at:
+            derived.video_event_at = _next_event_at(nes)
+        if nes.regs.cycles < derived.video_event_at or not rises_until_irq(nes):
+            break
+    return derived.video_event_at
 
 
 @inline
@@ -147,7 +154,7 @@ def is_oam_busy(nes: Nes) -> bool:
 
 
 @inline
-def next_event_at(nes: Nes) -> int:
+def _next_event_at(nes: Nes) -> int:
     """The earliest cycle on which vertical blank can start, or a mapper's line counter run out."""
     ppu, place, rises = nes.ppu, nes.clocks.vblank_start, rises_until_irq(nes)
     if rises and ppu.mask & RENDERING:

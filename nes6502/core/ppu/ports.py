@@ -6,6 +6,7 @@ NESdev: PPU registers.
 from nes6502.core import boards, sizes
 from nes6502.core.cells import note_written
 from nes6502.core.code_log import log_at
+from nes6502.core.hits import note_store
 from nes6502.core.jit import inline, int64, jit, rare
 from nes6502.core.ppu import beam, bits, changes, clock, memory, scroll, sprites
 from nes6502.core.ppu.changes import NO_COLOUR
@@ -199,6 +200,7 @@ def _write(nes: Nes, port: int, value: int) -> tuple[int, int]:
         ppu.control, ppu.t, nes.noted.scrolled = value, (ppu.t & 0x73FF) | ((value & 3) << 10), 1
     elif port == _PPUMASK:
         ppu.mask = value
+        note_store(nes)  # which decides whether the beam skips a dot
     elif port == _OAMADDR:
         ppu.oam_address = value
     elif port == _OAMDATA:
