@@ -1,11 +1,13 @@
 """Speed, measured as ratios to peers in the same run."""
 
+import os
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 from typing import TypeAlias
+from unittest.mock import patch
 
 from nes6502.benchmark import (
     assembling,
@@ -23,6 +25,7 @@ from nes6502.benchmark import (
     tools,
 )
 from nes6502.benchmark.comparison import Comparison, Ranked, Row, Trial
+from nes6502.console.translating import SWITCH
 
 # A part sets its comparisons up in a scratch folder.
 Part: TypeAlias = Callable[[Path], Iterable[Comparison | Ranked]]
@@ -63,7 +66,8 @@ def measure(
     }
     rows = []
     for index, part in enumerate(parts):
-        with TemporaryDirectory() as folder:
+        # Or a figure would depend on the cache. The parts that want translations make them first.
+        with TemporaryDirectory() as folder, patch.dict(os.environ, {SWITCH: "0"}):
             lines = list(known[part](Path(folder)))
             comparisons = [each for each in lines if isinstance(each, Comparison)]
             samples: dict[Trial, list[float]] = {

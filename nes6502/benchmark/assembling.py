@@ -8,7 +8,7 @@ from pathlib import Path
 from random import Random
 
 from nes6502.benchmark.comparison import Comparison, Trial, seconds
-from nes6502.benchmark.startup import warm_start
+from nes6502.benchmark.startup import numba_line
 from romkit import assemble
 
 _LINES = 60_000
@@ -73,7 +73,6 @@ def assembler(folder: Path) -> Iterator[Comparison]:
     path.write_text(source_of(_LINES))
     arguments = [sys.executable, "-P", "-m", "romkit", "asm", "--quiet", str(path)]
     command = partial(seconds, partial(subprocess.run, arguments, check=True))
-    warm_start()  # fills numba's cache
-    yield Comparison("romkit asm, 60,000 lines", "s", command, "warm start", warm_start, at_most=4)
+    yield Comparison("romkit asm, 60,000 lines", "s", command, *numba_line(folder), at_most=4)
     large, small = in_process(_LINES), in_process(_LINES // 10)
     yield Comparison("assemble, 60,000 lines", "s", large, "6,000 lines", small, at_most=13)

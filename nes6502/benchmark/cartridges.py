@@ -1,55 +1,75 @@
 """Whole cartridges, beside an emulator that is a libretro core."""
 
+import random
 import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
-from typing import TypeAlias
+from typing import Self, TypeAlias
 
 import romkit
 from nes6502 import load
 from nes6502.benchmark.comparison import Comparison, Ranked, Trial, seconds
 from nes6502.benchmark.libretro import Core, debian_nestopia
 from nes6502.console.pad import button_mask
-from nes6502.machine import Machine
 from romkit.errors import Error
 
 _PROGRAMS = Path(__file__).parent / "programs"
 _SWITCHING_MAPPERS = (1, 2, 4, 7, 11, 30, 34, 66, 71)
 # Each is held for half a second. The first lot gets most games past their menus, and is not timed.
 _WAY_IN = ["", "", "", "Start", "", "A"] * 4
-_PLAY = ["Right", "Right+A", "", "Left", "Left+B", "A", "Down", "Up"] * 4
-_FRAMES_A_HOLD = 30
+_IN_PLAY = ["Right", "Right+A", "Right+B", "", "Left", "Left+A", "A", "B", "Down", "Up"]
+_HOLDS, _FRAMES_A_HOLD = 32, 30
+_TIMED, _PRACTICE = 0, range(1, 9)  # seeds of the random input
+_WATCHED, _AT_FIRST = ", watched", ", untranslated"
 
 RunFrames: TypeAlias = Callable[[int, int], object]
 
 
-def _frames_a_second(run_frames: RunFrames) -> float:
-    def hold_each(buttons: list[str]) -> None:
-        for held in buttons:
-            run_frames(_FRAMES_A_HOLD, button_mask(held))
-
-    hold_each(_WAY_IN)
-    return len(_PLAY) * _FRAMES_A_HOLD / seconds(lambda: hold_each(_PLAY))
+def _hold_each(run_frames: RunFrames, buttons: list[str]) -> None:
+    for held in buttons:
+        run_frames(_FRAMES_A_HOLD, button_mask(held))
 
 
-def _unwatched(rom: Path) -> float:
-    return _frames_a_second(load(rom).run_frames)
+def _frames_a_second(run_frames: RunFrames, seed: int = _TIMED) -> float:
+    buttons = random.Random(seed).choices(_IN_PLAY, k=_HOLDS)
+    return _HOLDS * _FRAMES_A_HOLD / seconds(lambda: _hold_each(run_frames, buttons))
 
 
-def _watched(rom: Path) -> float:
-    return _frames_a_second(partial(_watch, load(rom)))
+class _Ours:
+    """A game that has been brought into play."""
+
+    def __init__(self, rom: Path) -> None:
+        self._machine = load(rom)
+        _hold_each(self._machine.run_frames, _WAY_IN)
+        self._start = self._machine.save()
+
+    def translated(self) -> Self:
+        """As it is some seconds into a long run. What it learns from is not what is timed."""
+        self._machine.console.translations.start_noting()
+        for seed in _PRACTICE:
+            self.unwatched(seed)
+        self._machine.console.translations.translate_now()
+        return self
+
+    def unwatched(self, seed: int = _TIMED) -> float:
+        self._machine.restore(self._start)
+        return _frames_a_second(self._machine.run_frames, seed)
+
+    def watched(self) -> float:
+        self._machine.restore(self._start)
+        return _frames_a_second(self._watch)
+
+    def _watch(self, frames: int, hold: int) -> None:
+        for _ in range(frames):
+            self._machine.listen(1, hold)
+            self._machine.screen()
 
 
-def _watch(machine: Machine, frames: int, hold: int) -> None:
-    for _ in range(frames):
-        machine.listen(1, hold)
-        machine.screen()
-
-
-def _on_core(core: Core, rom: Path) -> float:
-    with core.playing(rom):
+def _on_core(core: Core, rom: Path, is_watched: bool) -> float:
+    with core.playing(rom, is_watched):
+        _hold_each(core.run_frames, _WAY_IN)
         return _frames_a_second(core.run_frames)
 
 
@@ -67,14 +87,14 @@ def _try_apart(core: Core, rom: Path) -> None:
     """A core that crashes takes its process with it."""
     try:
         with ProcessPoolExecutor(1) as pool:
-            pool.submit(_on_core, core, rom).result()
+            pool.submit(_on_core, core, rom, True).result()
     except BrokenExecutor:
         raise Error(f"{core.name} crashes on it") from None
 
 
 def _both_run(rom: Path, core: Core | None) -> bool:
     try:
-        _unwatched(rom)
+        _Ours(rom).unwatched()
         if core:
             _try_apart(core, rom)
     except Error as error:
@@ -95,35 +115,50 @@ def cartridges(
 ) -> Iterator[Comparison | Ranked]:
     core_file = core_file or debian_nestopia()
     core = Core(core_file, scratch) if core_file else None
-    peer = core.name if core else "libretro-nestopia"
 
-    def beside_core(rom: Path) -> Trial | None:
-        return partial(_on_core, core, rom) if core else None
+    def compare(rom: Path, how: str, ours: Trial) -> Comparison:
+        name, is_watched = f"{rom.stem}{how}", how.startswith(_WATCHED)
+        if not core:
+            return Comparison(name, "frames/s", ours, "libretro-nestopia", None)
+        peer = core.name if is_watched or core.can_skip else f"{core.name}, which draws"
+        return Comparison(name, "frames/s", ours, peer, partial(_on_core, core, rom, is_watched))
 
-    def compare(how: Callable[[Path], float], rom: Path, theirs: Trial | None) -> Comparison:
-        name = f"{rom.stem}, watched" if how is _watched else rom.stem
-        return Comparison(name, "frames/s", partial(how, rom), peer, theirs)
-
-    own = (("polling", 0), ("splitting", 4), ("switching", 2))
+    own = (("crowd", 0), ("polling", 0), ("splitting", 4), ("switching", 2))
     roms = (
         roms_in(folder, core)
         if folder
         else [_build(name, scratch / f"{name}.nes", mapper) for name, mapper in own]
     )
-    peers = list(map(beside_core, roms))
-    unwatched = list(map(partial(compare, _unwatched), roms, peers))
-    watched = list(map(partial(compare, _watched), roms, peers))
+    if core:
+        _on_core(core, roms[0], False)  # to learn whether it can skip
+    games = {rom: (_Ours(rom).translated(), _Ours(rom)) for rom in roms}
     loops = (
         _build("switching", scratch / f"mapper {each} switching.nes", each)
         for each in _SWITCHING_MAPPERS
     )
-    switching = [
-        compare(_unwatched, rom, beside_core(rom)) for rom in loops if _both_run(rom, core)
-    ]
-    yield from (*unwatched, *watched, *switching)
-    yield Ranked("worst", unwatched, 0, at_least=1.5)
-    yield Ranked("median", unwatched, 0.5, at_least=5)
-    yield Ranked("worst", watched, 0)
-    yield Ranked("median", watched, 0.5, at_least=0.5)
-    if switching:
-        yield Ranked("worst", switching, 0, at_least=0.5)
+    # Each with the least that its worst and its median should reach.
+    groups = (
+        ([compare(rom, "", game.unwatched) for rom, (game, _) in games.items()], 1, 2.5),
+        ([compare(rom, _AT_FIRST, game.unwatched) for rom, (_, game) in games.items()], None, 1),
+        ([compare(rom, _WATCHED, game.watched) for rom, (game, _) in games.items()], 1, 1.5),
+        (
+            [compare(rom, _WATCHED + _AT_FIRST, game.watched) for rom, (_, game) in games.items()],
+            None,
+            1,
+        ),
+        (
+            [
+                compare(rom, "", _Ours(rom).translated().unwatched)
+                for rom in loops
+                if _both_run(rom, core)
+            ],
+            0.5,
+            None,
+        ),
+    )
+    for comparisons, _, _ in groups:
+        yield from comparisons
+    for comparisons, worst, median in groups:
+        if comparisons:
+            yield Ranked("worst", comparisons, 0, at_least=worst)
+            yield Ranked("median", comparisons, 0.5, at_least=median)

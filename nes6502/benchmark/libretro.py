@@ -3,7 +3,7 @@
 import ctypes
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from ctypes import CFUNCTYPE, POINTER, c_bool, c_char_p, c_int16, c_size_t, c_uint, c_void_p
+from ctypes import CFUNCTYPE, POINTER, c_bool, c_char_p, c_int, c_int16, c_size_t, c_uint, c_void_p
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,8 @@ from romkit.errors import Error
 
 # The questions of a core's that get a yes. It keeps its defaults for all else.
 _CAN_REPEAT_FRAMES, _SYSTEM_FOLDER, _PIXEL_FORMAT, _BUTTON_MASKS = 3, 9, 10, 0x10033
+_WHAT_TO_MAKE = 0x1002F  # RETRO_ENVIRONMENT_GET_AUDIO_VIDEO_ENABLE
+_PICTURE_AND_SOUND, _NOTHING = 0b0011, 0b1000  # the last bit: no sound will ever be wanted
 _JOYPAD, _ALL_BUTTONS = 1, 256
 _BUTTON_IDS = (8, 0, 2, 3, 4, 5, 6, 7)  # from A to Right
 
@@ -28,7 +30,7 @@ def debian_nestopia() -> Path | None:
 
 
 class Core:
-    """Its pictures and sound are made and dropped. It holds one game at a time."""
+    """It holds one game at a time. Any pictures and sound that it makes are dropped."""
 
     def __init__(self, path: Path, folder: Path) -> None:
         self._paths, about = (path, folder), _About()
@@ -40,6 +42,7 @@ class Core:
         self.name: str = about.name.decode(errors="replace")
         self._library.retro_load_game.restype = c_bool
         self._folder, self._held = c_char_p(bytes(folder)), 0
+        self._to_make, self.can_skip = _NOTHING, False  # known once it has run a frame
         self._callbacks = {
             "environment": CFUNCTYPE(c_bool, c_uint, c_void_p)(self._answer),
             "video_refresh": CFUNCTYPE(None)(lambda: None),
@@ -53,6 +56,9 @@ class Core:
         return Core, self._paths
 
     def _answer(self, question: int, answer: Any) -> bool:
+        if question == _WHAT_TO_MAKE:
+            c_int.from_address(answer).value, self.can_skip = self._to_make, True
+            return True
         if question == _CAN_REPEAT_FRAMES:
             ctypes.cast(answer, POINTER(c_bool))[0] = True
         elif question == _SYSTEM_FOLDER:
@@ -63,9 +69,10 @@ class Core:
         return 0 if port else self._held if id == _ALL_BUTTONS else (self._held >> id) & 1
 
     @contextmanager
-    def playing(self, rom: Path) -> Iterator[None]:
+    def playing(self, rom: Path, is_watched: bool) -> Iterator[None]:
         """Powers on."""
         library, data = self._library, rom.read_bytes()
+        self._to_make = _PICTURE_AND_SOUND if is_watched else _NOTHING
         for name, callback in self._callbacks.items():
             getattr(library, f"retro_set_{name}")(callback)
         library.retro_init()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from nes6502 import load
 from nes6502.benchmark.comparison import Comparison, seconds
-from nes6502.benchmark.startup import one_liner
+from nes6502.benchmark.startup import numba_line
 from nes6502.console.code_log import CodeLog
 from nes6502.core.timing import NTSC
 from nes6502.debug import Debugger
@@ -35,7 +35,7 @@ def why(folder: Path) -> Iterator[Comparison]:
     debugger = Debugger(_PROGRAMS / "relay.asm")
     debugger.run_frames(_TEN_MINUTES)
     measure, ours = "why, 100 steps across ten minutes", partial(seconds, partial(_trail, debugger))
-    yield Comparison(measure, "s", ours, "one cached numba line", one_liner(folder), at_most=2)
+    yield Comparison(measure, "s", ours, *numba_line(folder), at_most=2)
     for name, source, frames in (
         ("doki", "doki", 30_000),
         ("slots", _PROGRAMS / "frame.asm", 3000),

@@ -10,7 +10,7 @@ from typing import Any
 from nes6502 import Machine, load
 from nes6502.benchmark.cartridges import roms_in
 from nes6502.benchmark.comparison import Comparison, seconds
-from nes6502.benchmark.startup import command, one_liner, peak_memory
+from nes6502.benchmark.startup import command, numba_line, peak_memory
 from nes6502.lab import SearchResult, search
 
 _JACKPOT: dict[str, Any] = {"inputs": ["", "A"], "until": "[Lives] == 8", "frames": 44}
@@ -80,7 +80,6 @@ def searches(scratch: Path, folder: Path | None = None) -> Iterator[Comparison]:
     for name, game in games.items():
         yield from _rows(name, game, _ROAMING, 1.5)
     jackpot = partial(seconds, partial(command, "search", "--inputs=none,A", "--until=[Lives]==8"))
-    peer = "one cached numba line", one_liner(scratch)
-    yield Comparison("the jackpot's whole command", "s", jackpot, *peer, at_most=15)
+    yield Comparison("the jackpot's whole command", "s", jackpot, *numba_line(scratch), at_most=15)
     if find_spec("resource"):
         yield Comparison("the jackpot's memory", "MB", _megabytes, "limit", lambda: 500, at_most=1)

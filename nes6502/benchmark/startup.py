@@ -32,22 +32,19 @@ def command(*arguments: str, **environment: str) -> str:
     return _python("-m", "nes6502", *arguments, **environment)
 
 
-def warm_start() -> float:
-    """Seconds from the command to the end of its first frame: the yardstick of other parts."""
-    return seconds(lambda: command(*_FIRST_FRAME))
-
-
-def one_liner(folder: Path) -> Trial:
+def numba_line(folder: Path) -> tuple[str, Trial]:
+    """The yardstick of whole jobs, which nothing in nes6502 can move: its name, and its trial."""
     script = folder / "one_line.py"
     script.write_text(_ONE_LINER)
     run = partial(_python, str(script), NUMBA_CACHE_DIR=str(folder))
     run()
-    return partial(seconds, run)
+    return "one cached numba line", partial(seconds, run)
 
 
-def start(folder: Path) -> Iterator[Comparison]:
-    peer = one_liner(folder)
-    yield Comparison("warm start", "s", warm_start, "one cached numba line", peer, at_most=1.75)
+def start(_: Path) -> Iterator[Comparison]:
+    ours = partial(seconds, partial(command, *_FIRST_FRAME), 5)
+    numpy = partial(seconds, partial(_python, "-c", "import numpy"), 5)
+    yield Comparison("warm start", "s", ours, "importing numpy", numpy, at_most=2.5)
 
 
 def first_compile(folder: Path) -> Iterator[Comparison]:
@@ -55,8 +52,7 @@ def first_compile(folder: Path) -> Iterator[Comparison]:
         shutil.rmtree(folder / "cold", ignore_errors=True)
         return seconds(lambda: command(*_FIRST_FRAME, NUMBA_CACHE_DIR=str(folder / "cold")))
 
-    peer = one_liner(folder)
-    yield Comparison("first compile", "s", cold_start, "one cached numba line", peer, at_most=25)
+    yield Comparison("first compile", "s", cold_start, *numba_line(folder), at_most=20)
 
 
 def peak_memory(program: str) -> float:

@@ -21,6 +21,7 @@ from nes6502.core.timing import NEVER
 from nes6502.core.translations import FIRST_PAGE, ONE_ARRIVAL, Translation
 from nes6502.core.translator import files
 
+SWITCH = "NES6502_TRANSLATE"  # 0 in the environment turns it off
 # In cycles that were neither translated nor skipped. A million take about a millisecond.
 _SHORT_RUN = 1 << 26  # of a whole process
 _SAMPLE, _REST = 1 << 20, 1 << 24
@@ -37,12 +38,13 @@ class _Bank:
         self.entries: Any = None  # a `Translation`'s
         self.new_starts: dict[int, int] = {}  # with their marks
         self._starts: dict[int, int] = {}  # those that the translation was made from
-        self._written_at = 0
+        self._version = 0, 0  # of the file
 
     def follow_file(self) -> None:
         with suppress(OSError):
-            before, self._written_at = self._written_at, self._path.stat().st_mtime_ns
-            if before != self._written_at and (translated := files.read(self._path)):
+            status = self._path.stat()
+            before, self._version = self._version, (status.st_mtime_ns, status.st_size)
+            if before != self._version and (translated := files.read(self._path)):
                 entries = zeroed(Translation).view(np.int64)
                 entries[translated.heads] = translated.load()
                 self.entries, self._starts = entries, dict(translated.starts)
@@ -94,8 +96,8 @@ class Translations:
 
     def __init__(self, nes: Nes, has_plain_rom: bool) -> None:
         self._nes = nes
-        is_wanted = IS_COMPILED and os.getenv("NES6502_TRANSLATE") != "0"
-        self.look_after = _SAMPLE if has_plain_rom and is_wanted else NEVER
+        self._is_possible = IS_COMPILED and has_plain_rom
+        self.look_after = _SAMPLE if self._is_possible and os.getenv(SWITCH) != "0" else NEVER
         self._in_use: dict[int, Any] = {}  # keeps alive the tables that the record points to
         self._weight = 1  # of an arrival, for the time in which none was noted
 
@@ -120,7 +122,7 @@ class Translations:
 
     def start_noting(self) -> None:
         """For a benchmark or a test, which then calls `translate_now` in place of a helper."""
-        self._nes.job.translating, self.look_after = self.look_after != NEVER, NEVER - 1
+        self._nes.job.translating, self.look_after = self._is_possible, NEVER
 
     def translate_now(self) -> None:
         from nes6502.core.translator.making import translate

@@ -47,7 +47,7 @@ def _steady_cycles(nes: Nes) -> int:
 
 @inline
 def is_met(nes: Nes) -> bool:
-    """If not, `derived.depends_on` is left with what has to be looked at after every instruction."""
+    """If not, `derived.depends_on` has what makes it need a test after every instruction."""
     derived, now = nes.derived, nes.regs.cycles
     derived.until_is_stale = derived.depends_on = derived.byte_count = 0
     if nes.job.until and _test(nes, 0):

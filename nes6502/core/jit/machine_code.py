@@ -31,8 +31,8 @@ def target_machine(stands_alone: bool = False) -> Any:
     return target.create_target_machine(cpu, features, 2, "pic", "small", jit=True)
 
 
-def optimise(module: Any) -> None:
-    builder = llvm.create_pass_builder(target_machine(), llvm.create_pipeline_tuning_options(3))
+def optimise(module: Any, level: int = 3) -> None:
+    builder = llvm.create_pass_builder(target_machine(), llvm.create_pipeline_tuning_options(level))
     builder.getModulePassManager().run(module, builder)
 
 
@@ -46,20 +46,7 @@ def object_file_from(code: str, inlined: bytes) -> bytes:
         if not function.is_declaration:
             function.linkage = "linkonce_odr"
     module.link_in(forms)
-    passes = llvm.create_new_module_pass_manager()
-    import os
-
-    for name in os.getenv(
-        "PASSES",
-        "always_inliner sroa instruction_combine simplify_cfg new_gvn instruction_combine dead_store_elimination simplify_cfg",
-    ).split():
-        getattr(passes, f"add_{name}_pass")()
-    builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(2))
-    passes.run(module, builder)
-    if os.getenv("O2"):
-        builder.getModulePassManager().run(module, builder)
-    if os.getenv("DUMP"):
-        open(f"/tmp/dump{len(code)}.ll", "w").write(str(module))
+    optimise(module, 2)
     object_file: bytes = machine.emit_object(module)
     return object_file
 

@@ -33,7 +33,9 @@ def translate(bank: bytes, starts: Mapping[int, int]) -> None:
     if starts != known:
         regions = regions_of(bank, starts)
         object_file = object_file_from(code_of(regions), forms_code())
-        files.write(path, files.Translated(starts, list(regions), object_file))
+        translated = files.Translated(starts, list(regions), object_file)
+        translated.load()  # if that can fail, it fails here, and not in someone's program
+        files.write(path, translated)
 
 
 def translate_what_is_sent() -> None:
@@ -41,7 +43,7 @@ def translate_what_is_sent() -> None:
     import filelock
 
     if sys.platform != "win32":
-        os.nice(10)
+        os.nice(5)
     with filelock.FileLock(files.folder() / "lock", timeout=60):
         for bank, starts in pickle.load(sys.stdin.buffer):
             translate(bank, starts)

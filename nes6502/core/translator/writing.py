@@ -37,7 +37,7 @@ def code_of(regions: Mapping[int, Region]) -> str:
 def _opening(name: str, attributes: str = "") -> str:
     return (
         f"define internal {CONVENTION} i1 @{name}(ptr %nes, {_PARAMETERS}, i64 %extra)"
-        f" noinline nounwind {attributes} {{"
+        f' noinline nounwind "no-builtins" {attributes} {{'
     )
 
 

@@ -62,5 +62,7 @@ def _array(context: Any, builder: Any, kind: Any, address: Any) -> Any:
     data, _, shape = cgutils.unpack_tuple(builder, builder.load(fields), 3)
     array, size = context.make_array(kind)(context, builder), WORD(kind.dtype.bitwidth // 8)
     data = builder.bitcast(data, array.data.type)
-    context.populate_array(array, data, [builder.load(shape)], [size], size, None)
+    context.populate_array(
+        array, data=data, shape=[builder.load(shape)], strides=[size], itemsize=size, meminfo=None
+    )
     return array._getvalue()
