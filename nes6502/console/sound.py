@@ -66,4 +66,5 @@ class Mixer:
         self.runs.append(self._samples[:count].copy())
 
     def _mix(self, link: Link) -> int:
-        return mixer.mix(self._address, link.address, self._steps, self._board_steps, self._samples)
+        arrays = self._steps, self._board_steps, self._samples
+        return mixer.mix.unchecked(self._address, link.address, *arrays)

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nes6502.core.apu.channels import BOARD, DMC, NOISE, PULSE_1, PULSE_2, TRIANGLE
-from nes6502.core.jit import entry_point, inline, int64, jit, record_at, vector_adder
+from nes6502.core.jit import entry_point, inline, int64, jit, maker_of, record_at, vector_adder
 from nes6502.core.record import Nes
 from nes6502.core.structs import I32, array, struct
 
@@ -51,8 +51,13 @@ class MixerState:
     step_shapes: Any = array(I32, PHASES * TAPS)
 
 
+@struct
+class Sums:
+    taps: Any = array(I32, TAPS)
+
+
 _mixer_at, _nes_at = record_at(MixerState), record_at(Nes)
-_add_step = vector_adder(TAPS)
+_add_step, _no_sums = vector_adder(TAPS), maker_of(Sums)
 
 
 @inline
@@ -86,13 +91,18 @@ def _follow_level(mixer: MixerState, steps: Any, first: int, cycle: int) -> None
 
 
 @inline
+def _shape_at(time: int) -> int:
+    """Where it starts in `step_shapes`."""
+    return (((time & ((1 << TIME_BITS) - 1)) * PHASES) >> TIME_BITS) * TAPS
+
+
+@inline
 def _step_to(mixer: MixerState, steps: Any, pin: int, level: int, cycle: int) -> None:
     change = level - mixer.levels[pin]
     if change:
         mixer.levels[pin] = level
         time = mixer.start + cycle * mixer.samples_per_cycle
-        phase = ((time & ((1 << TIME_BITS) - 1)) * PHASES) >> TIME_BITS
-        _add_step(steps, time >> TIME_BITS, mixer.step_shapes, phase * TAPS, change)
+        _add_step(steps, time >> TIME_BITS, mixer.step_shapes, _shape_at(time), change)
 
 
 @inline
@@ -108,24 +118,47 @@ def _skip(voice: Voice, index: int, until: int) -> None:
 
 
 @inline
-def _play(mixer: MixerState, steps: Any, first: int, until: int) -> None:
-    """Runs the two waves that share a pin, up to but not including a cycle."""
-    one, other = mixer.voices[first], mixer.voices[first + 1]
-    _skip(one, first, until)
-    _skip(other, first + 1, until)
+def _play_pulses(mixer: MixerState, steps: Any, until: int) -> None:
+    one, other = mixer.voices[PULSE_1], mixer.voices[PULSE_2]
     while min(one.next_step_at, other.next_step_at) < until:
         cycle = min(one.next_step_at, other.next_step_at)
-        if one.next_step_at == cycle:
-            one.next_step_at += one.period
-            one.step = (one.step + 1) & (7 if first == PULSE_1 else 31)
-        if other.next_step_at == cycle:
-            other.next_step_at += other.period
-            if first == PULSE_1:
-                other.step = (other.step + 1) & 7
-            else:
-                feedback = (other.step ^ (other.step >> (6 if other.shape else 1))) & 1
-                other.step = (other.step >> 1) | (feedback << 14)
-        _follow_level(mixer, steps, first, cycle)
+        pulse = one if one.next_step_at == cycle else other
+        pulse.next_step_at, pulse.step = cycle + pulse.period, (pulse.step + 1) & 7
+        _follow_level(mixer, steps, PULSE_1, cycle)
+
+
+@inline
+def _play_noise(mixer: MixerState, steps: Any, until: int) -> None:
+    """It can step nine times a sample, at random. So those are summed first, with no branch."""
+    noise = mixer.voices[NOISE]
+    register, tap = noise.step, 6 if noise.shape else 1
+    noise.step = 0
+    high, noise.step = _level(mixer, TRIANGLE), 1
+    low, level = _level(mixer, TRIANGLE), mixer.levels[1]
+    cycle, period, pace = noise.next_step_at, noise.period, mixer.samples_per_cycle
+    time = mixer.start + cycle * pace
+    while cycle < until:
+        sums, sample = _no_sums(), time >> TIME_BITS
+        while cycle < until and time >> TIME_BITS == sample:
+            register = (register >> 1) | (((register ^ (register >> tap)) & 1) << 14)
+            before, level = level, high + (low - high) * (register & 1)
+            _add_step(sums.taps, 0, mixer.step_shapes, _shape_at(time), level - before)
+            cycle, time = cycle + period, time + period * pace
+        _add_step(steps, sample, sums.taps, 0, 1)
+    noise.step, noise.next_step_at, mixer.levels[1] = register, cycle, level
+
+
+@inline
+def _play_triangle_and_noise(mixer: MixerState, steps: Any, until: int) -> None:
+    triangle = mixer.voices[TRIANGLE]
+    while True:
+        cycle = min(triangle.next_step_at, until)
+        if mixer.voices[NOISE].next_step_at < cycle:
+            _play_noise(mixer, steps, cycle)
+        if cycle == until:
+            return
+        triangle.next_step_at, triangle.step = cycle + triangle.period, (triangle.step + 1) & 31
+        _follow_level(mixer, steps, TRIANGLE, cycle)
 
 
 @jit
@@ -144,10 +177,13 @@ def _change(mixer: MixerState, steps: Any, entry: Any, cycle: int, is_heard: boo
 
 @jit
 def _play_pin(mixer: MixerState, steps: Any, first: int, until: int) -> None:
-    if first == PULSE_1:  # so that each pin has a loop of its own
-        _play(mixer, steps, PULSE_1, until)
+    """Runs the two waves that share a pin, up to but not including a cycle."""
+    for index in range(first, first + 2):
+        _skip(mixer.voices[index], index, until)
+    if first == PULSE_1:
+        _play_pulses(mixer, steps, until)
     else:
-        _play(mixer, steps, TRIANGLE, until)
+        _play_triangle_and_noise(mixer, steps, until)
 
 
 @jit

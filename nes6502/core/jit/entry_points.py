@@ -8,6 +8,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Generic, ParamSpec, get_args
 
+import numpy as np
+
 from nes6502.core.jit.cache import cache_folder, read_sealed, write_sealed
 from nes6502.core.jit.decorators import CHECKS_BOUNDS, IS_COMPILED, jit
 from nes6502.core.jit.machine_code import function_in
@@ -43,12 +45,12 @@ class EntryPoint(Generic[Arguments]):
         *hints, _ = function.__annotations__.values()
         # For each argument: the type of its items, or None for an `int`.
         self.items = [None if each is int else get_args(get_args(each)[1])[0] for each in hints]
-        self._arrays = [(at, item) for at, item in enumerate(self.items) if item]
+        self._arrays = [(at, np.dtype(item)) for at, item in enumerate(self.items) if item]
 
     def __call__(self, *arguments: Arguments.args, **_: Arguments.kwargs) -> int:
         given: Any = arguments
         for at, item in self._arrays:
-            if given[at].dtype != item or given[at].strides not in ((given[at].itemsize,), (0,)):
+            if given[at].dtype != item or given[at].ndim != 1 or not given[at].flags.c_contiguous:
                 raise TypeError(f"argument {at} of {self.name} is not a plain row of {item}")
         return self.unchecked(*arguments)
 

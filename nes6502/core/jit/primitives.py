@@ -25,6 +25,11 @@ def record_at(struct: Any) -> Callable[[int], Any]:
     return compiled_by("intrinsics.record_at", struct)(lambda at: struct.from_address(at))
 
 
+def maker_of(struct: Any) -> Callable[[], Any]:
+    """Builds a function that gives a record of zeros, which LLVM can keep in registers."""
+    return compiled_by("intrinsics.maker_of", struct)(lambda: struct())
+
+
 @compiled_by("intrinsics.copy_bytes")
 def copy_bytes(target: Any, at: int, source: Any, start: int, count: int) -> None:
     """`target[at : at + count] = source[start : start + count]`, which numba cannot do without

@@ -21,8 +21,12 @@ class Canvas:
     tiles: Any = array(int, 0x40)  # where in CHR each of the line's is
     tile_palettes: Any = array(int, 0x40)  # in each byte
     tiles_hold_for: int  # the change and the row of tiles, or -1 if they are not of a whole line
+    fetches_alike_to: int  # the change up to which tiles are fetched as they now are
     palette: Any = byte_array(0x20)  # as it was when the pixel came out
-    colours: Any = byte_array(3 * 0x20)  # its reds, greens and blues, as the mask shows them
+    colours: Any = byte_array(
+        16 * 3 * 0x20
+    )  # its reds, greens and blues, in each of a mask's tints
+    mixed_tints: int  # a bit for each of those that is up to date
     nearby_count: Any = byte_array(0x100)  # for each line: the sprites that it has if they are tall
     nearby: Any = byte_array(0x100 * 64)  # and their addresses in OAM
 

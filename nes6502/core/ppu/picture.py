@@ -23,6 +23,7 @@ from nes6502.core.jit import (
     record_at,
     seldom,
     store_word,
+    unlikely,
     unsigned,
 )
 from nes6502.core.mapping import follow_video_mapping
@@ -130,17 +131,25 @@ def _fetch_sprites(nes: Nes, index: int, line: int) -> bool:
 def _look_up_tiles(
     nes: Nes, names: Change, patterns: Change, v: int, first: int, stop: int
 ) -> None:
-    for number in range(first, stop):
-        at = memory.vram_index(int64(names.mirroring), v) & 0xFFF
-        attribute = (at & 0xC00) | 0x3C0 | ((v >> 4) & 0x38) | ((v >> 2) & 7)
-        shift = ((v >> 4) & 4) | (v & 2)
-        palette = (int64(nes.vram[attribute]) >> shift) & 3
-        nes.canvas.tile_names[number & 0x3F] = at
-        nes.canvas.tile_attributes[number & 0x3F] = 8 * attribute + shift
-        address = memory.background_row_address(int64(patterns.control), int64(nes.vram[at]), 0)
-        nes.canvas.tiles[number & 0x3F] = _chr_index(patterns, address)
-        nes.canvas.tile_palettes[number & 0x3F] = palette * 4 * _ONES
-        v = scroll.tiles_right(v, 1)
+    canvas, number, is_asked = nes.canvas, first, nes.canvas.asked != 0
+    banks = load_word(patterns.chr_banks, 0) >> (
+        32 * ((patterns.control & bits.BACKGROUND_TABLE) != 0)
+    )
+    while number < stop:
+        row, left = memory.vram_index(int64(names.mirroring), v) & 0xFE0, v & 0x1F
+        attributes, half = (row & 0xC00) | 0x3C0 | ((v >> 4) & 0x38), (v >> 4) & 4
+        count = min(stop - number, 0x20 - left)  # in this nametable
+        for step in range(count):
+            column, slot = (left + step) & 0x1F, (number + step) & 0x3F
+            tile, attribute = int64(nes.vram[row | column]), attributes | (column >> 2)
+            palette = (int64(nes.vram[attribute]) >> (half | (column & 2))) & 3
+            bank = (banks >> ((tile >> 3) & 0x18)) & 0xFF
+            canvas.tiles[slot] = bank * CHR_BANK + ((tile & 0x3F) << 4)
+            canvas.tile_palettes[slot] = palette * 4 * _ONES
+            if unlikely(is_asked):
+                canvas.tile_names[slot] = row | column
+                canvas.tile_attributes[slot] = 8 * attribute + (half | (column & 2))
+        number, v = number + count, scroll.tiles_right(v, count)
 
 
 @seldom
@@ -152,41 +161,97 @@ def _fetch_tiles(nes: Nes, row: int, first: int, stop: int) -> None:
 
 
 @inline
+def _fetches_alike(nes: Nes, first: Change, second: Change) -> bool:
+    """Whether a line's tiles go on across a change, as if it had not come."""
+    if not (first.mask & bits.RENDERING and second.mask & bits.RENDERING):
+        return not ((first.mask | second.mask) & bits.RENDERING or nes.canvas.asked)
+    alike = first.control == second.control and first.mirroring == second.mirroring
+    alike &= load_word(first.chr_banks, 0) == load_word(second.chr_banks, 0)
+    v = scroll.moved(int64(first.v), int64(first.t), int64(first.place), int64(second.place))
+    return alike and v == second.v
+
+
+@inline
+def _next_for_tiles(nes: Nes, index: int) -> int:
+    """The last change before the next one that the tiles would show."""
+    canvas = nes.canvas
+    if canvas.fetches_alike_to < index:
+        while index + 1 < canvas.change_count and _fetches_alike(
+            nes, _change(nes, index), _change(nes, index + 1)
+        ):
+            index += 1
+        canvas.fetches_alike_to = index
+    return canvas.fetches_alike_to
+
+
+@inline
 def _fetch_background(nes: Nes, index: int, line: int) -> None:
-    number = 0
+    canvas, number = nes.canvas, 0
     while number < _TILES_SHOWN:
         dot = _FIRST_TILE_DOT - DOTS_PER_LINE + 8 * number if number < 2 else 8 * number - 15
         place = line * DOTS_PER_LINE + dot
         index = _in_force(nes, index, place + 1)
-        names = _change(nes, index)
+        names, alike_to = _change(nes, index), _next_for_tiles(nes, index)
         patterns = _change(nes, _in_force(nes, index, place + _PATTERN_DOT + 1))
         # The tiles up to this one are fetched whole before the next change.
-        last = (_lasts_until(nes, index) - line * DOTS_PER_LINE - _PATTERN_DOT + 14) >> 3
+        last = (_lasts_until(nes, alike_to) - line * DOTS_PER_LINE - _PATTERN_DOT + 14) >> 3
         stop = min(max(last if last >= 2 else 0, number) + 1, _TILES_SHOWN)
-        v = scroll.moved(int64(names.v), int64(names.t), int64(names.place), place)
-        row_of_tiles = (index << 12) | (v & 0xFFF) if stop - number == _TILES_SHOWN else -1
-        if row_of_tiles < 0 or row_of_tiles != nes.canvas.tiles_hold_for:
-            _look_up_tiles(nes, names, patterns, v, number, stop)
-        nes.canvas.tiles_hold_for = row_of_tiles
-        _fetch_tiles(nes, (v >> 12) & 7, number, stop)
-        for asked in range(number, stop if nes.canvas.asked else number):
-            nes.canvas.tile_rows[asked & 0x3F] = (v >> 12) & 7
+        if patterns.mask & bits.RENDERING or canvas.asked:
+            v = scroll.moved(int64(names.v), int64(names.t), int64(names.place), place)
+            row_of_tiles = (alike_to << 12) | (v & 0xFFF) if stop - number == _TILES_SHOWN else -1
+            if row_of_tiles < 0 or row_of_tiles != canvas.tiles_hold_for:
+                _look_up_tiles(nes, names, patterns, v, number, stop)
+            canvas.tiles_hold_for = row_of_tiles
+            _fetch_tiles(nes, (v >> 12) & 7, number, stop)
+            for asked in range(number, stop if canvas.asked else number):
+                canvas.tile_rows[asked & 0x3F] = (v >> 12) & 7
         for blank in range(number, number if patterns.mask & bits.RENDERING else stop):
-            store_word(nes.canvas.background, 8 * blank, 0)
+            store_word(canvas.background, 8 * blank, 0)
         number = stop
 
 
-@jit
-def _mix_colours(nes: Nes, change: Change, colours: NDArray[np.uint8]) -> None:
-    canvas, mask, v = nes.canvas, int64(change.mask), int64(change.v)
-    shows_v = not mask & bits.RENDERING and (v & bits.PALETTE) == bits.PALETTE
-    blank = memory.palette_index(v) if shows_v else 0
-    kept = 0x30 if mask & bits.GREYSCALE else 0x3F
+@inline
+def _colour_at(nes: Nes, mask: int, entry: int) -> int:
+    """Where a palette entry's red lies in the table of all colours."""
+    colour = int64(nes.canvas.palette[entry & 0x1F]) & (0x30 if mask & bits.GREYSCALE else 0x3F)
+    return 3 * (((mask >> 5) << 6) | colour)
+
+
+@inline
+def _tint_of(mask: int) -> int:
+    return ((mask >> 4) & 0xE) | (mask & bits.GREYSCALE)
+
+
+@seldom
+def _mix_colours(nes: Nes, mask: int, colours: NDArray[np.uint8]) -> None:
+    nes.canvas.mixed_tints |= 1 << _tint_of(mask)
     for entry in range(LANES):
-        colour = int64(canvas.palette[entry if entry & 3 else blank]) & kept
+        at = _colour_at(nes, mask, entry if entry & 3 else 0)
         for channel in range(3):
-            at = 3 * (((mask >> 5) << 6) | colour) + channel
-            canvas.colours[LANES * channel + entry] = colours[unsigned(at)]
+            plane = 3 * _tint_of(mask) + channel
+            nes.canvas.colours[LANES * plane + entry] = colours[unsigned(at + channel)]
+
+
+@inline
+def _put_out_blank(
+    nes: Nes,
+    change: Change,
+    colours: NDArray[np.uint8],
+    pixels: NDArray[np.uint8],
+    start: int,
+    stop: int,
+) -> None:
+    """With rendering off, eight pixels at a time. These places count from the picture's start."""
+    v = int64(change.v)
+    entry = memory.palette_index(v) if (v & bits.PALETTE) == bits.PALETTE else 0
+    at, rgb = _colour_at(nes, int64(change.mask), entry), 0
+    for channel in range(3):
+        rgb |= int64(colours[unsigned(at + channel)]) << (8 * channel)
+    twice = rgb | (rgb << 24)
+    for x in range(start, stop, 8):
+        for pair in range(4):
+            store_word(pixels, 3 * x + 6 * pair, twice)
+    nes.canvas.answer = 0
 
 
 @inline
@@ -224,10 +289,17 @@ def _put_out(
                 source,
                 x + shift,
                 canvas.colours,
-                plane * LANES,
+                (3 * _tint_of(mask) + plane) * LANES,
             )
     for x in range(start, stop, LANES):
         interleave(pixels, 3 * (line * WIDTH + x), canvas.planes, x, LINE_ROOM)
+
+
+@inline
+def _shows_alike(first: Change, second: Change) -> bool:
+    """Whether pixels that have been fetched come out the same after a change."""
+    alike = first.mask == second.mask and first.fine_x == second.fine_x
+    return alike and (first.mask & bits.RENDERING) != 0 and second.palette_index == NO_COLOUR
 
 
 @inline
@@ -237,7 +309,7 @@ def _go_to_frame_start(nes: Nes) -> None:
     canvas.change_count = count = 0 if is_new else ppu.change_count
     follow_video_mapping(nes)
     changes.fill(nes, canvas.only_entry, FRAME_START)
-    canvas.tiles_hold_for = -1
+    canvas.tiles_hold_for, canvas.fetches_alike_to, canvas.mixed_tints = -1, -1, 0
     canvas.only_entry.v = ppu.v if is_new else ppu.first_v
     for entry in range(0x20):
         palette[entry] = nes.palette[entry]
@@ -253,32 +325,37 @@ def draw(nes_address: int, colours: NDArray[np.uint8], pixels: NDArray[np.uint8]
     nes = _nes_at(nes_address)
     _go_to_frame_start(nes)
     _sort_sprites(nes)
-    fetching = showing = 0
-    change = _change(nes, 0)
-    _mix_colours(nes, change, colours)
+    canvas, fetching, showing = nes.canvas, 0, 0
     for line in range(HEIGHT):
         line_start, x = line * DOTS_PER_LINE, 0
         fetching = _in_force(nes, fetching, line_start - DOTS_PER_LINE + FIRST_FETCH_DOT)
         has_sprites = _fetch_sprites(nes, fetching, line)
         _fetch_background(nes, fetching, line)
         while x < WIDTH:
-            stop = min(WIDTH, _lasts_until(nes, showing) - line_start)
-            if x < stop:
+            change, stop = (
+                _change(nes, showing),
+                min(WIDTH, _lasts_until(nes, showing) - line_start),
+            )
+            if stop < WIDTH and _shows_alike(change, _change(nes, showing + 1)):
+                stop = x
+            if x >= stop:
+                showing += 1
+                change = _change(nes, showing)
+                if change.palette_index < NO_COLOUR:
+                    canvas.palette[change.palette_index], canvas.mixed_tints = change.new_colour, 0
+                continue
+            if change.mask & bits.RENDERING:
                 is_clipped = x < 8 and ~change.mask & (bits.BACKGROUND_LEFT | bits.SPRITES_LEFT)
                 stop = min(stop, 8) if is_clipped else stop
+                if not (canvas.mixed_tints >> _tint_of(int64(change.mask))) & 1:
+                    _mix_colours(nes, int64(change.mask), colours)
                 _put_out(nes, change, pixels, line, x, stop, has_sprites)
-                x = stop
-                if 0 < nes.canvas.asked <= line * WIDTH + x:
-                    nes.canvas.change_index = showing
-                    return 0
-                continue
-            showing += 1
-            last_mask, change = change.mask, _change(nes, showing)
-            if change.palette_index < NO_COLOUR:
-                nes.canvas.palette[change.palette_index] = change.new_colour
-            is_alike = change.mask == last_mask and change.mask & bits.RENDERING
-            if change.palette_index < NO_COLOUR or not is_alike:
-                _mix_colours(nes, change, colours)
+            else:
+                _put_out_blank(nes, change, colours, pixels, line * WIDTH + x, line * WIDTH + stop)
+            x = stop
+            if 0 < canvas.asked <= line * WIDTH + x:
+                canvas.change_index = showing
+                return 0
     return 0
 
 

@@ -44,6 +44,20 @@ def record_at(struct: Any) -> Any:
     return intrinsic(view)
 
 
+def maker_of(struct: Any) -> Any:
+    record = record_type(struct)
+
+    def make(_typing: Any) -> Any:
+        def generate(context: Any, builder: Any, _signature: Any, _args: Any) -> Any:
+            room = cgutils.alloca_once(builder, WORD, -(-record.size // 8))
+            cgutils.memset(builder, room, WORD(record.size), 0)
+            return builder.bitcast(room, context.get_value_type(record))
+
+        return record(), generate
+
+    return intrinsic(make)
+
+
 def span(context: Any, builder: Any, start: tuple[Any, ...], count: Any) -> Any:
     """A pointer to so many items of an array, or bytes of a record, from an index on."""
     kind, value, index = start
