@@ -53,7 +53,7 @@ def _of_background(nes: Nes, column: int) -> list[PixelPart]:
     name, (attribute, shift) = canvas.tile_names[number], divmod(canvas.tile_attributes[number], 8)
     return [
         PixelPart("tile", NAMETABLE_CELLS + name, 0xFF, nes.vram[name]),
-        *_pattern(nes, canvas.tiles[number] + canvas.tile_rows[number], 0x80 >> column % 8),
+        *_pattern(nes, canvas.tile_rows[number], 0x80 >> column % 8),
         PixelPart("attributes", NAMETABLE_CELLS + attribute, 3 << shift, nes.vram[attribute]),
     ]
 

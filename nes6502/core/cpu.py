@@ -36,14 +36,14 @@ from nes6502.core.operations import (
     wants_interrupt,
 )
 from nes6502.core.record import Nes
-from nes6502.core.sizes import PRG_BANK, PRG_START
+from nes6502.core.sizes import PRG_BANK, PRG_START, ROM_START
 from romkit.opcodes import Access, Mode
 
 DIRECT, WITH_PORTS, ON_THE_BUS = range(3)
 TRANSLATED = 1 << 32
 LONGEST_INSTRUCTION = 7  # cycles, of an official one or an interrupt's entry
 _NMI_VECTOR, _RESET_VECTOR, _IRQ_VECTOR = 0xFFFA, 0xFFFC, 0xFFFE
-_RAM_END, _ROM_START = 0x800, 0x8000
+_RAM_END = 0x800
 _READ_TRAPS = flags.PORT | flags.WATCH_READ | flags.UNWRITTEN
 _WRITE_TRAPS = 0xFF ^ flags.WATCH_READ ^ flags.WATCH_EXECUTE
 
@@ -99,7 +99,7 @@ def _read(cpu: Cpu, address: int, kind: int) -> int:
     if not cpu.code:
         if nes.flags[address] & traps or code_log.lacks_access(nes, address, kind):
             raise NeedsBus
-    elif _RAM_END <= address < _ROM_START and nes.flags[address] & traps:
+    elif _RAM_END <= address < ROM_START and nes.flags[address] & traps:
         raise NeedsBus
     regs.cycles += 1
     regs.data_bus = byte_at(nes, address)
@@ -312,7 +312,7 @@ def _jump(cpu: Cpu, op: int, mode: int) -> None:
         regs.pc = _read(cpu, high | low, READ) | (_read(cpu, high | ((low + 1) & 0xFF), READ) << 8)
     else:
         regs.pc = high | low
-    if not cpu.code or mode == Mode.INDIRECT or regs.pc < _ROM_START:
+    if not cpu.code or mode == Mode.INDIRECT or regs.pc < ROM_START:
         cpu.nes.regs.data_bus = regs.data_bus
 
 
@@ -334,7 +334,7 @@ def _use_stack(cpu: Cpu, op: int, access: int) -> None:
     if op == Op.RTS:
         _read(cpu, regs.pc, DUMMY_READ)
         regs.pc = (regs.pc + 1) & 0xFFFF
-    if access == Access.CONTROL and (not cpu.code or regs.pc < _ROM_START):
+    if access == Access.CONTROL and (not cpu.code or regs.pc < ROM_START):
         cpu.nes.regs.data_bus = regs.data_bus
 
 

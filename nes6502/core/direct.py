@@ -13,7 +13,7 @@ from nes6502.core.jit import STOP, inline, int64, run_threaded_at, threaded, unl
 from nes6502.core.layout import byte_at, refuse_private_jump, shift_of
 from nes6502.core.operations import Op, wants_interrupt
 from nes6502.core.record import Nes
-from nes6502.core.sizes import LOG_LIMIT
+from nes6502.core.sizes import LOG_LIMIT, ROM_START
 from nes6502.core.translations import FROM_AFAR, NEARBY
 from romkit.opcodes import OPCODES, Access, Mode
 
@@ -76,7 +76,7 @@ def _instruction(
             refuse_private_jump(nes, origin, pc)
         # A run that keeps no log pays nothing for this look at it.
         is_only_for_the_log = may_have_jumped and not traps and regs.cycles < nes.derived.pause_at
-        is_only_for_the_log &= not nes.derived.notes_arrivals
+        is_only_for_the_log &= not nes.derived.notes_arrivals or pc < ROM_START
         if not is_only_for_the_log or code_log.lacks(nes, shift + pc, RAN_TO_ITS_JUMP):
             if access >= Access.BRANCH and nes.job.checking:  # which may have gone astray
                 noted.instruction, noted.instruction_shift = origin, cpu.shift

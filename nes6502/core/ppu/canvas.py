@@ -3,7 +3,7 @@
 from typing import Any
 
 from nes6502.core.chips import Change
-from nes6502.core.structs import array, byte_array, struct
+from nes6502.core.structs import I32, array, byte_array, struct
 
 LINE_ROOM = 0x140  # a line's pixels, with room for the last word or vector to run over
 
@@ -18,9 +18,11 @@ class Canvas:
     sprites: Any = byte_array(LINE_ROOM)  # 0 where there is none, and with BEHIND
     merged: Any = byte_array(LINE_ROOM)
     planes: Any = byte_array(3 * LINE_ROOM)  # the line's reds, greens and blues
-    tiles: Any = array(int, 0x40)  # where in CHR each of the line's is
-    tile_palettes: Any = array(int, 0x40)  # in each byte
-    tiles_hold_for: int  # the change and the row of tiles, or -1 if they are not of a whole line
+    # By video address: where in CHR each tile is, times 16, plus its palette's first entry.
+    tiles: Any = array(I32, 0x1000)
+    knows_row: Any = byte_array(0x80)  # for each 32 of those
+    tile_banks: int  # the four that they were looked up with
+    tile_mirroring: int
     fetches_alike_to: int  # the change up to which tiles are fetched as they now are
     palette: Any = byte_array(0x20)  # as it was when the pixel came out
     colours: Any = byte_array(
@@ -36,7 +38,7 @@ class Canvas:
     change_index: int  # of the one in force as it came out
     tile_names: Any = array(int, 0x40)  # where in VRAM each of the line's tiles is named
     tile_attributes: Any = array(int, 0x40)  # where its attributes are, times 8, plus their shift
-    tile_rows: Any = array(int, 0x40)
+    tile_rows: Any = array(int, 0x40)  # in CHR
     sprite_count: int  # on the line
     sprite_addresses: Any = array(int, 8)  # in OAM
     sprite_rows: Any = array(int, 8)  # in CHR

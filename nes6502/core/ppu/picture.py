@@ -23,7 +23,6 @@ from nes6502.core.jit import (
     record_at,
     seldom,
     store_word,
-    unlikely,
     unsigned,
 )
 from nes6502.core.mapping import follow_video_mapping
@@ -127,37 +126,56 @@ def _fetch_sprites(nes: Nes, index: int, line: int) -> bool:
     return found > 0
 
 
+@inline
+def _names_at(mirroring: int, v: int) -> tuple[int, int, int]:
+    """Where in VRAM a tile is named, where its attributes are, and their shift there."""
+    at = memory.vram_index(mirroring, v) & 0xFFF
+    return at, (at & 0xC00) | 0x3C0 | ((v >> 4) & 0x38) | ((v >> 2) & 7), ((v >> 4) & 4) | (v & 2)
+
+
 @seldom
-def _look_up_tiles(
-    nes: Nes, names: Change, patterns: Change, v: int, first: int, stop: int
-) -> None:
-    canvas, number, is_asked = nes.canvas, first, nes.canvas.asked != 0
-    banks = load_word(patterns.chr_banks, 0) >> (
-        32 * ((patterns.control & bits.BACKGROUND_TABLE) != 0)
-    )
+def _look_up_tiles(nes: Nes, row: int) -> None:
+    """One nametable's row of 32. `row` is the bits of `v` that say which."""
+    canvas, banks = nes.canvas, nes.canvas.tile_banks
+    names, attributes, shift = _names_at(canvas.tile_mirroring, row << 5)
+    for column in range(0x20):
+        tile = int64(nes.vram[(names & 0xFE0) | column])
+        palette = int64(nes.vram[(attributes & 0xFF8) | (column >> 2)]) >> (shift | (column & 2))
+        in_chr = ((banks >> ((tile >> 3) & 0x18)) & 0xFF) * CHR_BANK + ((tile & 0x3F) << 4)
+        canvas.tiles[((row & 0x7F) << 5) | column] = (in_chr << 4) | ((palette & 3) << 2)
+    canvas.knows_row[row & 0x7F] = 1
+
+
+@inline
+def _follow_tables(nes: Nes, names: Change, patterns: Change) -> None:
+    """Tiles that have been looked up hold for as long as the nametables and the banks do."""
+    canvas, table = nes.canvas, int64((patterns.control & bits.BACKGROUND_TABLE) != 0)
+    banks = (load_word(patterns.chr_banks, 0) >> (32 * table)) & 0xFFFFFFFF
+    if banks != canvas.tile_banks or names.mirroring != canvas.tile_mirroring:
+        canvas.tile_banks, canvas.tile_mirroring = banks, names.mirroring
+        for row in range(0x80):
+            canvas.knows_row[row] = 0
+
+
+@seldom
+def _fetch_tiles(nes: Nes, v: int, first: int, stop: int) -> None:
+    canvas, number, fine_y = nes.canvas, first, (v >> 12) & 7
     while number < stop:
-        row, left = memory.vram_index(int64(names.mirroring), v) & 0xFE0, v & 0x1F
-        attributes, half = (row & 0xC00) | 0x3C0 | ((v >> 4) & 0x38), (v >> 4) & 4
-        count = min(stop - number, 0x20 - left)  # in this nametable
+        count = min(stop - number, 0x20 - (v & 0x1F))  # in this nametable
+        if not canvas.knows_row[(v >> 5) & 0x7F]:
+            _look_up_tiles(nes, (v >> 5) & 0x7F)
         for step in range(count):
-            column, slot = (left + step) & 0x1F, (number + step) & 0x3F
-            tile, attribute = int64(nes.vram[row | column]), attributes | (column >> 2)
-            palette = (int64(nes.vram[attribute]) >> (half | (column & 2))) & 3
-            bank = (banks >> ((tile >> 3) & 0x18)) & 0xFF
-            canvas.tiles[slot] = bank * CHR_BANK + ((tile & 0x3F) << 4)
-            canvas.tile_palettes[slot] = palette * 4 * _ONES
-            if unlikely(is_asked):
-                canvas.tile_names[slot] = row | column
-                canvas.tile_attributes[slot] = 8 * attribute + (half | (column & 2))
+            tile = int64(canvas.tiles[unsigned((v & 0xFFF) + step)])
+            pixels = _row(nes, (tile >> 4) + fine_y, 0)
+            store_word(canvas.background, 8 * (number + step), pixels | ((tile & 0xF) * _ONES))
+        for step in range(count if canvas.asked else 0):
+            name, attribute, shift = _names_at(canvas.tile_mirroring, v + step)
+            slot = (number + step) & 0x3F
+            canvas.tile_names[slot], canvas.tile_attributes[slot] = name, 8 * attribute + shift
+            canvas.tile_rows[slot] = (
+                int64(canvas.tiles[unsigned((v & 0xFFF) + step)]) >> 4
+            ) + fine_y
         number, v = number + count, scroll.tiles_right(v, count)
-
-
-@seldom
-def _fetch_tiles(nes: Nes, row: int, first: int, stop: int) -> None:
-    canvas = nes.canvas
-    for number in range(first & 0x3F, stop & 0x3F):
-        pixels = _row(nes, canvas.tiles[number] + row, 0)
-        store_word(canvas.background, 8 * number, pixels | canvas.tile_palettes[number])
 
 
 @inline
@@ -198,13 +216,8 @@ def _fetch_background(nes: Nes, index: int, line: int) -> None:
         stop = min(max(last if last >= 2 else 0, number) + 1, _TILES_SHOWN)
         if patterns.mask & bits.RENDERING or canvas.asked:
             v = scroll.moved(int64(names.v), int64(names.t), int64(names.place), place)
-            row_of_tiles = (alike_to << 12) | (v & 0xFFF) if stop - number == _TILES_SHOWN else -1
-            if row_of_tiles < 0 or row_of_tiles != canvas.tiles_hold_for:
-                _look_up_tiles(nes, names, patterns, v, number, stop)
-            canvas.tiles_hold_for = row_of_tiles
-            _fetch_tiles(nes, (v >> 12) & 7, number, stop)
-            for asked in range(number, stop if canvas.asked else number):
-                canvas.tile_rows[asked & 0x3F] = (v >> 12) & 7
+            _follow_tables(nes, names, patterns)
+            _fetch_tiles(nes, v, number, stop)
         for blank in range(number, number if patterns.mask & bits.RENDERING else stop):
             store_word(canvas.background, 8 * blank, 0)
         number = stop
@@ -309,7 +322,7 @@ def _go_to_frame_start(nes: Nes) -> None:
     canvas.change_count = count = 0 if is_new else ppu.change_count
     follow_video_mapping(nes)
     changes.fill(nes, canvas.only_entry, FRAME_START)
-    canvas.tiles_hold_for, canvas.fetches_alike_to, canvas.mixed_tints = -1, -1, 0
+    canvas.tile_banks, canvas.fetches_alike_to, canvas.mixed_tints = -1, -1, 0
     canvas.only_entry.v = ppu.v if is_new else ppu.first_v
     for entry in range(0x20):
         palette[entry] = nes.palette[entry]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from nes6502.core.direct import DIRECT_CASES, PORT_CASES
-from nes6502.core.sizes import PRG_BANK, RAM_START
+from nes6502.core.sizes import PRG_BANK, RAM_START, ROM_START
 from nes6502.core.translations import FROM_AFAR, IN_IDLE_LOOP
 from romkit.instructions import cycle_range
 from romkit.opcodes import OPCODES, Access, Mode, Opcode
@@ -14,7 +14,7 @@ from romkit.opcodes import OPCODES, Access, Mode, Opcode
 # own code, and a short one looks at the clock more often.
 _LONGEST_REGION = 64  # cycles
 _BARRIER_BYTES = 3  # at a bank's end
-_PORTS, _BOARD_PORTS_FROM, _ROM_START = range(0x2000, RAM_START), 0x4020, 0x8000
+_PORTS, _BOARD_PORTS_FROM = range(0x2000, RAM_START), 0x4020
 
 
 class Instruction(NamedTuple):
@@ -37,7 +37,7 @@ class Instruction(NamedTuple):
     @property
     def takes_the_bus(self) -> bool:
         """A guess. If it proves wrong for some index, that only costs time."""
-        is_to_board = self.opcode.access is Access.WRITE and self.operand >= _ROM_START
+        is_to_board = self.opcode.access is Access.WRITE and self.operand >= ROM_START
         return self.opcode.code in PORT_CASES and (self.operand in _PORTS or is_to_board)
 
     @property
