@@ -8,8 +8,9 @@ from pathlib import Path
 import click
 
 from romkit import disks, ines, tiles
-from romkit.assembler.assembly import Assembly, assemble
+from romkit.assembler.assembly import assemble
 from romkit.assembler.diagnostics import describe_place
+from romkit.assembler.result import Assembly
 from romkit.commandline import FILE, SETTINGS, Group, command, count, define, echo, run, say
 from romkit.disassembler.image import MEMORY_SIZE, Entry
 from romkit.disassembler.knowledge import gather

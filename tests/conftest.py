@@ -16,6 +16,8 @@ GAMES = Path(__file__).parents[1] / "nes6502" / "games"
 
 # Some tests give their programs a home folder of their own, which should not cost a compile.
 os.environ.setdefault("NUMBA_CACHE_DIR", platformdirs.user_cache_dir("nes6502", appauthor=False))
+# A helper would take a core from the tests, and those of translations ask for them.
+os.environ.setdefault("NES6502_TRANSLATE", "0")
 # The workers fill the cores already. Pools of threads for numpy's algebra and for drawing without
 # a graphics card would only spin, in every program that a test starts.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -1,10 +1,11 @@
 """The `nes6502` command. Each of its commands is the function and the file of that name.
 
-They import numba only once they need a machine, so that help and mistakes come at once.
+They import the core only once they need a machine, so that help and mistakes come at once.
 """
 
 import atexit
 import gc
+import os
 import shlex
 from importlib import import_module
 
@@ -85,9 +86,10 @@ def app(context: click.Context) -> None:
 
 
 def main() -> None:
-    # numba makes a great many objects that live for good. Searching them for garbage, as they are
+    # Imports make a great many objects that live for good. Searching them for garbage, as they are
     # made and again at exit, would be a quarter of a short run.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy would start threads, in vain
     with speaking_of_flags():
         commandline.run(app)

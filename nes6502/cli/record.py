@@ -7,8 +7,6 @@ from pathlib import Path
 
 from nes6502.errors import JamError
 from nes6502.machine.playback import Playback
-from nes6502.storage.fm2_obstacles import complaint, obstacles
-from nes6502.storage.recordings import claim_recording, cuts_short, draft_recording
 from nes6502.storage.start import is_movie
 from romkit.commandline import say
 from romkit.errors import Error
@@ -31,6 +29,9 @@ def recorded(
     def write(last_frame: int) -> None:
         if not path:
             return
+        from nes6502.storage.fm2_obstacles import complaint, obstacles
+        from nes6502.storage.recordings import cuts_short, draft_recording
+
         target, game, recording = path, playback.machine.game, playback.recording
         is_taken_over = outputs.is_input(path) and has_left_the_replay()
         if not is_taken_over and cuts_short(outputs, path, last_frame):
@@ -56,6 +57,8 @@ def recorded(
 
 
 def _claim_free_name(outputs: Outputs, path: Path) -> Path:
+    from nes6502.storage.recordings import claim_recording
+
     numbered = (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))
     free = next(name for name in itertools.chain([path], numbered) if not name.exists())
     claim_recording(outputs, free)

@@ -129,7 +129,8 @@ class Console:
         self._wired_identity = f"{self.identity} {wiring} {region.label}"
         self.stores = Stores(link, self.memory, rom)
         self.checks = Checks(link, rom)
-        self.translations = Translations(nes, bool(rom and not (rom.disk or codes or decimal)))
+        is_plain = not (codes or decimal)
+        self.translations = Translations(nes, rom.prg if rom and not rom.disk and is_plain else b"")
         self._words_at: dict[int, int] = {}  # of each expression, by where it was installed
         self.between_strides: Callable[[], None] | None = None  # it can end a run by raising
         self._mixer: Mixer | None = None

@@ -179,7 +179,7 @@ def run_directly(nes: Nes, stop_cycle: int) -> None:
     regs, job, derived = nes.regs, nes.job, nes.derived
     may_translate, limit = translations.may_run(nes), limit_before_event(nes, stop_cycle)
     stretch = _FIRST_STRETCH if job.skip_idle else stop_cycle - regs.cycles
-    is_probing, is_held_up = job.skip_idle != 0 and idle.was_near(nes), False
+    is_probing, is_held_up = job.skip_idle != 0 and not job.checking and idle.was_near(nes), False
     while regs.cycles < limit and not nes.flags[regs.pc & 0xFFFF] & _FETCH_TRAPS:
         derived.notes_arrivals = may_translate and not is_held_up
         derived.seeks_entry = derived.notes_arrivals and not is_probing

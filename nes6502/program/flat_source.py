@@ -7,8 +7,8 @@ from collections.abc import Container, Iterator
 from itertools import islice, pairwise
 from typing import TYPE_CHECKING
 
-from romkit.assembler.assembly import SourceLine
 from romkit.assembler.diagnostics import describe_place
+from romkit.assembler.result import SourceLine
 from romkit.errors import Error
 from romkit.instructions import operand_of
 from romkit.opcodes import OPCODES, Access, Mode, Opcode

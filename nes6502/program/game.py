@@ -28,7 +28,7 @@ from nes6502.program.layout import guide_to
 from nes6502.program.names import Names
 from nes6502.program.variables import Variables
 from romkit import ines
-from romkit.assembler.assembly import SourceLine
+from romkit.assembler.result import SourceLine
 from romkit.bios import Bios
 from romkit.disks import Disk
 from romkit.errors import Error

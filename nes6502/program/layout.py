@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nes6502.console.checks import Guide
-from romkit.assembler.assembly import SourceLine
+from romkit.assembler.result import SourceLine
 from romkit.opcodes import OPCODES
 from romkit.symbol_files.c_build import Stored
 

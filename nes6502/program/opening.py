@@ -10,6 +10,7 @@ from os import PathLike
 from pathlib import Path
 
 import romkit
+import romkit.symbol_files
 from nes6502.errors import NotModelledWarning, option
 from nes6502.program import bios, given_names
 from nes6502.program.description import (
@@ -20,6 +21,7 @@ from nes6502.program.description import (
 )
 from nes6502.program.edits import NO_EDITS, Edits
 from nes6502.program.game import Game, banked_among, described, with_notes
+from nes6502.program.kept_builds import assembled
 from romkit import disks, ines
 from romkit.errors import Error
 from romkit.files import (
@@ -32,12 +34,7 @@ from romkit.files import (
     read_bytes,
 )
 from romkit.suggest import did_you_mean
-from romkit.symbol_files import (
-    Label,
-    Symbols,
-    read_all_symbols,
-    symbols_beside,
-)
+from romkit.symbol_files import Label, Symbols
 from romkit.symbol_files.writing import places_of
 
 _ROM_SUFFIXES = FileKind.ROM.suffixes
@@ -115,9 +112,9 @@ def _open_program(
 ) -> Game:
     game = (_open_rom if is_rom else _open_source)(path, name, edits)
     if symbol_files:
-        game = _with_symbols(game, read_all_symbols(symbol_files, game.rom))
+        game = _with_symbols(game, romkit.symbol_files.read_all_symbols(symbol_files, game.rom))
     elif is_rom:
-        game = _with_symbols(game, symbols_beside(path, game.rom))
+        game = _with_symbols(game, romkit.symbol_files.symbols_beside(path, game.rom))
     names_file = names_file or path.with_suffix(".names")
     files, codes = (*game.files, *edits.files), tuple(edits.genie_codes)
     called = ines.name_of(path)
@@ -204,7 +201,7 @@ def open_text(text: str, edits: Edits = NO_EDITS) -> Game:
 
 def _open_source(source: Path | str, name: str, edits: Edits) -> Game:
     path = source if isinstance(source, Path) else None
-    assembly, called = romkit.assemble(source, defines=dict(edits.defines)), path or "the source"
+    assembly, called = assembled(source, dict(edits.defines)), path or "the source"
     built = disks.padded(assembly.data) if disks.is_disk(assembly.data) else assembly.data
     data, origin = edits.applied_to(built), assembly.origin
     rom = _cartridge(data, called, edits) if ines.is_image(built) else None

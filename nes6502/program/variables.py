@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from romkit.assembler.assembly import SourceLine
+from romkit.assembler.result import SourceLine
 from romkit.errors import Error
 from romkit.files import FileKind, read_text
 from romkit.opcodes import OPCODES, Mode

@@ -6,12 +6,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from romkit.assembler.assembly import SourceLine
+from romkit.assembler.result import SourceLine
 from romkit.errors import Error
 from romkit.symbol_files.c_build import CBuild
 
 MAX_NAME = 255  # longer names are cut short
 MAX_NESTING = 64  # of scopes, and of macros
+
+
+class SymbolFileWarning(UserWarning):
+    """All or part of a symbol file cannot be used, or it leaves a name's place to be guessed."""
 
 
 class Label(NamedTuple):

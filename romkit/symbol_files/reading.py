@@ -14,7 +14,7 @@ from romkit.ines import Rom
 from romkit.symbol_files import fceux, ld65, mesen, nesasm, vice
 from romkit.symbol_files.banks import SLOT_SIZE, has_small_banks
 from romkit.symbol_files.comments import in_their_halves, one_for_each_place
-from romkit.symbol_files.model import Label, LineError, Symbols, spelled
+from romkit.symbol_files.model import Label, LineError, SymbolFileWarning, Symbols, spelled
 
 # Where files disagree on a name, the first format here wins.
 _FORMATS = {
@@ -41,10 +41,6 @@ class _Facts(NamedTuple):
 
 
 _Labels: TypeAlias = dict[Label, _Facts]
-
-
-class SymbolFileWarning(UserWarning):
-    """All or part of a symbol file cannot be used, or it leaves a name's place to be guessed."""
 
 
 def read_symbols(path: str | Path, rom: Rom | None) -> Symbols:

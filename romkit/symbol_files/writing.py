@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from romkit import ines
-from romkit.assembler.assembly import Assembly
+from romkit.assembler.result import Assembly
 from romkit.symbol_files import fceux, mesen
 from romkit.symbol_files.banks import is_out_of_reach, runs_in_place
 from romkit.symbol_files.comments import one_for_each_place, tidied

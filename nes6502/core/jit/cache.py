@@ -25,9 +25,13 @@ def fingerprint() -> str:
     setting = llvmlite.__version__, CHECKS_BOUNDS, object.__basicsize__, host()
     digest = hashlib.sha256(repr(setting).encode())
     modules = romkit.opcodes, romkit.instructions, romkit.disk_layout, romkit.log_marks
-    constants = (Path(str(module.__file__)) for module in modules)
-    for path in [*sorted(Path(__file__).parents[1].rglob("*.py")), *constants]:
-        digest.update(path.read_bytes())
+    core = os.walk(Path(__file__).parents[1])
+    sources = [
+        f"{folder}/{name}" for folder, _, names in core for name in names if name[-3:] == ".py"
+    ]
+    for path in [*sorted(sources), *(str(module.__file__) for module in modules)]:
+        with open(path, "rb", buffering=0) as file:  # noqa: PTH123 (which takes twice as long)
+            digest.update(file.read())
     return digest.hexdigest()[:16]
 
 

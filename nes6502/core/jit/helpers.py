@@ -21,7 +21,5 @@ def start_helper(
     """It imports from where this process does, but never from whichever folder is current."""
     folders = [str(folder) for folder in sys.path if Path(folder).is_absolute()]
     call = [module, function, str(len(arguments)), *arguments]
-    silence = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
-    return subprocess.Popen(
-        [sys.executable, "-P", "-c", _PROGRAM, *call, *folders], **silence | options
-    )
+    options = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL) | options
+    return subprocess.Popen([sys.executable, "-P", "-c", _PROGRAM, *call, *folders], **options)

@@ -2,11 +2,8 @@
 
 import hashlib
 import pickle
-from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from subprocess import Popen
-from tempfile import TemporaryFile
 from typing import NamedTuple
 
 from nes6502.core.jit.cache import cache_folder, fingerprint, read_sealed, write_sealed
@@ -17,8 +14,8 @@ MOST_BYTES = 64 << 20  # of them all
 
 
 class Translated(NamedTuple):
-    starts: Mapping[int, int]  # the addresses at which the program has arrived, with their marks
-    heads: list[int]  # those of the functions in the object file's table
+    marks: bytes  # of the arrivals at each byte, from which it was made
+    heads: list[int]  # the CPU's addresses of the functions in the object file's table
     object_file: bytes
 
     def load(self) -> list[int]:
@@ -37,16 +34,6 @@ def path_of(bank: bytes) -> Path:
 def read(path: Path) -> Translated | None:
     data = read_sealed(path)
     return Translated(*pickle.loads(data)) if data else None
-
-
-def ask_for(requests: Sequence[tuple[bytes, Mapping[int, int]]]) -> "Popen[bytes]":
-    """Starts a helper, which translates each of these banks from its starts."""
-    from nes6502.core.jit.helpers import start_helper
-
-    with TemporaryFile() as file:  # a pipe would keep us waiting for the helper to read it
-        pickle.dump(requests, file)
-        file.seek(0)
-        return start_helper(f"{__package__}.making", "translate_what_is_sent", stdin=file)
 
 
 def write(path: Path, translated: Translated) -> None:

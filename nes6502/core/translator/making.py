@@ -3,8 +3,11 @@
 import os
 import pickle
 import sys
-from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache
+from operator import or_
+
+import filelock
 
 from nes6502.core.jit.cache import cache_folder, read_sealed, write_sealed
 from nes6502.core.jit.machine_code import object_file_from
@@ -13,6 +16,9 @@ from nes6502.core.translator import files
 from nes6502.core.translator.forms import FORMS
 from nes6502.core.translator.regions import regions_of
 from nes6502.core.translator.writing import code_of
+
+_NICENESS = 5
+_LONGEST_WAIT = 120  # seconds
 
 
 @cache
@@ -25,25 +31,28 @@ def forms_code() -> bytes:
     return code
 
 
-def translate(bank: bytes, starts: Mapping[int, int]) -> None:
-    """It takes in all that earlier runs have found."""
+def translate(bank: bytes, marks: bytes) -> None:
+    """`marks` has those of the arrivals at each byte. It adds what earlier runs have found."""
     path = files.path_of(bank)
-    known = earlier.starts if (earlier := files.read(path)) else {}
-    starts = {pc: known.get(pc, 0) | starts.get(pc, 0) for pc in sorted({*known, *starts})}
-    if starts != known:
-        regions = regions_of(bank, starts)
+    known = earlier.marks if (earlier := files.read(path)) else bytes(len(bank))
+    if (marks := bytes(map(or_, marks, known))) != known:
+        regions = regions_of(bank, marks)
         object_file = object_file_from(code_of(regions), forms_code())
-        translated = files.Translated(starts, list(regions), object_file)
+        translated = files.Translated(marks, list(regions), object_file)
         translated.load()  # if that can fail, it fails here, and not in someone's program
         files.write(path, translated)
 
 
 def translate_what_is_sent() -> None:
-    """One helper works at a time. What another was sent is sent again, if it still matters."""
-    import filelock
-
+    """One helper works at a time. Another only waits for it, since it may do the same banks."""
     if sys.platform != "win32":
-        os.nice(5)
-    with filelock.FileLock(files.folder() / "lock", timeout=60):
-        for bank, starts in pickle.load(sys.stdin.buffer):
-            translate(bank, starts)
+        os.nice(_NICENESS)
+    lock = filelock.FileLock(files.folder() / "lock")
+    try:
+        with suppress(NotImplementedError):  # some file systems have no locks
+            lock.acquire(blocking=False)
+    except filelock.Timeout:
+        lock.acquire(_LONGEST_WAIT)
+        return
+    for bank, marks in pickle.load(sys.stdin.buffer):
+        translate(bank, marks)

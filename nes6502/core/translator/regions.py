@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from nes6502.core.direct import DIRECT_CASES, PORT_CASES
 from nes6502.core.sizes import PRG_BANK, RAM_START, ROM_START
-from nes6502.core.translations import FROM_AFAR, IN_IDLE_LOOP
+from nes6502.core.translations import FIRST_PAGE, FROM_AFAR, IN_IDLE_LOOP
 from romkit.instructions import cycle_range
 from romkit.opcodes import OPCODES, Access, Mode, Opcode
 
@@ -61,8 +61,14 @@ class Region:
     longest: int = 0  # the most cycles that any way through it takes
 
 
-def regions_of(bank: bytes, starts: Mapping[int, int]) -> dict[int, Region]:
-    """`starts` has the marks of each address at which the program has arrived in this bank."""
+def regions_of(bank: bytes, marks: bytes) -> dict[int, Region]:
+    """By their first addresses. `marks` has those of the arrivals at each byte of the bank."""
+    starts = {
+        page * PRG_BANK + offset: mark
+        for page in range(FIRST_PAGE, 8)
+        for offset, mark in enumerate(marks)
+        if (mark >> (page - FIRST_PAGE)) & 1
+    }
     blocks = _blocks(bank, starts)
     sources: dict[int, list[int]] = {pc: [] for pc in blocks}
     for pc, block in blocks.items():

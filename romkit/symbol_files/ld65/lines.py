@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from romkit.assembler.assembly import SourceLine
 from romkit.assembler.diagnostics import Call
+from romkit.assembler.result import SourceLine
 from romkit.errors import Error
 from romkit.files import read_text
 from romkit.ines import Rom
