@@ -80,3 +80,16 @@ def no_file_locks(monkeypatch):
         raise NotImplementedError
 
     monkeypatch.setattr("filelock.FileLock._acquire", refuse)
+
+
+@pytest.fixture(scope="module")
+def own_cache(tmp_path_factory):
+    """The module's translations go to a folder of its own."""
+    from nes6502.console import translating
+
+    folder = tmp_path_factory.mktemp("translations")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("nes6502.core.translator.files.folder", lambda: folder)
+        translating._bank_with.cache_clear()
+        yield folder
+    translating._bank_with.cache_clear()

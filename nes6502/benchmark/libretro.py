@@ -69,7 +69,7 @@ class Core:
         return 0 if port else self._held if id == _ALL_BUTTONS else (self._held >> id) & 1
 
     @contextmanager
-    def playing(self, rom: Path, is_watched: bool) -> Iterator[None]:
+    def playing(self, rom: Path, is_watched: bool = True) -> Iterator[None]:
         """Powers on."""
         library, data = self._library, rom.read_bytes()
         self._to_make = _PICTURE_AND_SOUND if is_watched else _NOTHING

@@ -1,3 +1,4 @@
+import ctypes
 import re
 
 import pytest
@@ -6,7 +7,7 @@ from commands import in_this_process
 import nes6502
 from nes6502.benchmark import cartridges, measure
 from nes6502.benchmark.comparison import Comparison, Ranked, Row
-from nes6502.benchmark.libretro import debian_nestopia
+from nes6502.benchmark.libretro import Core, debian_nestopia
 from nes6502.program.opening import open_game
 
 
@@ -28,7 +29,27 @@ def test_a_folder_of_roms_is_run_beside_a_core(tmp_path, monkeypatch):
     with pytest.warns(RuntimeWarning, match="leaving out bad.nes"):
         rows = measure(["cartridges"], 1, lambda *_: None, roms=tmp_path)
     cells = {row.cells()[0]: row.cells()[2] for row in rows}
-    assert cells["worst: Good"].startswith("Nestopia: ") and "median: Good, watched" in cells
+    assert cells["worst: Good"].startswith("Nestopia, which draws: ")
+    assert cells["median: Good, watched, untranslated"].startswith("Nestopia: ")
+
+
+@needs_nestopia
+def test_a_core_is_told_to_skip_only_in_unwatched_rows(tmp_path):
+    (rom := tmp_path / "doki.nes").write_bytes(open_game("doki").image)
+    core, answer, answers = Core(debian_nestopia(), tmp_path), ctypes.c_int(), []
+    for is_watched in (True, False):
+        with core.playing(rom, is_watched):
+            assert core._answer(0x1002F, ctypes.addressof(answer))
+        answers.append(answer.value & 3)
+    assert answers == [3, 0]
+
+
+def test_the_crowd_runs_thousands_of_different_instructions_a_frame(tmp_path):
+    machine, logs = nes6502.load(cartridges._build("crowd", tmp_path / "a.nes", 0)), []
+    machine.run_frames(30, "Right")
+    with machine.console.logging(steps=logs.append):
+        machine.run_frames(1, "Right")
+    assert len({pc for log in logs for pc in log["pc"].tolist()}) > 2000
 
 
 def test_a_ranked_line_goes_by_the_ratio():

@@ -3,10 +3,11 @@
 import errno
 from pathlib import Path
 
-import numba
+import numpy as np
 import pytest
+from numpy.typing import NDArray
 
-from nes6502.core.jit import entry_point
+from nes6502.core.jit import entry_point, while_compiling
 
 DAMAGE = {
     "empty": lambda data: b"",
@@ -15,39 +16,50 @@ DAMAGE = {
 }
 
 
-def successor(number):
+def successor(number: int) -> int:
     return number + 1
 
 
 @pytest.fixture
 def cache(tmp_path, monkeypatch):
-    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path / "cache"))
-    monkeypatch.setattr(numba.config, "reload_config", lambda: None)
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
     return tmp_path / "cache"
 
 
 def had_to_compile():
-    function = entry_point(successor)
-    assert function(41) == 42
-    return not function.stats.cache_hits
+    notices = []
+    with while_compiling(lambda: notices.append(1)):
+        assert entry_point(successor)(41) == 42
+    return bool(notices)
 
 
 def refuse_writes(monkeypatch, number):
     def refuse(*_, **__):
         raise OSError(number, "it was refused")
 
-    for name in ("os.makedirs", "os.replace", "tempfile.TemporaryFile"):
+    for name in ("os.mkdir", "os.replace"):
         monkeypatch.setattr(name, refuse)
 
 
-@pytest.mark.parametrize("suffix", [".nbi", ".nbc"])
-def test_a_damaged_file_is_compiled_again_once(cache, suffix):
+def test_a_damaged_file_is_compiled_again_once(cache):
     assert had_to_compile()
-    (path,) = cache.rglob(f"*{suffix}")
+    (path,) = cache.rglob("*.o")
     for damage in DAMAGE.values():
         path.write_bytes(damage(path.read_bytes()))
         assert had_to_compile()
         assert not had_to_compile()
+
+
+def last_of(words: NDArray[np.int64]) -> int:
+    return words[len(words) - 1]
+
+
+def test_an_entry_point_takes_only_the_arrays_that_it_names(cache):
+    last, words = entry_point(last_of), np.arange(6)
+    assert last(words[1:4]) == 3
+    for other in (words[::2], words.astype(np.int32), words.reshape(2, 3)):
+        with pytest.raises(TypeError, match="argument 0 of last_of"):
+            last(other)
 
 
 def test_with_no_folder_it_runs_with_a_warning(cache):

@@ -227,20 +227,70 @@ CONDITIONS = [
 ]
 
 
+def stops_early_as_on_the_bus(machine, condition):
+    start, ends = machine.save(), []
+    for sink in (None, len):
+        machine.restore(start)
+        with machine.console.logging(bus=sink), contextlib.suppress(nes6502.Error):
+            machine.run_until(condition, frames=3)
+        ends.append(machine.save())
+    assert ends[0] == ends[1], condition
+    is_early = machine.frame < 3
+    machine.restore(start)
+    return is_early
+
+
 @pytest.mark.parametrize("condition", CONDITIONS, ids=range(len(CONDITIONS)))
 def test_run_until_stops_where_a_test_after_every_instruction_would(condition):
-    random, outcomes = Random(condition), set()
-    for wait in WAITS:
+    random = Random(condition)
+    machines = (waiting_program(random, wait) for wait in WAITS)
+    assert any([stops_early_as_on_the_bus(machine, condition) for machine in machines])  # noqa: C419
+
+
+def condition_on_the_time(random):
+    """Most of these hold for only a few cycles, which a skip could jump over."""
+    cycle, line, step = random.randrange(90_000), random.randrange(262), random.randrange(1, 9000)
+    times = [
+        f"cycles == {cycle}",
+        f"cycles > {cycle} && cycles < {cycle + 9}",
+        f"{cycle} - cycles == 0 || -cycles * 3 == {-3 * cycle - 3}",
+        f"cycles % {step + 9} < 4 && cycles > {cycle}",
+        f"cycles / {step} == {cycle // step}",
+        f"cycles >> 4 == {cycle >> 4}",
+        f"(cycles - {cycle}) * (cycles - {cycle}) < 30",
+        f"(cycles & $FF8) == {cycle & 0xFF8}",
+        f"cycles * {1 << 50} < 0",
+        f"{step} / (cycles - {cycle}) > {step // 4}",
+        f"[cycles / 9000 + $10] && cycles > {cycle}",
+        f"scanline == {line}",
+        f"scanline == {line} && dot >= {step % 330} && dot < {step % 330 + 12}",
+        f"scanline == 0 && dot == {step % 9}",
+        f"scanline + dot == {line + 340}",
+        f"(scanline > {line} ? cycles : 0) > {cycle}",
+    ]
+    others = ["1", "1", "frame > 1", "[$10] > 1", "x == 0", "pc >= $E100", random.choice(times)]
+    return " && ".join(
+        f"({each})" for each in random.sample([random.choice(times), random.choice(others)], 2)
+    )
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_so_does_a_condition_on_the_time(seed):
+    random, outcomes = Random(seed), []
+    for wait in [*random.sample(WAITS, 6), "", "", "eor #$18\nsta $2001"]:
         machine = waiting_program(random, wait)
-        start, ends = machine.save(), []
-        for sink in (None, len):
-            machine.restore(start)
-            with machine.console.logging(bus=sink), contextlib.suppress(nes6502.Error):
-                machine.run_until(condition, frames=3)
-            ends.append(machine.save())
-        assert ends[0] == ends[1], wait
-        outcomes.add(machine.frame < 3)
-    assert True in outcomes
+        outcomes += [
+            stops_early_as_on_the_bus(machine, condition_on_the_time(random)) for _ in range(12)
+        ]
+    assert outcomes.count(True) > len(outcomes) / 4
+
+
+def test_a_condition_on_the_time_lets_idle_loops_be_skipped():
+    for condition in ("cycles >= 3000000", "scanline == 100 && frame == 100"):
+        machine = on_console()
+        machine.run_until(condition, frames=200)
+        assert machine.console._noted.untranslated < machine.cycles / 20
+        assert machine.console._nes.derived.turn.skipped_at == machine.regs.pc
 
 
 @pytest.mark.parametrize("wait", WAITS)

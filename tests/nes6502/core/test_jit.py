@@ -24,10 +24,10 @@ NOTICE = "Compiling the 6502 core"
 # Prints the cache folder as the files stand, then after an edit to each file named.
 FOLDERS = """
 import pathlib, sys
-from nes6502.core import engine, jit
+from nes6502.core.jit import cache
 def show():
-    jit.cache.fingerprint.cache_clear()
-    print(jit.entry_point(engine.enter_core.py_func).stats.cache_path)
+    cache.fingerprint.cache_clear()
+    print(cache.cache_folder())
 show()
 for path in map(pathlib.Path, sys.argv[1:]):
     text = path.read_bytes()
@@ -139,7 +139,7 @@ def assert_two_first_runs_of_a_read_only_install_fill_one_cache(copy):
             assert err.count(NOTICE) == 1
         assert contents(copy.folder) == before
         cached = contents(copy.cache)
-        assert any(path.suffix == ".nbc" for path in cached)
+        assert any(path.suffix == ".o" for path in cached)
 
         assert python(*RUN, **copy.environment) == (0, outputs[0][0], "")
         assert contents(copy.cache).items() >= {
@@ -162,12 +162,21 @@ def test_editing_the_core_or_the_opcode_table_changes_the_cache_folder(tmp_path)
     assert len({first, *edited}) == len(sources) + 1
 
 
+def test_a_short_run_imports_no_compiler_and_starts_no_helper():
+    nes6502.load("doki").run_frames(1)  # which fills the cache
+    program = (
+        "import nes6502, sys; nes6502.load('doki').run_frames(3000);"
+        "print({'numba', 'subprocess', 'romkit.assembler.flow'} & set(sys.modules))"
+    )
+    assert python("-c", program, NES6502_TRANSLATE="1") == (0, "set()\n", "")
+
+
 @needs_signals
 def test_ctrl_c_stops_the_first_compile(tmp_path):
     with started(*RUN, NUMBA_CACHE_DIR=str(tmp_path)) as process:
         assert NOTICE in process.stderr.readline()
         press_ctrl_c(process)
-    assert not list(tmp_path.rglob("*.nbc"))
+    assert not list(tmp_path.rglob("*.o"))
 
 
 @needs_signals

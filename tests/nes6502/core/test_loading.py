@@ -5,11 +5,11 @@ import sys
 import threading
 
 import filelock
-import numba
 import pytest
 
 from nes6502.core.jit import loading
 from nes6502.core.jit.cache import cache_folder
+from nes6502.core.jit.entry_points import EntryPoint, while_compiling
 
 ENTRIES = """
 import sys, time
@@ -37,11 +37,14 @@ def load(tmp_path, monkeypatch):
         entries = importlib.import_module(tmp_path.name)
         loading.load(entries.first, beside=entries.second)
         assert entries.second(1) == 3
-        return entries.second
+        return compiled_here
 
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
-    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path / "cache"))
-    monkeypatch.setattr(numba.config, "reload_config", lambda: None)
+    compiled_here = []
+    compile = EntryPoint.compile
+    monkeypatch.setattr(
+        EntryPoint, "compile", lambda self: compiled_here.append(self.name) or compile(self)
+    )
     monkeypatch.setattr("os.cpu_count", lambda: 2)
     return load
 
@@ -51,13 +54,13 @@ def test_it_runs_nothing_from_the_current_folder(load, tmp_path, monkeypatch):
         (tmp_path / f"{name}.py").write_text("open('ran', 'w')")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", ["", *sys.path])  # as under `python -c`
-    assert load(hangs=False).stats.cache_hits
+    assert load(hangs=False) == ["first"]
     assert not (tmp_path / "ran").exists()
 
 
 def test_if_it_hangs_its_part_is_compiled_here(load, monkeypatch):
     monkeypatch.setattr(loading, "_LONGEST_WAIT", 0)
-    assert not load(hangs=True).stats.cache_hits
+    assert load(hangs=True) == ["first", "second"]
 
 
 def test_it_waits_for_a_program_that_is_compiling_and_says_so(load):
@@ -73,7 +76,7 @@ def test_it_waits_for_a_program_that_is_compiling_and_says_so(load):
         order.append("compiling")
 
     other.acquire()
-    with loading.while_compiling(notice):
+    with while_compiling(notice):
         load(hangs=False)
     assert order[:3] == ["compiling", "the other has finished", "compiling"]
 
@@ -81,8 +84,8 @@ def test_it_waits_for_a_program_that_is_compiling_and_says_so(load):
 def test_it_gives_up_on_one_that_never_finishes(load, monkeypatch):
     monkeypatch.setattr(loading, "_LONGEST_WAIT", 0)
     with filelock.FileLock(cache_folder() / "first.lock"):
-        assert load(hangs=False)(2) == 4
+        assert "first" in load(hangs=False)
 
 
 def test_it_compiles_where_files_cannot_be_locked(load, no_file_locks):
-    assert load(hangs=False)(2) == 4
+    assert "first" in load(hangs=False)

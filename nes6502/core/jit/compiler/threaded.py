@@ -104,7 +104,7 @@ def try_on_copy(
 
 class _Handlers:
     def __init__(self, context: Any, module: Any, nes: Any, opcodes: Iterable[int]) -> None:
-        self._context, self._module, self._nes = context, module, nes
+        self._context, self._module, self._record = context, module, nes
         self._type = _handler_type(context.get_value_type(nes))
         self.stopped, self.refused = self._exit(cgutils.true_bit), self._exit(cgutils.false_bit)
         self.paused = self.declare("pause", "cold")
@@ -139,7 +139,7 @@ class _Handlers:
         def jump(target: Any, *values: Any) -> None:
             builder.ret(builder.call(target, [machine, *values], cconv=CONVENTION, tail="musttail"))
 
-        failed, finish = try_on_copy(self._context, builder, self._nes, case, function.args)
+        failed, finish = try_on_copy(self._context, builder, self._record, case, function.args)
         with cgutils.if_unlikely(builder, failed):
             jump(on_error, *before)
         result, after = finish()
