@@ -12,4 +12,4 @@ def share_untranslated(machine, run):
     noted, start = machine.console._noted, machine.cycles
     noted.untranslated = 0
     run()
-    return noted.untranslated / (machine.cycles - start)
+    return noted.untranslated / max(machine.cycles - start, 1)

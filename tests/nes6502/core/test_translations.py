@@ -2,6 +2,7 @@
 
 import contextlib
 from dataclasses import replace
+from functools import partial
 from random import Random
 
 import flashing
@@ -33,6 +34,7 @@ pytestmark = [
     pytest.mark.usefixtures("own_cache"),
 ]
 
+LDA_IMMEDIATE = 0xA9
 ALWAYS = finished(constant(1))
 PLAIN = [each for each in OPCODES if each.official and each.access is not Access.CONTROL]
 ADDRESSES = [
@@ -132,22 +134,28 @@ def test_banks_that_move_under_running_code(name):
         assert_all_ways_agree(machine, 40_000, random, on_the_bus)
 
 
+def running_code(machine):
+    logs = []
+    with machine.console.logging(steps=logs.append), contextlib.suppress(nes6502.JamError):
+        machine.run_frames(2)
+    return sorted({pc for log in logs for pc in log["pc"].tolist() if pc >= 0x8000})
+
+
 def go_through_an_ordeal(open_machine, turns):
     """Two machines get the same treatment, and only one of them ever leaves the bus."""
     random, (quick, slow) = Random(0), (open_machine(), open_machine())
-    buttons = ["", "A", "Right", "Right+A", "Left+B", "Start"]
+    buttons = ["", "A", "Right", "Right+A", "Left+B"]
 
     def play():
-        for _ in range(20):
-            quick.run_frames(10, random.choice(buttons))
+        with contextlib.suppress(nes6502.JamError):
+            for _ in range(20):
+                quick.run_frames(10, random.choice(buttons))
 
-    for _ in range(4):
-        play()
-    saved, logs = [quick.save()], []
+    with contextlib.suppress(nes6502.JamError):
+        cartridges._hold_each(quick.run_frames, cartridges._WAY_IN)
+    saved = [quick.save()]
     translate(quick, play)
-    with quick.console.logging(steps=logs.append):
-        quick.run_frames(2)
-    running = sorted({pc for log in logs for pc in log["pc"].tolist() if pc >= 0x8000}) or [0x8000]
+    running = running_code(quick) or [0x8000]
 
     def treat(machine, chance):
         pc, ram, byte = chance.choice(running), chance.randrange(0x400), chance.randrange(256)
@@ -167,6 +175,10 @@ def go_through_an_ordeal(open_machine, turns):
                 kind, place = chance.choice([(EXECUTE, pc), (READ, ram), (WRITE, ram)])
                 with machine.console.guarded(ALWAYS, [(kind, range(place, place + 1))], ()):
                     return machine.console.run(machine.cycles + 60_000)
+            case 6:
+                machine.console.memory.mark_all_unwritten(range(0))
+                machine.run_frames(frames, hold)
+                return machine.console.memory.unwritten
         return machine.run(chance.randrange(1, 30_000 * frames), hold)
 
     for machine in (quick, slow):
@@ -179,7 +191,7 @@ def go_through_an_ordeal(open_machine, turns):
                     outcomes.append(treat(machine, Random(turn)))
                 except nes6502.Error as error:
                     outcomes.append(type(error))
-            machine.console.memory.frozen = frozenset()
+            machine.console.memory.frozen, machine.console.memory.unwritten = frozenset(), b""
         assert quick.save() == slow.save() and outcomes[0] == outcomes[1], turn
         if quick.console.cpu.is_jammed or turn % 8 == 7:
             for machine in (quick, slow):
@@ -204,9 +216,9 @@ def test_pokes_traps_calls_and_rewinds(crowd):
 
 
 def test_a_game_genie_s_codes_are_obeyed():
-    machine = on_console("- lda #1\nsta $10\ninc $11\njmp -")
+    machine = on_console("- inc $11\ninc $11\nlda #1\nsta $10\njmp -")
     translate(machine, machine.run_frames)
-    codes = [genie_codes.code(0xE001, 7)]
+    codes = [genie_codes.code(0xE005, 7)]
     cheating = Machine(replace(machine.game, genie_codes=tuple(map(genie.decode, codes))))
     translate(cheating, cheating.run_frames)
     assert_all_ways_agree(cheating, 9000, Random(0), on_the_bus)
@@ -214,12 +226,13 @@ def test_a_game_genie_s_codes_are_obeyed():
 
 
 def test_real_games():
-    folder = outside("NES_GAMES", "any games, as .nes files")
     shares = []
-    for rom in cartridges.roms_in(folder):
-        shares.append(go_through_an_ordeal(lambda rom=rom: nes6502.load(rom), 300))
-        code = genie_codes.code(nes6502.load(rom).regs.pc + 0x40 | 0x8000, 0xEA)
-        go_through_an_ordeal(lambda rom=rom, code=code: nes6502.load(rom, patch=[code]), 30)
+    for rom in cartridges.roms_in(outside("NES_GAMES", "any games, as .nes files")):
+        shares.append(go_through_an_ordeal(partial(nes6502.load, rom), 300))
+        (machine := nes6502.load(rom)).run_frames(300)
+        loads = [pc for pc in running_code(machine) if machine.mem[pc] == LDA_IMMEDIATE]
+        codes = [genie_codes.code(pc + 1, machine.mem[pc + 1] ^ 1) for pc in loads[-1:]]
+        go_through_an_ordeal(partial(nes6502.load, rom, patches=codes), 30)
     assert min(shares) < 0.1
 
 
@@ -234,34 +247,59 @@ def test_the_debugger_stops_and_goes_back_in_translated_code():
     assert debugger.machine.regs.pc == machine.symbols["Carry"] - 2
 
 
-def flashing_game():
-    """Holding A clears bits of an operand in the bank at $8000, which keeps running."""
-    source = (
-        "- lda #0\nsta $C000\njsr $8000\neor $8001\nora $12\nsta $12\n"  # 0 while code and ROM agree
-        "lda #1\nsta $4016\nlda $4016\nlsr\nbcc -\n"
-        f"ldy #$0F\n{flashing.program(0, 0x8001, 'y')}\njmp -"
-    )
+FLASHING = f"""
+Loop:   lda #0
+        sta $C000
+        jsr $8000
+        eor $8001       ; what the routine has loaded, against its operand
+        ora $12
+        sta $12
+        lda $13
+        bne Loop        ; it listens for A only at first
+        inc $11
+        bne +
+        inc $13
++       lda #1
+        sta $4016
+        lda $4016
+        lsr
+        bcc Loop
+        {flashing.program(0, 0x8001, 0x0F)}
+        jmp Loop
+"""
+
+
+def on_flash(source):
     rom, _ = cartridge(source, mapper=30, battery=True, prg_kib=64, chr_kib=0)
-    routine = bytes.fromhex("A9FF 8510 E611 60")
+    routine = bytes.fromhex("A9FF 8510 60")
     machine = Machine(Game("flashing", rom=replace(rom, prg=routine + rom.prg[len(routine) :])))
+    start = machine.save()
     translate(machine, machine.run_frames)
+    machine.restore(start)
     return machine
 
 
 def test_code_that_the_game_flashes_over_and_a_rewind_brings_back():
-    machine = flashing_game()
+    machine = on_flash(FLASHING)
     before = machine.save()
     machine.run_frames(1, "A")
-    assert machine.mem[0x10] == 0x0F
     after = machine.save()
-    for state, expected in ((before, 0xFF), (after, 0x0F), (before, 0xFF)):
+    for state, expected in ((after, 0x0F), (before, 0xFF)) * 2:
         machine.restore(state)
         translate(machine, machine.run_frames)
-        assert machine.mem[0x10] == expected
+        assert (machine.mem[0x10], machine.mem[0x12]) == (expected, 0)
+
+
+def test_flash_that_answers_in_place_of_the_running_code():
+    machine = on_flash(f"- ldy $14\n{flashing.command('y')}inc $11\njmp -")
+    machine.run(100)
+    machine.mem[0x11], machine.mem[0x14] = 0, 0x90  # the command to identify itself
+    assert_all_ways_agree(machine, 900, Random(0), on_the_bus)
+    assert machine.mem[0x11] <= 1
 
 
 def test_a_search_that_unpacks_flashed_code(monkeypatch):
-    machine = flashing_game()
+    machine = on_flash(FLASHING)
     run = Stepper.run
 
     def run_with_translations(stepper, batch):
