@@ -171,10 +171,10 @@ def _copy_oam_at_once(nes: Nes, done: int) -> int:
 
 
 @inline
-def _pass_quiet_wait(nes: Nes, halted_at: int) -> int:
-    """The cycles in which the DMC only waits for the bus, if nothing could notice them."""
+def _wait_quietly(nes: Nes, halted_at: int, least: int) -> int:
+    """Passes the cycles up to DMA's first read, if nothing could notice them. Gives how many."""
     regs = nes.regs
-    wait = 2 + ((regs.cycles & 1) != GET_CYCLE)
+    wait = least + (((regs.cycles + least) & 1) != GET_CYCLE)
     if nes.flags[halted_at] & flags.PORT or nes.job.log_bus:
         return 0
     if regs.cycles + wait > nes.lines.next_event_at:
@@ -195,7 +195,9 @@ def run_dma(nes: Nes, halted_at: int) -> None:
     halted, dmc_wait, value = False, 0, 0
     nes.derived.bus_before_dma = nes.regs.data_bus
     if lines.dmc_dma and not oam_cycles:
-        dmc_wait = _pass_quiet_wait(nes, halted_at)
+        dmc_wait = _wait_quietly(nes, halted_at, 2)
+    elif is_unseen and not lines.dmc_dma:
+        halted = _wait_quietly(nes, halted_at, 1) != 0
     while oam_cycles or lines.dmc_dma or dmc_wait > 1:
         is_get_cycle = (nes.regs.cycles & 1) == GET_CYCLE
         is_reads_turn = halted and is_get_cycle and oam_cycles != 0 and not oam_cycles & 1

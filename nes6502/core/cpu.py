@@ -19,7 +19,7 @@ from typing import NamedTuple
 from nes6502.core import code_log, flags, kinds
 from nes6502.core.chips import DECIMAL, IRQ_DISABLE, Registers
 from nes6502.core.devices import to_bus
-from nes6502.core.jit import inline, int64, seldom, unsigned
+from nes6502.core.jit import inline, int64, seldom, unlikely, unsigned
 from nes6502.core.kinds import DUMMY_READ, DUMMY_WRITE, FETCH, IDLE_READ, READ, WRITE
 from nes6502.core.layout import byte_at
 from nes6502.core.operations import (
@@ -226,7 +226,7 @@ def _branch(cpu: Cpu, op: int) -> None:
     due = nes.lines.interrupt_due
     _read(cpu, regs.pc, IDLE_READ)
     target = (regs.pc + offset) & 0xFFFF
-    if (target ^ regs.pc) > 0xFF:
+    if unlikely((target ^ regs.pc) > 0xFF):
         # Within one bank of ROM or 2 KiB of RAM, there are no ports.
         if path == DIRECT and (target ^ regs.pc) >= (PRG_BANK if target >= 0x8000 else 0x800):
             raise NeedsBus

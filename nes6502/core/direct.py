@@ -134,8 +134,11 @@ _run_threaded = threaded(_instruction, _pause, DIRECT_CASES, PORT_CASES)
 
 
 @inline
-def _run_stretch(nes: Nes, until: int, stops_here: bool) -> bool:
-    """False if it ended on an instruction that needs the bus."""
+def _run_stretch(nes: Nes, until: int, is_probing: bool) -> bool:
+    """False if it ended on an instruction that needs the bus.
+
+    A probe ends where it began. Any other stretch ends at the last loop that was idle.
+    """
     regs, job = nes.regs, nes.job
     pc = regs.pc = regs.pc & 0xFFFF
     opcode, shift = byte_at(nes, pc), shift_of(nes, pc)
@@ -148,9 +151,11 @@ def _run_stretch(nes: Nes, until: int, stops_here: bool) -> bool:
     nes.derived.arrived, start = 0, regs.cycles
     if job.tally:
         tally.count(nes, regs, pc, opcode, 1)
-    nes.flags[pc] ^= BARRIER * stops_here
+    loop = pc if is_probing else idle.last_loop(nes) & 0xFFFF
+    barrier = BARRIER & ~nes.flags[loop] if is_probing or (loop != 0 and loop != pc) else 0
+    nes.flags[loop] ^= barrier
     is_direct = _run_threaded(nes, opcode, shift)
-    nes.flags[pc] ^= BARRIER * stops_here
+    nes.flags[loop] ^= barrier
     nes.noted.untranslated += regs.cycles - start
     if job.tally and not is_direct:  # the bus will count it again
         pc = regs.pc & 0xFFFF
@@ -179,7 +184,7 @@ def run_directly(nes: Nes, stop_cycle: int) -> None:
     regs, job, derived = nes.regs, nes.job, nes.derived
     may_translate, limit = translations.may_run(nes), limit_before_event(nes, stop_cycle)
     stretch = _FIRST_STRETCH if job.skip_idle else stop_cycle - regs.cycles
-    is_probing, is_held_up = job.skip_idle != 0 and not job.checking and idle.was_near(nes), False
+    is_probing, is_held_up = idle.was_near(nes), False
     while regs.cycles < limit and not nes.flags[regs.pc & 0xFFFF] & _FETCH_TRAPS:
         derived.notes_arrivals = may_translate and not is_held_up
         derived.seeks_entry = derived.notes_arrivals and not is_probing
@@ -203,7 +208,11 @@ def run_directly(nes: Nes, stop_cycle: int) -> None:
             return
         limit = limit_before_event(nes, stop_cycle)
         if is_probing:
+            was_last_loop = derived.turn.pc == derived.turn.skipped_at
+            has_skipped = idle.come_round(nes, limit)
+            if was_last_loop and not has_skipped and limit - regs.cycles > _FIRST_STRETCH:
+                derived.turn.skipped_at = 0  # or a busy loop there would stop at every turn
             # A check has to know when the waiting began, so it keeps looking often.
-            looks_soon = idle.come_round(nes, limit) or job.checking != 0
+            looks_soon = has_skipped or job.checking != 0
             stretch = _FIRST_STRETCH if looks_soon else stretch + (stretch >> 1)
         is_probing = job.skip_idle != 0 and is_due

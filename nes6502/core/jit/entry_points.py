@@ -11,13 +11,11 @@ from typing import Any, Generic, ParamSpec, get_args
 import numpy as np
 
 from nes6502.core.jit.cache import cache_folder, read_sealed, write_sealed
-from nes6502.core.jit.decorators import CHECKS_BOUNDS, IS_COMPILED, jit
-from nes6502.core.jit.machine_code import function_in
+from nes6502.core.jit.decorators import IS_COMPILED, jit
+from nes6502.core.jit.machine_code import load_table
 from romkit.errors import Error
 
 Arguments = ParamSpec("Arguments")
-
-OUT_OF_BOUNDS = -1 << 63  # what one gives for a bad index, where those are checked
 
 _listeners: list[Callable[[], None]] = []
 
@@ -61,25 +59,26 @@ class EntryPoint(Generic[Arguments]):
     @property
     def is_ready(self) -> bool:
         """Whether it should need no compiling."""
-        return not IS_COMPILED or "address" in vars(self) or self.file.is_file()
+        return not IS_COMPILED or "_addresses" in vars(self) or self.file.is_file()
 
     @cached_property
     def unchecked(self) -> Callable[..., int]:
         """The quickest way to call it. Other threads run meanwhile."""
         if not IS_COMPILED:
             return self.function
-        kinds = (ctypes.py_object if item else ctypes.c_int64 for item in self.items)
-        call: Any = ctypes.CFUNCTYPE(ctypes.c_int64, *kinds)(self.address)
-        if CHECKS_BOUNDS:
-            call.errcheck = _refuse_bad_index
+        kinds = ctypes.py_object, ctypes.c_void_p, ctypes.py_object, ctypes.c_void_p
+        new_function = ctypes.PYFUNCTYPE(*kinds)(("PyCFunction_NewEx", ctypes.pythonapi))
+        call: Callable[..., int] = new_function(self._addresses[1], IndexError, None)
         return call
 
-    @cached_property
+    @property
     def address(self) -> int:
         """Of its machine code, which is called as a C function is."""
-        if not IS_COMPILED:
-            return 0
-        return function_in(read_sealed(self.file) or self.compile(), self.name)
+        return self._addresses[0] if IS_COMPILED else 0
+
+    @cached_property
+    def _addresses(self) -> list[int]:
+        return load_table(read_sealed(self.file) or self.compile(), 2)
 
     def compile(self) -> bytes:
         tell_of_compiling()
@@ -101,9 +100,3 @@ class EntryPoint(Generic[Arguments]):
 def entry_point(function: Callable[Arguments, int]) -> EntryPoint[Arguments]:
     """A function that Python calls, cached on disk with everything that it calls."""
     return EntryPoint(function)
-
-
-def _refuse_bad_index(result: int, *_: object) -> int:
-    if result == OUT_OF_BOUNDS:
-        raise IndexError("the core has gone outside one of its arrays")
-    return result

@@ -7,6 +7,8 @@ from typing import Any
 
 from llvmlite import binding as llvm
 
+TABLE = "addresses"  # each object file has one, of what can be used from outside
+
 
 @cache
 def host() -> tuple[str, str, str]:
@@ -51,27 +53,14 @@ def object_file_from(code: str, inlined: bytes) -> bytes:
     return object_file
 
 
-def _loaded(object_file: bytes, stands_alone: bool) -> Any:
+def load_table(object_file: bytes, length: int, stands_alone: bool = False) -> list[int]:
+    """Gives the addresses in its `TABLE`. It stays loaded, for a thread may be running it."""
     machine, empty = target_machine(stands_alone), llvm.parse_assembly("")
     empty.triple = machine.triple
     # llvmlite's own memory manager keeps a file's sections together, as short jumps need.
     engine = llvm.create_mcjit_compiler(empty, machine, use_lmm=stands_alone or None)
     engine.add_object_file(llvm.ObjectFileRef.from_data(object_file))
     engine.finalize_object()
-    return engine
-
-
-def function_in(object_file: bytes, name: str) -> int:
-    """Loads it for good, since another thread may be running it, and gives an address."""
-    engine = _loaded(object_file, stands_alone=False)
-    address: int = engine.get_function_address(name)
-    engine.detach()
-    return address
-
-
-def table_in(object_file: bytes, name: str, length: int) -> list[int]:
-    """The same for a file from `object_file_from`, and a table of addresses."""
-    engine = _loaded(object_file, stands_alone=True)
-    table = (ctypes.c_int64 * length).from_address(engine.get_global_value_address(name))
+    table = (ctypes.c_int64 * length).from_address(engine.get_global_value_address(TABLE))
     engine.detach()
     return table[:]

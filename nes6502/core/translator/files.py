@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from nes6502.core.jit.cache import cache_folder, fingerprint, read_sealed, write_sealed
-from nes6502.core.jit.machine_code import table_in
+from nes6502.core.jit.machine_code import load_table
 
-TABLE = "regions"  # the object file's list of its functions
 MOST_BYTES = 64 << 20  # of them all
 
 
@@ -20,7 +19,9 @@ class Translated(NamedTuple):
 
     def load(self) -> list[int]:
         """Puts the code into memory, and gives where each of the heads starts."""
-        return table_in(self.object_file, TABLE, len(self.heads)) if self.heads else []
+        return (
+            load_table(self.object_file, len(self.heads), stands_alone=True) if self.heads else []
+        )
 
 
 def folder() -> Path:

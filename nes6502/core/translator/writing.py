@@ -10,7 +10,7 @@ from typing import Any, cast
 
 from nes6502.core.chips import Registers
 from nes6502.core.jit import CONVENTION, IN_ARGUMENTS, REFUSED
-from nes6502.core.translator.files import TABLE
+from nes6502.core.jit.machine_code import TABLE
 from nes6502.core.translator.forms import FORMS, PC_SHIFT
 from nes6502.core.translator.regions import Instruction, Region
 

@@ -7,9 +7,8 @@ from llvmlite import ir
 from numba.core import cgutils
 from numba.core.registry import cpu_target
 
-from nes6502.core.jit.compiler.building import uncollected
 from nes6502.core.jit.compiler.intrinsics import WORD, record_type
-from nes6502.core.jit.compiler.linking import linked
+from nes6502.core.jit.compiler.linking import in_a_hurry, linked
 from nes6502.core.jit.compiler.threaded import load_arguments, store_arguments, try_on_copy
 from nes6502.core.jit.machine_code import optimise
 from nes6502.core.jit.primitives import REFUSED
@@ -21,7 +20,7 @@ def bitcode_of(machine: Any, forms: Mapping[str, tuple[Any, Sequence[int]]]) -> 
     context, nes = cpu_target.target_context, record_type(machine)
     module, libraries = context.create_module("forms"), list[Any]()
     pointer = context.get_value_type(nes)
-    with uncollected(), context.push_code_library(_Collector(libraries)):
+    with in_a_hurry(), context.push_code_library(_Collector(libraries)):
         for name, (function, constants) in forms.items():
             form = ir.Function(module, ir.FunctionType(WORD, [pointer, pointer, WORD]), name)
             form.attributes.update(("alwaysinline", "nounwind"))

@@ -11,6 +11,7 @@ from numba.core.datamodel import models
 from numba.extending import intrinsic
 
 WORD = ir.IntType(64)
+OUT_OF_BOUNDS = WORD(-1 << 63)  # what an entry point gives for a bad index, where those are checked
 
 
 def fixed(typed: Callable[..., Any]) -> Callable[[], Any]:

@@ -4,7 +4,9 @@ numba would optimise each function together with all that it calls, and make mac
 so that the deepest would be done again at every level above. Here it only makes LLVM's code.
 """
 
-from collections.abc import Callable, Iterable
+import gc
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
 from types import FunctionType
@@ -12,10 +14,12 @@ from typing import Any
 
 import numba
 from llvmlite import binding as llvm
-from numba.core import typed_passes, untyped_passes
+from numba.core import typed_passes, types, untyped_passes
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.compiler_machinery import PassManager
+from numba.core.registry import cpu_target
 from numba.core.types.misc import unliteral
 from numba.extending import typeof_impl
 
@@ -25,12 +29,10 @@ from nes6502.core.jit.entry_points import tell_of_compiling
 _PASSES = (
     untyped_passes.TranslateByteCode,
     untyped_passes.FixupArgs,
-    untyped_passes.IRProcessing,
     untyped_passes.GenericRewrites,
     untyped_passes.ReconstructSSA,
     typed_passes.NopythonTypeInference,
     typed_passes.PreLowerStripPhis,
-    typed_passes.IRLegalization,
     typed_passes.NativeLowering,
     typed_passes.NoPythonBackend,
 )
@@ -51,10 +53,37 @@ _usual_type = typeof_impl.dispatch(FunctionType)
 def _type_of(function: Callable[..., Any], context: Any) -> Any:
     if "compiled_by" not in vars(function):
         return _usual_type(function, context)
-    typing = numba.core.registry.cpu_target.typing_context
+    typing = cpu_target.typing_context
     form = compiled_form(function)
     typing.refresh()
     return typing.resolve_value_type(form)
+
+
+@contextmanager
+def in_a_hurry() -> Iterator[None]:
+    """The compiler makes millions of objects and keeps most, so none is collected meanwhile. And it
+    would work out anew, thousands of times, what type the sum of two integers has."""
+    typing, was_collecting = cpu_target.typing_context, gc.isenabled()
+    resolve = typing.resolve_function_type
+    remembered = cache(lambda function, kinds: resolve(function, kinds, {}))
+
+    def resolve_once(function: Any, kinds: Any, keywords: Any) -> Any:
+        if keywords or isinstance(function, types.Dispatcher):
+            return resolve(function, kinds, keywords)
+        return remembered(function, tuple(kinds))
+
+    with global_compiler_lock:
+        gc.disable()
+        typing.resolve_function_type = resolve_once
+        try:
+            yield
+        finally:
+            del typing.resolve_function_type
+            if not gc.get_freeze_count():  # this makes them all old, with no look at any
+                gc.freeze()
+                gc.unfreeze()
+            if was_collecting:
+                gc.enable()
 
 
 def jitted(function: Callable[..., Any], *attributes: str) -> Any:

@@ -6,8 +6,7 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic
 
-from nes6502.core.jit.compiler.intrinsics import WORD
-from nes6502.core.jit.entry_points import OUT_OF_BOUNDS
+from nes6502.core.jit.compiler.intrinsics import OUT_OF_BOUNDS, WORD
 
 _POINTER = ir.FunctionType(WORD, [WORD] * 4).as_pointer()
 
@@ -18,7 +17,7 @@ def through_pointer(field: str) -> Any:
             place = cgutils.get_record_member(builder, args[0], record.offset(field), _POINTER)
             value = builder.call(builder.load(place), [builder.ptrtoint(args[0], WORD), *args[1:]])
             if context.enable_boundscheck:  # nothing else raises
-                with builder.if_then(builder.icmp_signed("==", value, WORD(OUT_OF_BOUNDS))):
+                with builder.if_then(builder.icmp_signed("==", value, OUT_OF_BOUNDS)):
                     context.call_conv.return_user_exc(builder, IndexError)
             return value
 
