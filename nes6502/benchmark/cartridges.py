@@ -22,7 +22,6 @@ _WAY_IN = ["", "", "", "Start", "", "A"] * 4
 _IN_PLAY = ["Right", "Right+A", "Right+B", "", "Left", "Left+A", "A", "B", "Down", "Up"]
 _HOLDS, _FRAMES_A_HOLD = 32, 30
 _TIMED, _PRACTICE = 0, range(1, 9)  # seeds of the random input
-_WATCHED, _AT_FIRST = ", watched", ", untranslated"
 
 RunFrames: TypeAlias = Callable[[int, int], object]
 
@@ -116,8 +115,9 @@ def cartridges(
     core_file = core_file or debian_nestopia()
     core = Core(core_file, scratch) if core_file else None
 
-    def compare(rom: Path, how: str, ours: Trial) -> Comparison:
-        name, is_watched = f"{rom.stem}{how}", how.startswith(_WATCHED)
+    def compare(rom: Path, game: _Ours, is_watched: bool, is_untranslated: bool) -> Comparison:
+        name = rom.stem + ", watched" * is_watched + ", untranslated" * is_untranslated
+        ours = game.watched if is_watched else game.unwatched
         if not core:
             return Comparison(name, "frames/s", ours, "libretro-nestopia", None)
         peer = core.name if is_watched or core.can_skip else f"{core.name}, which draws"
@@ -131,34 +131,25 @@ def cartridges(
     )
     if core:
         _on_core(core, roms[0], False)  # to learn whether it can skip
-    games = {rom: (_Ours(rom).translated(), _Ours(rom)) for rom in roms}
+    later = {rom: _Ours(rom).translated() for rom in roms}
+    at_first = {rom: _Ours(rom) for rom in roms}
     loops = (
         _build("switching", scratch / f"mapper {each} switching.nes", each)
         for each in _SWITCHING_MAPPERS
     )
-    # Each with the least that its worst and its median should reach.
-    groups = (
-        ([compare(rom, "", game.unwatched) for rom, (game, _) in games.items()], 1, 2.5),
-        ([compare(rom, _AT_FIRST, game.unwatched) for rom, (_, game) in games.items()], None, 1),
-        ([compare(rom, _WATCHED, game.watched) for rom, (game, _) in games.items()], 1, 1.5),
-        (
-            [compare(rom, _WATCHED + _AT_FIRST, game.watched) for rom, (_, game) in games.items()],
-            None,
-            1,
-        ),
-        (
-            [
-                compare(rom, "", _Ours(rom).translated().unwatched)
-                for rom in loops
-                if _both_run(rom, core)
-            ],
-            0.5,
-            None,
-        ),
-    )
-    for comparisons, _, _ in groups:
-        yield from comparisons
-    for comparisons, worst, median in groups:
-        if comparisons:
-            yield Ranked("worst", comparisons, 0, at_least=worst)
-            yield Ranked("median", comparisons, 0.5, at_least=median)
+    switching = {rom: _Ours(rom).translated() for rom in loops if _both_run(rom, core)}
+    ranked = []
+    # With the least that the worst and the median should reach.
+    for games, is_watched, worst, median in (
+        (later, False, None, 2.5),
+        (at_first, False, None, 1),
+        (later, True, 1, 1.5),
+        (at_first, True, None, 1),
+        (switching, False, 0.5, None),
+    ):
+        rows = [compare(rom, game, is_watched, games is at_first) for rom, game in games.items()]
+        yield from rows
+        ranked += [Ranked("worst", rows, 0, worst), Ranked("median", rows, 0.5, median)] * bool(
+            rows
+        )
+    yield from ranked

@@ -12,7 +12,7 @@ from romkit.opcodes import OPCODES, Access, Mode, Opcode
 
 # A region runs only if it cannot reach the next event, so a long one leaves more to the opcodes'
 # own code, and a short one looks at the clock more often.
-_LONGEST_REGION = 64  # cycles
+_LONGEST_REGION = 48  # cycles
 _BARRIER_BYTES = 3  # at a bank's end
 _PORTS, _BOARD_PORTS_FROM = range(0x2000, RAM_START), 0x4020
 
