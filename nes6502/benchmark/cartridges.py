@@ -4,13 +4,14 @@ import random
 import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from functools import partial
+from contextlib import suppress
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Self, TypeAlias
+from typing import TypeAlias
 
 import romkit
-from nes6502 import load
-from nes6502.benchmark.comparison import Comparison, Ranked, Trial, seconds
+from nes6502 import JamError, State, load
+from nes6502.benchmark.comparison import Comparison, Ranked, seconds
 from nes6502.benchmark.libretro import Core, debian_nestopia
 from nes6502.console.pad import button_mask
 from romkit.errors import Error
@@ -37,24 +38,29 @@ def _frames_a_second(run_frames: RunFrames, seed: int = _TIMED) -> float:
 
 
 class _Ours:
-    """A game that has been brought into play."""
+    """A game as it runs at first or, translated, as it does some seconds into a long run."""
 
-    def __init__(self, rom: Path) -> None:
-        self._machine = load(rom)
-        _hold_each(self._machine.run_frames, _WAY_IN)
-        self._start = self._machine.save()
+    def __init__(self, rom: Path, is_translated: bool = False) -> None:
+        self.rom, self.is_translated, self._machine = rom, is_translated, load(rom)
 
-    def translated(self) -> Self:
-        """As it is some seconds into a long run. What it learns from is not what is timed."""
-        self._machine.console.translations.start_noting()
-        for seed in _PRACTICE:
-            self.unwatched(seed)
-        self._machine.console.translations.translate_now()
-        return self
+    @cached_property
+    def _start(self) -> State:
+        """In play. The input that a translation is made from is not the one that is timed."""
+        machine = self._machine
+        _hold_each(machine.run_frames, _WAY_IN)
+        start = machine.save()
+        if self.is_translated:
+            machine.console.translations.start_noting()
+            for seed in _PRACTICE:
+                machine.restore(start)
+                with suppress(JamError):
+                    _frames_a_second(machine.run_frames, seed)
+            machine.console.translations.translate_now()
+        return start
 
-    def unwatched(self, seed: int = _TIMED) -> float:
+    def unwatched(self) -> float:
         self._machine.restore(self._start)
-        return _frames_a_second(self._machine.run_frames, seed)
+        return _frames_a_second(self._machine.run_frames)
 
     def watched(self) -> float:
         self._machine.restore(self._start)
@@ -115,13 +121,17 @@ def cartridges(
     core_file = core_file or debian_nestopia()
     core = Core(core_file, scratch) if core_file else None
 
-    def compare(rom: Path, game: _Ours, is_watched: bool, is_untranslated: bool) -> Comparison:
-        name = rom.stem + ", watched" * is_watched + ", untranslated" * is_untranslated
+    def compare(game: _Ours, is_watched: bool) -> Comparison:
+        name = (
+            game.rom.stem + ", watched" * is_watched + ", untranslated" * (not game.is_translated)
+        )
         ours = game.watched if is_watched else game.unwatched
         if not core:
             return Comparison(name, "frames/s", ours, "libretro-nestopia", None)
         peer = core.name if is_watched or core.can_skip else f"{core.name}, which draws"
-        return Comparison(name, "frames/s", ours, peer, partial(_on_core, core, rom, is_watched))
+        return Comparison(
+            name, "frames/s", ours, peer, partial(_on_core, core, game.rom, is_watched)
+        )
 
     own = (("crowd", 0), ("polling", 0), ("splitting", 4), ("switching", 2))
     roms = (
@@ -131,13 +141,12 @@ def cartridges(
     )
     if core:
         _on_core(core, roms[0], False)  # to learn whether it can skip
-    later = {rom: _Ours(rom).translated() for rom in roms}
-    at_first = {rom: _Ours(rom) for rom in roms}
+    later, at_first = [_Ours(rom, True) for rom in roms], [_Ours(rom) for rom in roms]
     loops = (
         _build("switching", scratch / f"mapper {each} switching.nes", each)
         for each in _SWITCHING_MAPPERS
     )
-    switching = {rom: _Ours(rom).translated() for rom in loops if _both_run(rom, core)}
+    switching = [_Ours(rom, True) for rom in loops if _both_run(rom, core)]
     ranked = []
     # With the least that the worst and the median should reach.
     for games, is_watched, worst, median in (
@@ -147,7 +156,7 @@ def cartridges(
         (at_first, True, None, 1),
         (switching, False, 0.5, None),
     ):
-        rows = [compare(rom, game, is_watched, games is at_first) for rom, game in games.items()]
+        rows = [compare(game, is_watched) for game in games]
         yield from rows
         ranked += [Ranked("worst", rows, 0, worst), Ranked("median", rows, 0.5, median)] * bool(
             rows

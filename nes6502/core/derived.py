@@ -16,7 +16,8 @@ class Turn:
     changed: int  # memory or a device may not be as it was then
     polls: Any = array(int, 2)  # reads of $2002 and of $4015 since then
     answers: Any = array(int, 2)  # what the next of each should give
-    skipped_at: int  # the address at which turns were last skipped, or 0
+    skipped_at: int  # the address at which turns were last skipped
+    waited_at: int  # the same for a loop that polled no port, or 0
     # For a tally, the turn that follows a skip stands in for those that were skipped.
     stands_in_for: int
     stands_in_until: int

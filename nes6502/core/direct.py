@@ -208,10 +208,10 @@ def run_directly(nes: Nes, stop_cycle: int) -> None:
             return
         limit = limit_before_event(nes, stop_cycle)
         if is_probing:
-            was_last_loop = derived.turn.pc == derived.turn.skipped_at
+            was_last_loop = derived.turn.pc == derived.turn.waited_at
             has_skipped = idle.come_round(nes, limit)
             if was_last_loop and not has_skipped and limit - regs.cycles > _FIRST_STRETCH:
-                derived.turn.skipped_at = 0  # or a busy loop there would stop at every turn
+                derived.turn.waited_at = 0  # or a busy loop there would stop at every turn
             # A check has to know when the waiting began, so it keeps looking often.
             looks_soon = has_skipped or job.checking != 0
             stretch = _FIRST_STRETCH if looks_soon else stretch + (stretch >> 1)

@@ -20,15 +20,21 @@ def forget(nes: Nes) -> None:
 
 
 @inline
+def _may_recall(nes: Nes) -> bool:
+    """What a check reports must not depend on earlier runs."""
+    return nes.job.skip_idle != 0 and not nes.job.checking
+
+
+@inline
 def last_loop(nes: Nes) -> int:
-    """Where to look first, or 0. What a check reports must not depend on earlier runs."""
-    return nes.derived.turn.skipped_at * (nes.job.skip_idle != 0 and not nes.job.checking)
+    """The address at which the program was last found idle, with no port to show it, or 0."""
+    return nes.derived.turn.waited_at * _may_recall(nes)
 
 
 @inline
 def was_near(nes: Nes) -> bool:
     """Whether the CPU seems to be in the last loop that was skipped, as after an event."""
-    return last_loop(nes) != 0 and abs(nes.regs.pc - last_loop(nes)) < _USUAL_SIZE
+    return _may_recall(nes) and abs(nes.regs.pc - nes.derived.turn.skipped_at) < _USUAL_SIZE
 
 
 @jit
@@ -50,8 +56,9 @@ def come_round(nes: Nes, limit: int) -> bool:
     if turns > 1:
         regs.cycles += (turns - 1) * length
         turn.stands_in_for, turn.stands_in_until = turns, regs.cycles + length
-        if not (turn.polls[0] | turn.polls[1]):  # a poll calls attention itself
-            turn.skipped_at = regs.pc
+        turn.skipped_at = regs.pc
+        if not turn.polls[0] | turn.polls[1]:
+            turn.waited_at = regs.pc
     if nes.job.checking and is_idle and length > 0:
         to_checker(nes, IDLE_TURNS, turn.began_at, length)
     turn.began_at, turn.pc, turn.registers = regs.cycles, regs.pc, registers
