@@ -1,4 +1,4 @@
-"""`--record`."""
+"""`--record`. The file formats are imported late, since most runs record nothing."""
 
 import itertools
 from collections.abc import Callable, Iterator
@@ -11,6 +11,20 @@ from nes6502.storage.start import is_movie
 from romkit.commandline import say
 from romkit.errors import Error
 from romkit.outputs import Outputs
+
+
+def claim_for_a_run(playback: Playback, outputs: Outputs, path: Path, frames: int) -> None:
+    """Refuses before the run what could not be written after it."""
+    from nes6502.storage.recordings import claim_recording, cuts_short, require_room
+
+    last_frame = playback.machine.frame + frames
+    claim_recording(outputs, path)
+    if cuts_short(outputs, path, last_frame):
+        raise Error(
+            f"--frames {frames} would cut {path} short, since it holds a longer play;"
+            " give --record another name"
+        )
+    require_room(path, playback.machine.game, playback.recording, last_frame)
 
 
 @contextmanager

@@ -136,8 +136,7 @@ def run(
         raise click.UsageError("--interrupts goes with --call; other runs have interrupts anyway")
     with Outputs() as outputs:
         opened = open_for_command(start.recorded_in(record), after_replay=routine is not None)
-        from nes6502.cli.record import recorded
-        from nes6502.storage.recordings import claim_recording, cuts_short, require_room
+        from nes6502.cli.record import claim_for_a_run, recorded
 
         playback, machine = opened.playback, opened.playback.machine
         if routine is not None:
@@ -151,13 +150,8 @@ def run(
         outputs.claim(trace, FileKind.OTHER)
         outputs.claim(cdl, FileKind.CODE_LOG)
         outputs.claim(save_state, FileKind.STATE)
-        claim_recording(outputs, record)
-        if record and cuts_short(outputs, record, machine.frame + frames):
-            raise Error(
-                f"--frames {frames} would cut {record} short, since it holds a longer play;"
-                " give --record another name"
-            )
-        require_room(record, machine.game, playback.recording, machine.frame + frames)
+        if record:
+            claim_for_a_run(playback, outputs, record, frames)
         if screenshot or gif or wav:
             _warn_if_no_cartridge(machine)
         load_core(picture=bool(screenshot or gif), sound=bool(wav))

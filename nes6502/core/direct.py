@@ -52,6 +52,13 @@ def run_off_the_bus(cpu: Cpu, op: int, mode: int, access: int) -> None:
 
 
 @inline
+def _is_news(nes: Nes, pc: int, shift: int) -> bool:
+    if nes.job.code_log:
+        return code_log.lacks(nes, shift + pc, RAN_TO_ITS_JUMP)
+    return pc >= ROM_START
+
+
+@inline
 def _instruction(
     nes: Nes, regs: Registers, shift: int, path: int, op: int, mode: int, access: int
 ) -> tuple[int, int]:
@@ -74,19 +81,14 @@ def _instruction(
     if unlikely(regs.cycles >= pause_at or traps != 0):
         if traps & private:
             refuse_private_jump(nes, origin, pc)
-        # A run that keeps no log pays nothing for this look at it.
-        is_only_for_the_log = may_have_jumped and not traps and regs.cycles < nes.derived.pause_at
-        is_only_for_the_log &= not nes.derived.notes_arrivals or pc < ROM_START
-        if not is_only_for_the_log or code_log.lacks(nes, shift + pc, RAN_TO_ITS_JUMP):
+        # Every jump comes here while there is a log, or else while arrivals in ROM are noted.
+        is_only_a_jump = may_have_jumped and not traps and regs.cycles < nes.derived.pause_at
+        if not is_only_a_jump or _is_news(nes, pc, shift):
             if access >= Access.BRANCH and nes.job.checking:  # which may have gone astray
                 noted.instruction, noted.instruction_shift = origin, cpu.shift
             if may_have_jumped and op != Op.RTI:  # which can lead to any instruction at all
                 is_near = access != Access.CONTROL or (op == Op.JMP and mode == Mode.ABSOLUTE)
-                nes.derived.arrived = (
-                    NEARBY
-                    if is_near and shift == cpu.shift and origin >> 13 == pc >> 13
-                    else FROM_AFAR
-                )
+                nes.derived.arrived = NEARBY if is_near and origin >> 13 == pc >> 13 else FROM_AFAR
             return STOP, shift
     return int64(nes.memory[unsigned(shift + pc)]), shift
 
@@ -145,9 +147,8 @@ def _run_stretch(nes: Nes, until: int, is_probing: bool) -> bool:
     if code_log.lacks(nes, pc + shift, RAN_TO_ITS_JUMP):
         return False
     nes.derived.direct_until, nes.derived.pause_at = until, 0 if job.tally else until
-    nes.derived.jump_pause_at = (
-        0 if job.tally | job.code_log | nes.derived.notes_arrivals else until
-    )
+    pauses_at_jumps = job.tally | job.code_log | nes.derived.notes_arrivals
+    nes.derived.jump_pause_at = 0 if pauses_at_jumps else until
     nes.derived.arrived, start = 0, regs.cycles
     if job.tally:
         tally.count(nes, regs, pc, opcode, 1)
@@ -208,10 +209,11 @@ def run_directly(nes: Nes, stop_cycle: int) -> None:
             return
         limit = limit_before_event(nes, stop_cycle)
         if is_probing:
-            was_last_loop = derived.turn.pc == derived.turn.waited_at
+            was_last_loop = regs.pc == derived.turn.pc == derived.turn.waited_at
             has_skipped = idle.come_round(nes, limit)
             if was_last_loop and not has_skipped and limit - regs.cycles > _FIRST_STRETCH:
-                derived.turn.waited_at = 0  # or a busy loop there would stop at every turn
+                # A first turn may settle the registers. If a second fails, the loop is busy now.
+                derived.turn.waited_at, is_due = 0, True
             # A check has to know when the waiting began, so it keeps looking often.
             looks_soon = has_skipped or job.checking != 0
             stretch = _FIRST_STRETCH if looks_soon else stretch + (stretch >> 1)

@@ -8,7 +8,7 @@ under which a value moves one way, so a value that is the same at both ends is t
 from nes6502.core import boards, flags, sizes
 from nes6502.core.bytecode import DISTANCE_BIAS, TAG_SHIFT, StackOp
 from nes6502.core.devices import to_bus
-from nes6502.core.jit import inline, int64, jit, seldom, unlikely, unsigned
+from nes6502.core.jit import inline, int64, jit, seldom, unsigned
 from nes6502.core.layout import byte_at, offset_at, unmirror
 from nes6502.core.mapping import RAM_PAGE, is_cartridge_ram
 from nes6502.core.operations import get_status
@@ -121,7 +121,7 @@ def _late_variable(nes: Nes, op: int, now: int) -> int:
     return late
 
 
-@seldom
+@inline
 def _moves_one_way(op: int, left: int, late_left: int, right: int, late_right: int) -> bool:
     """Whether the result does, given that an operand moves."""
     if left != late_left and right != late_right:
@@ -149,7 +149,7 @@ def _moves_one_way(op: int, left: int, late_left: int, right: int, late_right: i
     return op == StackOp.DIVIDE or op == StackOp.SHIFT_RIGHT
 
 
-@jit
+@inline
 def _combine(op: int, left: int, right: int) -> int:
     if op == StackOp.DIVIDE or op == StackOp.REMAINDER:
         # As in C, towards zero. A zero divisor gives zero: a condition must not stop the machine.
@@ -187,27 +187,33 @@ def _look_up(nes: Nes, op: int, value: int) -> int:
     return low if op == StackOp.PEEK else low | (_peek_in_bank(nes, value + 1) << 8)
 
 
-@jit
-def evaluate(nes: Nes, at: int) -> int:
-    """Runs the expression that starts at `nes.program[at]`."""
-    derived = nes.derived
+@seldom
+def _late_result(nes: Nes, op: int, left: int, late_left: int, right: int, late_right: int) -> int:
+    if not _moves_one_way(op, left, late_left, right, late_right):
+        nes.derived.depends_on |= ANYTHING
+    return _combine(op, late_left, late_right)
+
+
+@inline
+def _evaluate(nes: Nes, at: int, looks_ahead: bool) -> int:
     top = late = depth = 0  # the stack's top value is kept out of the array
     while True:
         op = nes.program[at & (sizes.PROGRAM_SIZE - 1)]
         at += 1
-        is_push = op < StackOp.PEEK and op != StackOp.END and op != StackOp.SKIP_IF_ZERO
-        if is_push:
+        if op == StackOp.CONSTANT or StackOp.A <= op < StackOp.PEEK:
             slot, depth = depth & (sizes.STACK_SIZE - 1), depth + 1
-            nes.stack[slot], nes.late_stack[slot] = top, late
+            nes.stack[slot] = top
+            if looks_ahead:
+                nes.late_stack[slot] = late
             if op == StackOp.CONSTANT:
                 top = late = nes.program[at & (sizes.PROGRAM_SIZE - 1)]
                 at += 1
             else:
                 top = _variable(nes, op)
-                late = _late_variable(nes, op, top) if derived.look_ahead else top
+                late = _late_variable(nes, op, top) if looks_ahead else top
             continue
-        if unlikely(top != late) and op <= StackOp.IF_SWITCHED_IN:
-            derived.depends_on |= ANYTHING
+        if looks_ahead and top != late and op <= StackOp.IF_SWITCHED_IN:
+            nes.derived.depends_on |= ANYTHING
         if op == StackOp.END:
             return top
         if StackOp.PEEK <= op < StackOp.IF_SWITCHED_IN:
@@ -215,17 +221,26 @@ def evaluate(nes: Nes, at: int) -> int:
             continue
         depth -= 1
         slot = depth & (sizes.STACK_SIZE - 1)
-        left, late_left = nes.stack[slot], nes.late_stack[slot]
+        left, late_left, right = nes.stack[slot], nes.late_stack[slot], top
         if op == StackOp.SKIP_IF_ZERO:
             at += 1 if top else 1 + nes.program[at & (sizes.PROGRAM_SIZE - 1)]
             top, late = left, late_left
             continue
-        is_moving = left != late_left or top != late
-        if is_moving and not _moves_one_way(op, left, late_left, top, late):
-            derived.depends_on, is_moving = derived.depends_on | ANYTHING, False
-        top = (
-            _if_switched_in(nes, left, top)
-            if op == StackOp.IF_SWITCHED_IN
-            else _combine(op, left, top)
-        )
-        late = _combine(op, late_left, late) if is_moving else top
+        is_test_of_bank = op == StackOp.IF_SWITCHED_IN
+        top = _if_switched_in(nes, left, right) if is_test_of_bank else _combine(op, left, right)
+        is_moving = looks_ahead and (left != late_left or right != late)
+        late = _late_result(nes, op, left, late_left, right, late) if is_moving else top
+
+
+@jit
+def evaluate(nes: Nes, at: int) -> int:
+    """Runs the expression that starts at `nes.program[at]`."""
+    return _evaluate(nes, at, False)
+
+
+@seldom
+def is_steady(nes: Nes, at: int, cycles: int) -> bool:
+    """Whether time alone changes no part of an expression's answer for so long."""
+    nes.derived.depends_on, nes.derived.byte_count, nes.derived.look_ahead = 0, 0, cycles
+    _evaluate(nes, at, True)
+    return not nes.derived.depends_on & ANYTHING

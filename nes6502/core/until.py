@@ -1,7 +1,7 @@
 """Testing a run's `until`, and finding how long time alone cannot change the answer."""
 
-from nes6502.core.evaluator import ANYTHING, REGISTERS, TIME, evaluate
-from nes6502.core.jit import inline, jit, seldom
+from nes6502.core.evaluator import REGISTERS, TIME, evaluate, is_steady
+from nes6502.core.jit import inline, seldom
 from nes6502.core.record import Nes
 from nes6502.core.timing import NEVER
 
@@ -10,38 +10,23 @@ _SHORTEST_LOOK, _LONGEST_LOOK = 16, 1 << 16
 _REST = 64  # after one that found nothing steady
 
 
-@jit
-def _test(nes: Nes, look_ahead: int) -> bool:
-    derived = nes.derived
-    derived.depends_on, derived.byte_count, derived.look_ahead = 0, 0, look_ahead
-    is_met = evaluate(nes, nes.job.until) != 0
-    derived.look_ahead = 0
-    return is_met
-
-
-@inline
-def _is_steady(nes: Nes, cycles: int) -> bool:
-    _test(nes, cycles)
-    return not nes.derived.depends_on & ANYTHING
-
-
 @seldom
 def _steady_cycles(nes: Nes) -> int:
     """As far as the next event at most, and 0 if they are too few to be of use."""
-    now = nes.regs.cycles
+    now, condition = nes.regs.cycles, nes.job.until
     low, high = _SHORTEST_LOOK, min(nes.lines.next_event_at - now, _LONGEST_LOOK)
     last_found = nes.derived.until_holds_to - now - 1
-    if 0 < last_found < _LONGEST_LOOK and _is_steady(nes, last_found):
+    if 0 < last_found < _LONGEST_LOOK and is_steady(nes, condition, last_found):
         return last_found
     high = max(low, high)
-    if _is_steady(nes, high):
+    if is_steady(nes, condition, high):
         return high
-    if not _is_steady(nes, low):
+    if not is_steady(nes, condition, low):
         nes.derived.looks_ahead_from = now + _REST
         return 0
     while low + 1 < high:
         middle = (low + high) >> 1
-        low, high = (middle, high) if _is_steady(nes, middle) else (low, middle)
+        low, high = (middle, high) if is_steady(nes, condition, middle) else (low, middle)
     return low
 
 
@@ -50,7 +35,9 @@ def is_met(nes: Nes) -> bool:
     """If not, `derived.depends_on` has what makes it need a test after every instruction."""
     derived, now = nes.derived, nes.regs.cycles
     derived.until_is_stale = derived.depends_on = derived.byte_count = 0
-    if nes.job.until and _test(nes, 0):
+    if not nes.job.until:
+        return False
+    if evaluate(nes, nes.job.until):
         return True
     cycles = (
         _steady_cycles(nes) if derived.depends_on == TIME and now >= derived.looks_ahead_from else 0
