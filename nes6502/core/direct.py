@@ -191,6 +191,8 @@ def run_directly(nes: Nes, stop_cycle: int) -> None:
         derived.seeks_entry = derived.notes_arrivals and not is_probing
         entry = _entry_for(nes, regs.pc & 0xFFFF, regs.cycles) if derived.seeks_entry else 0
         if is_probing:
+            # The stretch before would make a long turn, of which the last two are not skipped.
+            derived.turn.changed |= not job.checking
             idle.come_round(nes, limit)
         if entry:
             until = min(limit, regs.cycles + _TRANSLATED_STRETCH)
