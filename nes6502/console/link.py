@@ -5,7 +5,7 @@ import mmap
 import sys
 from collections import deque
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
@@ -24,6 +24,11 @@ _STRUCT = cast(Any, Nes)
 _PRIVATE = mmap.ACCESS_WRITE if sys.platform == "win32" else mmap.ACCESS_COPY
 
 
+@cache
+def _load_core() -> int:
+    return load(enter_bus, beside=enter_core)
+
+
 class Link:
     """The parts of `Console` share one. Nothing outside this package sees it."""
 
@@ -31,10 +36,8 @@ class Link:
         self._block = zeroed(Nes)
         self.nes: Nes = _STRUCT.from_buffer(self._block)
         self.address = self._block.ctypes.data
-        self.nes.devices = load(enter_bus, beside=enter_core)
-        self.enter_core: Callable[[int, int, int], int] = partial(
-            enter_core.unchecked, self.address
-        )
+        self.nes.devices = _load_core()
+        self.enter_core: Callable[..., int] = partial(enter_core.unchecked, self.address)
         self.pokes: deque[NotedPoke] = deque(maxlen=0)  # see `Console.note_pokes_in`
 
     def bytes_through(self, field: str, count: int) -> memoryview:

@@ -111,7 +111,7 @@ def video_of(nes: Nes, region: Region = NTSC) -> Video:
 def pixels_of(link: Link, colours: NDArray[np.uint8]) -> NDArray[np.uint8]:
     """The picture as RGB, given the 64 colours under each of the eight emphases, in a row."""
     pixels = np.empty(picture.ROOM, np.uint8)
-    picture.draw(link.address, colours, pixels)
+    picture.draw.unchecked(link.address, np.ascontiguousarray(colours, np.uint8), pixels)
     return np.ndarray((beam.HEIGHT, beam.WIDTH, 3), np.uint8, pixels)
 
 

@@ -20,7 +20,7 @@ class Canvas:
     planes: Any = byte_array(3 * LINE_ROOM)  # the line's reds, greens and blues
     # By video address: where in CHR each tile is, times 16, plus its palette's first entry.
     tiles: Any = array(I32, 0x1000)
-    knows_row: Any = byte_array(0x80)  # for each 32 of those
+    tiles_known: Any = byte_array(0x80)  # how many of each row of 32
     tile_banks: int  # the four that they were looked up with
     tile_mirroring: int
     fetches_alike_to: int  # the change up to which tiles are fetched as they now are

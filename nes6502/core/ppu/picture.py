@@ -20,6 +20,7 @@ from nes6502.core.jit import (
     jit,
     load_word,
     look_up,
+    rare,
     record_at,
     seldom,
     store_word,
@@ -134,16 +135,16 @@ def _names_at(mirroring: int, v: int) -> tuple[int, int, int]:
 
 
 @seldom
-def _look_up_tiles(nes: Nes, row: int) -> None:
-    """One nametable's row of 32. `row` is the bits of `v` that say which."""
+def _look_up_tiles(nes: Nes, row: int, stop: int) -> None:
+    """Along one nametable's row, as far as a column. `row` is the bits of `v` that say which."""
     canvas, banks = nes.canvas, nes.canvas.tile_banks
     names, attributes, shift = _names_at(canvas.tile_mirroring, row << 5)
-    for column in range(0x20):
+    for column in range(int64(canvas.tiles_known[row & 0x7F]), stop):
         tile = int64(nes.vram[(names & 0xFE0) | column])
         palette = int64(nes.vram[(attributes & 0xFF8) | (column >> 2)]) >> (shift | (column & 2))
         in_chr = ((banks >> ((tile >> 3) & 0x18)) & 0xFF) * CHR_BANK + ((tile & 0x3F) << 4)
-        canvas.tiles[((row & 0x7F) << 5) | column] = (in_chr << 4) | ((palette & 3) << 2)
-    canvas.knows_row[row & 0x7F] = 1
+        canvas.tiles[((row << 5) | column) & 0xFFF] = (in_chr << 4) | ((palette & 3) << 2)
+    canvas.tiles_known[row & 0x7F] = stop
 
 
 @inline
@@ -154,7 +155,7 @@ def _follow_tables(nes: Nes, names: Change, patterns: Change) -> None:
     if banks != canvas.tile_banks or names.mirroring != canvas.tile_mirroring:
         canvas.tile_banks, canvas.tile_mirroring = banks, names.mirroring
         for row in range(0x80):
-            canvas.knows_row[row] = 0
+            canvas.tiles_known[row] = 0
 
 
 @seldom
@@ -162,20 +163,24 @@ def _fetch_tiles(nes: Nes, v: int, first: int, stop: int) -> None:
     canvas, number, fine_y = nes.canvas, first, (v >> 12) & 7
     while number < stop:
         count = min(stop - number, 0x20 - (v & 0x1F))  # in this nametable
-        if not canvas.knows_row[(v >> 5) & 0x7F]:
-            _look_up_tiles(nes, (v >> 5) & 0x7F)
+        if canvas.tiles_known[(v >> 5) & 0x7F] < (v & 0x1F) + count:
+            _look_up_tiles(nes, (v >> 5) & 0x7F, (v & 0x1F) + count)
         for step in range(count):
             tile = int64(canvas.tiles[unsigned((v & 0xFFF) + step)])
             pixels = _row(nes, (tile >> 4) + fine_y, 0)
             store_word(canvas.background, 8 * (number + step), pixels | ((tile & 0xF) * _ONES))
-        for step in range(count if canvas.asked else 0):
-            name, attribute, shift = _names_at(canvas.tile_mirroring, v + step)
-            slot = (number + step) & 0x3F
-            canvas.tile_names[slot], canvas.tile_attributes[slot] = name, 8 * attribute + shift
-            canvas.tile_rows[slot] = (
-                int64(canvas.tiles[unsigned((v & 0xFFF) + step)]) >> 4
-            ) + fine_y
         number, v = number + count, scroll.tiles_right(v, count)
+
+
+@rare
+def _note_tiles(nes: Nes, v: int, first: int, stop: int) -> None:
+    """For someone who asks what a pixel is made of."""
+    canvas = nes.canvas
+    for number in range(first & 0x3F, stop & 0x3F):
+        name, attribute, shift = _names_at(canvas.tile_mirroring, v)
+        canvas.tile_names[number], canvas.tile_attributes[number] = name, 8 * attribute + shift
+        canvas.tile_rows[number] = (int64(canvas.tiles[v & 0xFFF]) >> 4) + ((v >> 12) & 7)
+        v = scroll.tiles_right(v, 1)
 
 
 @inline
@@ -218,6 +223,8 @@ def _fetch_background(nes: Nes, index: int, line: int) -> None:
             v = scroll.moved(int64(names.v), int64(names.t), int64(names.place), place)
             _follow_tables(nes, names, patterns)
             _fetch_tiles(nes, v, number, stop)
+            if canvas.asked:
+                _note_tiles(nes, v, number, stop)
         for blank in range(number, number if patterns.mask & bits.RENDERING else stop):
             store_word(canvas.background, 8 * blank, 0)
         number = stop
