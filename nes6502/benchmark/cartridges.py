@@ -14,6 +14,7 @@ from nes6502 import JamError, State, load
 from nes6502.benchmark.comparison import Comparison, Ranked, seconds
 from nes6502.benchmark.libretro import Core, debian_nestopia
 from nes6502.console.pad import button_mask
+from nes6502.machine import Machine
 from romkit.errors import Error
 
 _PROGRAMS = Path(__file__).parent / "programs"
@@ -32,6 +33,20 @@ def _hold_each(run_frames: RunFrames, buttons: list[str]) -> None:
         run_frames(_FRAMES_A_HOLD, button_mask(held))
 
 
+def _way_into_play(machine: Machine) -> list[str]:
+    """One press of Start too many leaves a game paused, so then it gets another."""
+    start = machine.save()
+    for way in (_WAY_IN, [*_WAY_IN, "Start", ""]):
+        pictures = set()
+        for held in ("Left", "Right"):
+            machine.restore(start)
+            _hold_each(machine.run_frames, [*way, held])
+            pictures.add(machine.screen().tobytes())
+        if len(pictures) > 1:
+            return way
+    return _WAY_IN
+
+
 def _frames_a_second(run_frames: RunFrames, seed: int = _TIMED) -> float:
     buttons = random.Random(seed).choices(_IN_PLAY, k=_HOLDS)
     return _HOLDS * _FRAMES_A_HOLD / seconds(lambda: _hold_each(run_frames, buttons))
@@ -42,12 +57,13 @@ class _Ours:
 
     def __init__(self, rom: Path, is_translated: bool = False) -> None:
         self.rom, self.is_translated, self._machine = rom, is_translated, load(rom)
+        self.way_in = _way_into_play(self._machine.fork())
 
     @cached_property
     def _start(self) -> State:
         """In play. The input that a translation is made from is not the one that is timed."""
         machine = self._machine
-        _hold_each(machine.run_frames, _WAY_IN)
+        _hold_each(machine.run_frames, self.way_in)
         start = machine.save()
         if self.is_translated:
             machine.console.translations.start_noting()
@@ -72,9 +88,9 @@ class _Ours:
             self._machine.screen()
 
 
-def _on_core(core: Core, rom: Path, is_watched: bool) -> float:
+def _on_core(core: Core, rom: Path, is_watched: bool, way_in: list[str] = _WAY_IN) -> float:
     with core.playing(rom, is_watched):
-        _hold_each(core.run_frames, _WAY_IN)
+        _hold_each(core.run_frames, way_in)
         return _frames_a_second(core.run_frames)
 
 
@@ -129,9 +145,8 @@ def cartridges(
         if not core:
             return Comparison(name, "frames/s", ours, "libretro-nestopia", None)
         peer = core.name if is_watched or core.can_skip else f"{core.name}, which draws"
-        return Comparison(
-            name, "frames/s", ours, peer, partial(_on_core, core, game.rom, is_watched)
-        )
+        theirs = partial(_on_core, core, game.rom, is_watched, game.way_in)
+        return Comparison(name, "frames/s", ours, peer, theirs)
 
     own = (("crowd", 0), ("polling", 0), ("splitting", 4), ("switching", 2))
     roms = (

@@ -33,7 +33,7 @@ from romkit.suggest import did_you_mean
 def bench(parts: tuple[str, ...], rounds: int, core: Path | None, roms: Path | None) -> None:
     """Measure this emulator's speed beside that of others.
 
-    Name parts of the benchmark, such as cycles, frames or odds, to run only those.
+    Name parts of the benchmark, such as cartridges or odds, to run only those.
     """
     load_core()
     from nes6502.benchmark import PARTS, measure

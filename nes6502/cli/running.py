@@ -1,5 +1,6 @@
 """How long `run` and `why` run a game."""
 
+import re
 from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING
 
@@ -55,10 +56,10 @@ def stopping(machine: "Machine", until: str | None) -> AbstractContextManager[No
 
 
 def never_held(machine: "Machine", until: str, frames: int) -> TimeLimitError:
-    hint = (
-        ""
-        if "[" in until or machine.game.c
-        else "; a byte is read with brackets, as in [Lives] == 4"
-    )
+    hint = "; a byte is read with brackets, as in [Lives] == 4"
+    if re.search(r"\b(cycles|dot) *==", until, re.IGNORECASE):
+        hint = "; it is tested only between instructions, so try >= in place of =="
+    elif "[" in until or machine.game.c or re.search(r"(?i)\b(cycles|scanline|dot|frame)\b", until):
+        hint = ""
     when = f"before the {machine.ending}" if machine.finished else f"within {frames} frames"
     return TimeLimitError(f"{until!r} did not hold {when}{hint}")

@@ -21,6 +21,7 @@ from nes6502.core.sizes import PRG_BANK, PRG_START
 from nes6502.core.timing import NEVER
 from nes6502.core.translations import ONE_ARRIVAL, Translation
 from nes6502.core.translator import files
+from romkit.errors import Error
 
 SWITCH = "NES6502_TRANSLATE"  # 0 in the environment turns it off
 # In cycles that were neither translated nor skipped. A million take about a millisecond.
@@ -68,14 +69,20 @@ class _Process:
         self.lock = threading.Lock()
         self.cycles = 0
         self.missed = Counter[_Bank]()
-        self.helper: Any = None
-        self._patience = 1  # it grows with each helper that fails
+        self.wish: Any = None
+        self._patience = 1  # it grows with each wish that fails
 
-    def start_helper_if_due(self) -> None:
-        if self.helper:
-            self.missed.clear()  # it is seeing to most of them
-            if (status := self.helper.poll()) is not None:
-                self.helper, self._patience = None, self._patience * (8 if status else 1)
+    def ask_if_due(self) -> None:
+        try:
+            self._ask_if_due()
+        except (OSError, Error):  # the cache cannot be written
+            self.wish, self._patience = None, self._patience * 8
+
+    def _ask_if_due(self) -> None:
+        if self.wish:
+            self.missed.clear()  # it has most of them
+            if (is_granted := self.wish.is_granted()) is not None:
+                self.wish, self._patience = None, self._patience * (1 if is_granted else 8)
         if self.missed.total() < _WORTH_A_HELPER * self._patience:
             return
         # An experiment can make thousands of edited banks, so each has to be worth it by itself.
@@ -86,10 +93,9 @@ class _Process:
         ]
         self.missed.clear()
         if requests:
-            from nes6502.core.translator.asking import ask_for  # short runs have no use for it
+            from nes6502.core.translator.wishes import Wish  # short runs have no use for it
 
-            with suppress(OSError):
-                self.helper = ask_for(requests)
+            self.wish = Wish(requests)
 
 
 _process = _Process()
@@ -101,7 +107,8 @@ class Translations:
     def __init__(self, nes: Nes, prg: bytes) -> None:
         """`prg` is the cartridge's own ROM, or empty where the CPU does not read that as it is."""
         self._nes, self._prg = nes, prg if IS_COMPILED else b""
-        self.look_after = _SAMPLE if self._prg and os.getenv(SWITCH) != "0" else NEVER
+        is_wanted = os.getenv(SWITCH, "").lower() not in ("0", "off", "no", "false")
+        self.look_after = _SAMPLE if self._prg and is_wanted else NEVER
         self._in_use: dict[int, NDArray[np.int64]] = {}  # keeps alive what the record points to
         self._weight = 1  # of an arrival, for the time in which none was noted
 
@@ -114,7 +121,7 @@ class Translations:
         try:
             for bank, missed in self._take_stock().values():
                 _process.missed[bank] += self._weight * missed
-            _process.start_helper_if_due()
+            _process.ask_if_due()
         finally:
             _process.lock.release()
         if self._in_use:

@@ -36,14 +36,13 @@ from nes6502.core.operations import (
     wants_interrupt,
 )
 from nes6502.core.record import Nes
-from nes6502.core.sizes import PRG_BANK, PRG_START, ROM_START
+from nes6502.core.sizes import PRG_BANK, PRG_START, RAM_END, ROM_START
 from romkit.opcodes import Access, Mode
 
 DIRECT, WITH_PORTS, ON_THE_BUS = range(3)
 TRANSLATED = 1 << 32
 LONGEST_INSTRUCTION = 7  # cycles, of an official one or an interrupt's entry
 _NMI_VECTOR, _RESET_VECTOR, _IRQ_VECTOR = 0xFFFA, 0xFFFC, 0xFFFE
-_RAM_END = 0x800
 _READ_TRAPS = flags.PORT | flags.WATCH_READ | flags.UNWRITTEN
 _WRITE_TRAPS = 0xFF ^ flags.WATCH_READ ^ flags.WATCH_EXECUTE
 
@@ -99,7 +98,7 @@ def _read(cpu: Cpu, address: int, kind: int) -> int:
     if not cpu.code:
         if nes.flags[address] & traps or code_log.lacks_access(nes, address, kind):
             raise NeedsBus
-    elif _RAM_END <= address < ROM_START and nes.flags[address] & traps:
+    elif RAM_END <= address < ROM_START and nes.flags[address] & traps:
         raise NeedsBus
     regs.cycles += 1
     regs.data_bus = byte_at(nes, address)
@@ -113,7 +112,7 @@ def _write(cpu: Cpu, address: int, value: int, kind: int) -> None:
     if cpu.path != DIRECT:
         _take_bus(cpu, address, value, kind)
         return
-    if (not cpu.code or address >= _RAM_END) and nes.flags[address] & _WRITE_TRAPS:
+    if (not cpu.code or address >= RAM_END) and nes.flags[address] & _WRITE_TRAPS:
         raise NeedsBus
     regs.cycles += 1
     if not cpu.code:

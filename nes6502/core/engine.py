@@ -294,7 +294,9 @@ def enter_core(address: int, request: int, first: int, second: int) -> int:
         to_bus(nes, requests.BEGIN_RUN, 0, 0)
     if request == requests.RESET:
         _press_reset(nes)
+    translations.begin_run(nes)
     reason = _run(nes, first, second, request == requests.RESET)
+    translations.end_run(nes)
     to_bus(nes, requests.END_RUN, 0, 0)
     # Equal machines have to be equal bytes. So `nz` gets one form for each pair of flags, and the
     # data bus is cleared unless the next opcode will be fetched from it.

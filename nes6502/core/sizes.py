@@ -2,6 +2,7 @@
 
 PRG_BANK = 0x2000  # the least that a mapper switches
 CHR_BANK = 0x400
+RAM_END = 0x800  # of the console's own
 RAM_START = 0x6000  # of the cartridge's, to the CPU and in `nes.memory`
 ROM_START = 0x8000
 PRG_SIZE = 0x100000

@@ -6,9 +6,10 @@ the checks that traps and logs need, so it runs only while there are none.
 
 from typing import TYPE_CHECKING, Any
 
+from nes6502.core.flags import UNWRITTEN
 from nes6502.core.hits import end_direct_run
 from nes6502.core.jit import inline, int64, record_at, unsigned
-from nes6502.core.sizes import PRG_BANK, PRG_START
+from nes6502.core.sizes import PRG_BANK, PRG_START, RAM_END
 from nes6502.core.structs import array, struct
 
 if TYPE_CHECKING:
@@ -35,10 +36,24 @@ _translation_at = record_at(Translation)
 def may_run(nes: "Nes") -> bool:
     """Whether all of the console's RAM and of ROM is plain memory, and nothing is being counted."""
     job = nes.job
-    marks = job.has_watches | job.has_frozen | job.has_unwritten | nes.derived.byte_count
+    marks = job.has_watches | job.has_frozen | nes.derived.byte_count
+    marks |= job.has_unwritten != 0 and job.guard != 0
     is_in_call = job.return_pc[0] >= 0
     others = job.checking | job.tally | job.code_log | nes.mapping.answered | is_in_call
     return bool(job.translating and not marks | others)
+
+
+@inline
+def begin_run(nes: "Nes") -> None:
+    """A translation leaves RAM flagged as unwritten. `written` will show what it has stored to."""
+    for address in range(RAM_END if nes.job.translating & nes.job.has_unwritten else 0):
+        nes.written[address] &= not nes.flags[address] & UNWRITTEN
+
+
+@inline
+def end_run(nes: "Nes") -> None:
+    for address in range(RAM_END if nes.job.translating & nes.job.has_unwritten else 0):
+        nes.flags[address] &= 0xFF ^ (UNWRITTEN * nes.written[address])
 
 
 @inline

@@ -37,7 +37,13 @@ def fingerprint() -> str:
 
 def cache_folder() -> Path:
     root = os.getenv("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("nes6502", appauthor=False)
-    return Path(root, f"core-{fingerprint()}")
+    return _as_first_found(root) / f"core-{fingerprint()}"
+
+
+@cache
+def _as_first_found(folder: str) -> Path:
+    """So that a relative one does not follow the program from folder to folder."""
+    return Path(folder).absolute()
 
 
 def _seal(path: Path, body: bytes) -> bytes:

@@ -1,24 +1,19 @@
 """Translating banks into the cache, which a helper process does while the game runs on."""
 
 import os
-import pickle
 import sys
-from contextlib import suppress
 from functools import cache
 from operator import or_
-
-import filelock
 
 from nes6502.core.jit.cache import cache_folder, read_sealed, write_sealed
 from nes6502.core.jit.machine_code import object_file_from
 from nes6502.core.record import Nes
-from nes6502.core.translator import files
+from nes6502.core.translator import files, wishes
 from nes6502.core.translator.forms import FORMS
 from nes6502.core.translator.regions import regions_of
 from nes6502.core.translator.writing import code_of
 
 _NICENESS = 5
-_LONGEST_WAIT = 120  # seconds
 
 
 @cache
@@ -43,16 +38,12 @@ def translate(bank: bytes, marks: bytes) -> None:
         files.write(path, translated)
 
 
-def translate_what_is_sent() -> None:
-    """One helper works at a time. Another only waits for it, since it may do the same banks."""
+def grant_wishes() -> None:
     if sys.platform != "win32":
         os.nice(_NICENESS)
-    lock = filelock.FileLock(files.folder() / "lock")
-    try:
-        with suppress(NotImplementedError):  # some file systems have no locks
-            lock.acquire(blocking=False)
-    except filelock.Timeout:
-        lock.acquire(_LONGEST_WAIT)
-        return
-    for bank, marks in pickle.load(sys.stdin.buffer):
-        translate(bank, marks)
+    for banks, made_at in wishes.in_turn():
+        for bank, marks in banks:
+            # Workers that run one game make much the same wish. One that needs more asks again.
+            path = files.path_of(bank)
+            if not path.exists() or path.stat().st_mtime_ns <= made_at:
+                translate(bank, marks)

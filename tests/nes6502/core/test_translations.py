@@ -247,6 +247,19 @@ def test_the_debugger_stops_and_goes_back_in_translated_code():
     assert debugger.machine.regs.pc == machine.symbols["Carry"] - 2
 
 
+def test_a_copy_of_a_debugger_s_machine_is_translated_and_knows_what_is_unwritten(tmp_path):
+    rom, _ = cartridge("- inc $10\nbne -\ninc $11\nldx $11\nsta $0300,x\njmp -")
+    (path := tmp_path / "game.nes").write_bytes(rom.to_bytes())
+    machine = Debugger(path).machine
+    quick, slow = machine.fork(), machine.fork()
+    start = quick.snapshot()
+    translate(quick, lambda: quick.run_frames(3))
+    quick.go_to(start)
+    assert share_untranslated(quick, quick.run_frames) < 0.1
+    slow.run_frames(1)
+    assert quick.snapshot() == slow.snapshot() and start.unwritten != quick.snapshot().unwritten
+
+
 FLASHING = f"""
 Loop:   lda #0
         sta $C000

@@ -5,6 +5,7 @@ import re
 import shutil
 import time
 
+import filelock
 import pytest
 from commands import python
 from llvmlite import binding as llvm
@@ -14,7 +15,7 @@ from translated import share_untranslated, translate
 from nes6502.console import translating
 from nes6502.core.jit import machine_code
 from nes6502.core.jit.cache import cache_folder
-from nes6502.core.translator import files, making
+from nes6502.core.translator import files, making, wishes
 
 pytestmark = pytest.mark.usefixtures("own_cache")
 
@@ -101,6 +102,27 @@ def test_other_systems_get_code_that_names_nothing_outside_it(triple, monkeypatc
     assert re.search(r"\t(jmp|b)\t_?at_e", text) and not re.search(r"\t(callq\t[^*]|bl\t)", text)
 
 
+def test_a_wish_that_its_helper_dies_of_is_not_tried_again(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    monkeypatch.setattr(wishes, "start_helper", lambda *_, **__: None)
+    monkeypatch.setattr("atexit.register", lambda *_: None)
+    fatal, other = wishes.Wish([(b"fatal", b"")]), wishes.Wish([(b"other", b"")])
+    helper = wishes.in_turn()
+    assert next(helper)[0] == [(b"fatal", b"")] and fatal.is_granted() is None
+    helper.close()
+    assert fatal.is_granted() is False
+    assert [banks for banks, _ in wishes.in_turn()] == [[(b"other", b"")]]
+    assert other.is_granted() and not list(tmp_path.rglob("wishes/*"))
+
+
+def test_a_relative_cache_stays_where_it_first_was(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", tmp_path.name)
+    monkeypatch.chdir(tmp_path.parent)
+    first = cache_folder()
+    monkeypatch.chdir(tmp_path)
+    assert cache_folder() == first and first.parent == tmp_path
+
+
 # It runs until its code is translated, with lower bars than a real run has.
 LONG_RUN = """
 import nes6502, sys, time
@@ -111,7 +133,7 @@ plain, deadline = game.fork(), time.monotonic() + float(sys.argv[2])
 plain.console.translations.look_after = 1 << 62
 while time.monotonic() < deadline and not any(game.console._nes.translations):
     game.run_frames(500)
-    if sys.argv[3] == "leave" and translating._process.helper:
+    if sys.argv[3] == "leave" and translating._process.wish:
         sys.exit()
 game.run_frames(500)
 plain.run_frames(game.frame)
@@ -123,9 +145,9 @@ print(any(game.console._nes.translations), game.save() == plain.save())
 def long_run(tmp_path):
     making.forms_code()
     shutil.copytree(cache_folder(), tmp_path / "cache" / cache_folder().name)
-    (rom := tmp_path / "counter.nes").write_bytes(counter(9).game.rom.to_bytes())
 
-    def run(seconds, manner="stay", switch="1"):
+    def run(seconds, manner="stay", switch="1", step=9):
+        (rom := tmp_path / "counter.nes").write_bytes(counter(step).game.rom.to_bytes())
         environment = {"NUMBA_CACHE_DIR": str(tmp_path / "cache"), "NES6502_TRANSLATE": switch}
         return python("-W", "error", "-c", LONG_RUN, rom, seconds, manner, **environment)
 
@@ -137,10 +159,12 @@ def test_a_long_run_gets_translated_unless_that_is_switched_off(long_run):
     assert long_run(0.5, switch="0") == (0, "False True\n", "")
 
 
-def test_the_helper_finishes_for_the_next_run(long_run, tmp_path):
+def test_one_helper_grants_the_wishes_of_programs_that_have_ended(long_run, tmp_path):
+    with filelock.FileLock(tmp_path / "cache" / cache_folder().name / "helper.lock"):
+        assert long_run(120, "leave", step=10) == (0, "", "")  # as if a helper were busy
     assert long_run(120, "leave") == (0, "", "")
     deadline = time.monotonic() + 120
-    while not list(tmp_path.rglob("*.bank")):
+    while len(list(tmp_path.rglob("*.bank"))) < 2:
         assert time.monotonic() < deadline
         time.sleep(0.05)
 
