@@ -127,21 +127,15 @@ def _moves_one_way(op: int, left: int, late_left: int, right: int, late_right: i
     if left != late_left and right != late_right:
         return False
     if op >= StackOp.EQUAL:
-        return (left < right and late_left < late_right) or (
-            left > right and late_left > late_right
-        )
-    lowest, highest = (
-        min(left, late_left, right, late_right),
-        max(left, late_left, right, late_right),
-    )
-    if lowest <= -_LARGE or highest >= _LARGE:
+        stays_below = left < right and late_left < late_right
+        return stays_below or (left > right and late_left > late_right)
+    lowest = min(left, late_left, right, late_right)
+    if lowest <= -_LARGE or max(left, late_left, right, late_right) >= _LARGE:
         return False
-    if op <= StackOp.MULTIPLY:
-        return (
-            op == StackOp.ADD
-            or op == StackOp.SUBTRACT
-            or (op == StackOp.MULTIPLY and abs(left if left == late_left else right) < _SMALL)
-        )
+    if op == StackOp.MULTIPLY:
+        return abs(left if left == late_left else right) < _SMALL
+    if op == StackOp.ADD or op == StackOp.SUBTRACT:
+        return True
     if right != late_right or right <= 0:
         return False
     if op == StackOp.REMAINDER:

@@ -35,14 +35,19 @@ def tell_of_compiling() -> None:
         notice()
 
 
+def _item_of(array: Any) -> Any:
+    """Before numpy 2.5, `NDArray[item]` has the item inside a `dtype[...]`."""
+    last = get_args(array)[-1]
+    return (get_args(last) or [last])[0]
+
+
 class EntryPoint(Generic[Arguments]):
     """An argument is an `int`, or an `NDArray` of one dimension, and the result is an `int`."""
 
     def __init__(self, function: Callable[Arguments, int]) -> None:
         self.function, self.name = jit(function), function.__name__
         *hints, _ = function.__annotations__.values()
-        # For each argument: the type of its items, or None for an `int`.
-        self.items = [None if each is int else get_args(get_args(each)[1])[0] for each in hints]
+        self.items = [None if each is int else _item_of(each) for each in hints]
         self._arrays = [(at, np.dtype(item)) for at, item in enumerate(self.items) if item]
 
     def __call__(self, *arguments: Arguments.args, **_: Arguments.kwargs) -> int:

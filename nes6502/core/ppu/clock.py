@@ -128,8 +128,8 @@ def rises_until_irq(nes: Nes) -> int:
 def catch_up_for_events(nes: Nes) -> int:
     """To the end of this cycle, if NMI or IRQ could show it. Gives when they next could."""
     derived, is_due = nes.derived, beam.dot_at(nes, beam.LAST_TICK) >= nes.ppu.phase_end_dot
-    for has_caught_up in range(is_due, 2):
-        if has_caught_up:
+    for catches_up in range(is_due, 2):  # first without, unless a phase has ended
+        if catches_up:
             catch_up(nes, beam.LAST_TICK, 0)
         if not derived.video_event_at:
             derived.video_event_at = _next_event_at(nes)
