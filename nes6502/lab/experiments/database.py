@@ -50,7 +50,7 @@ def connect(path: Path, plan: Plan | None = None) -> Iterator[sqlite3.Connection
     try:
         if not plan and not os.path.exists(path):  # noqa: PTH110 (Path's raises on a long name)
             raise Error(f"cannot use the database {path}: there is no such file")
-        with closing(sqlite3.connect(path.absolute(), _LONGEST_WAIT)) as db:
+        with closing(sqlite3.connect(path.absolute(), timeout=_LONGEST_WAIT)) as db:
             # A trial that a power cut loses is only run again.
             db.execute("PRAGMA synchronous = NORMAL")
             if plan and _is_empty(db):

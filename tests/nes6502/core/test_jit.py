@@ -163,11 +163,11 @@ def test_editing_the_core_or_the_opcode_table_changes_the_cache_folder(tmp_path)
 
 
 def test_a_short_run_imports_no_compiler_and_starts_no_helper():
-    nes6502.load("doki").run_frames(1)  # which fills the cache
     program = (
         "import nes6502, sys; nes6502.load('doki').run_frames(3000);"
         "print({'numba', 'subprocess', 'romkit.assembler.flow'} & set(sys.modules))"
     )
+    python("-c", program)  # which fills the cache
     assert python("-c", program, NES6502_TRANSLATE="1") == (0, "set()\n", "")
 
 
