@@ -327,5 +327,5 @@ def test_a_trial_looks_out_for_ctrl_c_at_least_every_two_hundred_frames(tmp_path
 def test_a_database_s_name_is_no_uri(run, tmp_path, monkeypatch, name):
     """SQLite refuses a URI with a host, which is what a Windows share's path makes."""
     connect = sqlite3.connect
-    monkeypatch.setattr(sqlite3, "connect", lambda path, _: connect(Path(path)))  # no `uri=`
+    monkeypatch.setattr(sqlite3, "connect", lambda path, timeout: connect(Path(path)))  # no `uri=`
     assert run(IDLE, name) == read_report(tmp_path / name)
