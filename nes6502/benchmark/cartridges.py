@@ -173,7 +173,6 @@ def cartridges(
     ):
         rows = [compare(game, is_watched) for game in games]
         yield from rows
-        ranked += [Ranked("worst", rows, 0, worst), Ranked("median", rows, 0.5, median)] * bool(
-            rows
-        )
+        if rows:
+            ranked += [Ranked("worst", rows, 0, worst), Ranked("median", rows, 0.5, median)]
     yield from ranked

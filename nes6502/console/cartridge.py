@@ -9,7 +9,7 @@ import numpy as np
 from nes6502.console.link import as_array, bytes_of
 from nes6502.core import boards, flags, genie, mapping
 from nes6502.core.record import Nes
-from nes6502.core.sizes import PRG_BANK, PRG_START
+from nes6502.core.sizes import BARRIER_BYTES, PRG_BANK, PRG_START
 from romkit import bios
 from romkit.ines import Mirroring, Rom
 from romkit.patches.genie import GenieCode
@@ -89,7 +89,8 @@ def _flag_addresses(nes: Nes) -> None:
     nes.derived.flagged = 0 if board.ram_size else flags.PORT
     traps[0x7FE:0x800] = flags.BARRIER  # their operands lie in a mirror
     for end in (board.ram_to, *range(0x8000, 0x10001, PRG_BANK)):
-        traps[end - 3 : end] |= flags.BARRIER  # the next instruction may lie in another bank
+        # The next instruction may lie in another bank.
+        traps[end - BARRIER_BYTES : end] |= flags.BARRIER
 
 
 def plug_in_genie(codes: Sequence[GenieCode], nes: Nes) -> None:

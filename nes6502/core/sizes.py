@@ -1,6 +1,7 @@
 """The sizes of the record's arrays. Most are powers of two, so that a mask keeps an index in."""
 
 PRG_BANK = 0x2000  # the least that a mapper switches
+BARRIER_BYTES = 3  # at a bank's end, where an instruction always runs on the bus
 CHR_BANK = 0x400
 RAM_END = 0x800  # of the console's own
 RAM_START = 0x6000  # of the cartridge's, to the CPU and in `nes.memory`

@@ -5,22 +5,28 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from nes6502.core.direct import DIRECT_CASES, PORT_CASES
-from nes6502.core.sizes import PRG_BANK, RAM_START, ROM_START
+from nes6502.core.sizes import BARRIER_BYTES, PRG_BANK, RAM_START, ROM_START
 from nes6502.core.translations import FIRST_PAGE, FROM_AFAR, IN_IDLE_LOOP
-from romkit.instructions import cycle_range
+from romkit.instructions import cycle_range, operand_of
 from romkit.opcodes import OPCODES, Access, Mode, Opcode
 
 # A region runs only if it cannot reach the next event, so a long one leaves more to the opcodes'
 # own code, and a short one looks at the clock more often.
 _LONGEST_REGION = 48  # cycles
-_BARRIER_BYTES = 3  # at a bank's end
 _PORTS, _BOARD_PORTS_FROM = range(0x2000, RAM_START), 0x4020
 
 
 class Instruction(NamedTuple):
     pc: int
-    opcode: Opcode
-    operand: int
+    code: bytes
+
+    @property
+    def opcode(self) -> Opcode:
+        return OPCODES[self.code[0]]
+
+    @property
+    def operand(self) -> int:
+        return operand_of(self.code, self.pc)
 
     @property
     def after(self) -> int:
@@ -29,9 +35,7 @@ class Instruction(NamedTuple):
     @property
     def target(self) -> int | None:
         """Where it may jump, if its own bytes say."""
-        if self.opcode.access is Access.BRANCH:
-            return (self.after + (self.operand ^ 0x80) - 0x80) & 0xFFFF
-        is_jump = self.opcode.access is Access.CONTROL and self.opcode.mode is Mode.ABSOLUTE
+        is_jump = self.opcode.may_jump and self.opcode.mode in (Mode.RELATIVE, Mode.ABSOLUTE)
         return self.operand if is_jump else None
 
     @property
@@ -102,10 +106,9 @@ def _blocks(bank: bytes, starts: Mapping[int, int]) -> dict[int, list[Instructio
 
 
 def _block_from(bank: bytes, pc: int, starts: Mapping[int, int]) -> Iterator[Instruction]:
-    cycles, end = 0, pc - pc % PRG_BANK + PRG_BANK - _BARRIER_BYTES
+    cycles, end = 0, pc - pc % PRG_BANK + PRG_BANK - BARRIER_BYTES
     while pc < end and (opcode := OPCODES[bank[pc % PRG_BANK]]).code in DIRECT_CASES:
-        operand = int.from_bytes(bank[pc % PRG_BANK + 1 : pc % PRG_BANK + opcode.size], "little")
-        yield (last := Instruction(pc, opcode, operand))
+        yield (last := Instruction(pc, bank[pc % PRG_BANK : pc % PRG_BANK + opcode.size]))
         pc, cycles = last.after, cycles + cycle_range(opcode.code)[1]
         if opcode.may_jump or last.takes_the_bus or pc in starts or cycles >= _LONGEST_REGION:
             return

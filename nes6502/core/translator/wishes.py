@@ -9,14 +9,13 @@ import pickle
 import subprocess
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeAlias
 
-import filelock
-
 from nes6502.core.jit.cache import cache_folder, read_sealed, write_sealed
 from nes6502.core.jit.helpers import start_helper
+from romkit.locks import try_lock
 
 Banks: TypeAlias = Sequence[tuple[bytes, bytes]]  # each with the marks of the arrivals at its bytes
 
@@ -30,17 +29,12 @@ def _waiting() -> list[Path]:
 @contextmanager
 def _as_the_helper() -> Iterator[bool]:
     """False if another process is."""
-    lock = filelock.FileLock(cache_folder() / "helper.lock")
+    lock = try_lock(cache_folder() / "helper.lock")
     try:
-        with suppress(NotImplementedError):  # some file systems have no locks
-            lock.acquire(blocking=False)
-    except filelock.Timeout:
-        yield False
-        return
-    try:
-        yield True
+        yield lock is not None
     finally:
-        lock.release()
+        if lock:
+            lock.release()
 
 
 class Wish:

@@ -98,11 +98,10 @@ class _Function:
 
 
 def _run(instruction: Instruction, tag: str) -> Iterator[str]:
-    pc, opcode, operand = instruction
-    code = pc << PC_SHIFT
-    for address, byte in enumerate((opcode.code, operand & 0xFF, operand >> 8), pc):
+    code = instruction.pc << PC_SHIFT
+    for address, byte in enumerate(instruction.code, instruction.pc):
         code |= byte << 8 * (address & 3)
-    form = f"{'ports' if instruction.takes_the_bus else 'direct'}_{opcode.code:02x}"
+    form = f"{'ports' if instruction.takes_the_bus else 'direct'}_{instruction.code[0]:02x}"
     yield f"%pc.{tag} = call i64 @{form}(ptr %nes, ptr %regs, i64 {code})"
     yield from _unless(f"%pc.{tag}", REFUSED, "stop", f"after.{tag}")
     yield f"after.{tag}:"
